@@ -1,0 +1,43 @@
+# The libraries that badline links. This file is installed, so that find_package(badline) finds
+# them in the same way as the build did.
+
+# Stops with the command that installs whatever has been added to badline_missing.
+macro(badline_report_missing)
+  if(badline_missing)
+    list(JOIN badline_missing " " badline_missing)
+    message(FATAL_ERROR "badline needs system libraries that are missing. On Debian or Ubuntu:\n"
+                        "  sudo apt-get install ${badline_missing}\n")
+  endif()
+endmacro()
+
+# Links the pkg-config `module`, which the Debian `package` provides.
+macro(badline_require module package)
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(badline_${module} QUIET IMPORTED_TARGET ${module})
+  endif()
+  if(badline_${module}_FOUND)
+    list(APPEND badline_libraries PkgConfig::badline_${module})
+  else()
+    list(APPEND badline_missing ${package})
+  endif()
+endmacro()
+
+set(badline_missing "")
+find_package(Threads REQUIRED)
+set(badline_libraries Threads::Threads)
+find_package(PkgConfig QUIET)
+if(NOT PKG_CONFIG_FOUND)
+  list(APPEND badline_missing pkg-config)
+endif()
+
+badline_require(fftw3f libfftw3-dev)
+badline_require(fmt libfmt-dev)
+badline_require(icu-i18n libicu-dev)
+badline_require(icu-uc libicu-dev)
+badline_require(libhwy libhwy-dev)
+badline_require(libxxhash libxxhash-dev)
+badline_require(opus libopus-dev)
+badline_require(samplerate libsamplerate0-dev)
+badline_require(sndfile libsndfile1-dev)
+badline_require(spandsp libspandsp-dev)
+badline_require(yaml-cpp libyaml-cpp-dev)

@@ -1,0 +1,15 @@
+# Header-only libraries, which users of an installed badline do not need.
+macro(badline_require_header header package)
+  string(MAKE_C_IDENTIFIER "badline_${package}_include" variable)
+  find_path(${variable} ${header})
+  if(${variable})
+    include_directories(SYSTEM ${${variable}})
+  else()
+    list(APPEND badline_missing ${package})
+  endif()
+endmacro()
+
+badline_require_header(CLI/CLI.hpp libcli11-dev)
+badline_require_header(nlohmann/json.hpp nlohmann-json3-dev)
+badline_require_header(pcg_random.hpp libpcg-cpp-dev)
+badline_report_missing()

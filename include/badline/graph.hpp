@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "badline/bank.hpp"
+#include "badline/progress.hpp"
+#include "badline/recipe.hpp"
+#include "badline/trace.hpp"
+
+namespace badline {
+
+struct GraphOptions {
+  std::uint64_t seed = 0;
+  Bank noise;
+  Bank speech;
+  Bank rirs;
+};
+
+/// What a clip's draws depend on, beside the graph.
+struct ClipKey {
+  std::string_view id;
+  std::uint64_t epoch = 0;
+  /// Keeps this speaker out of the clip's babble. Not needed when the speech bank lists the clip.
+  std::string_view speaker;
+};
+
+struct BatchOptions {
+  std::uint64_t epoch = 0;
+  int threads = 0;  ///< 0 for all cores.
+  Progress progress;
+};
+
+struct Output {
+  std::vector<float> audio;
+  int sample_rate = 0;
+  Trace trace;
+};
+
+/// A recipe bound to a seed and to banks. It is immutable and cheap to copy: any number of threads
+/// may share one, and it works after `fork`.
+class Graph {
+ public:
+  /// Throws UsageError, naming the option, if the recipe needs a bank that is not given.
+  explicit Graph(Recipe recipe, GraphOptions options = {});
+  explicit Graph(const std::string& preset_or_path, GraphOptions options = {});
+
+  /// Degrades mono audio. Throws AudioError if a sample is not finite.
+  Output operator()(std::span<const float> audio, int sample_rate, const ClipKey& key) const;
+  /// Loads a clip, and degrades it under its id.
+  Output operator()(const Clip& clip, std::uint64_t epoch = 0) const;
+
+  /// The same outputs as one call per clip, made on several threads.
+  std::vector<Output> batch(std::span<const std::span<const float>> audios, int sample_rate,
+                            std::span<const std::string> ids,
+                            const BatchOptions& options = {}) const;
+
+  /// Applies a trace again. It needs the banks, but neither the id, the seed nor the same steps.
+  Output replay(std::span<const float> audio, int sample_rate, const Trace& trace) const;
+
+  const Recipe& recipe() const { return recipe_; }
+  const GraphOptions& options() const { return options_; }
+  int sample_rate() const { return recipe_.sample_rate(); }
+
+ private:
+  Recipe recipe_;
+  GraphOptions options_;
+};
+
+}  // namespace badline

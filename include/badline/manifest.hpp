@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "badline/audio.hpp"
+#include "badline/value.hpp"
+
+namespace badline {
+
+/// One row of a manifest, or one file of a folder.
+struct Clip {
+  std::string id;
+  std::string path;  ///< Of the audio; absolute when it comes from read_clips.
+  Segment segment;
+  std::string speaker;  ///< Empty when unknown.
+  /// The row's fields as a JSON object. Kept as text, because a manifest can hold millions.
+  std::string row = "{}";
+
+  /// Every field of the row, with `text`, `duration` and `offset` under those names.
+  Value fields() const { return Value::from_json(row); }
+};
+
+Audio load(const Clip& clip);
+
+struct ReadOptions {
+  /// A folder to leave out when a folder is searched, such as a run's own output.
+  std::filesystem::path exclude;
+};
+
+/// Lists the clips of an audio file, a folder or a manifest, without opening any audio. Each gets
+/// a distinct id. Throws UsageError, with the file and line.
+std::vector<Clip> read_clips(const std::filesystem::path& input, const ReadOptions& options = {});
+
+/// One of `count` consecutive, nearly equal parts of a job.
+struct Shard {
+  std::size_t index = 0;
+  std::size_t count = 1;
+
+  /// From "I/N", where I counts from 0.
+  static Shard parse(std::string_view text);
+  std::span<const Clip> of(std::span<const Clip> clips) const;
+};
+
+/// A clip that a run could not finish.
+struct ClipFailure {
+  std::string id;
+  std::string path;
+  std::string cause;
+};
+
+}  // namespace badline

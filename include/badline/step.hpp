@@ -1,0 +1,156 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "badline/bank.hpp"
+#include "badline/random.hpp"
+#include "badline/value.hpp"
+
+namespace badline {
+
+namespace detail {
+struct Setting;
+struct ClipRun;
+}  // namespace detail
+
+/// The one declaration of a step's parameter. Validation, drawing and help text come from it.
+struct Parameter {
+  enum class Kind {
+    number,
+    integer,
+    flag,
+    text,
+    group,  ///< A map of `members`, which applies with its own probability `p`.
+  };
+
+  std::string name;
+  std::string help;
+  Kind kind = Kind::number;
+  double min = -std::numeric_limits<double>::infinity();
+  double max = std::numeric_limits<double>::infinity();
+  /// If positive, a range draws only multiples of 1 / steps_per_unit.
+  int steps_per_unit = 0;
+  /// If not empty, the only values allowed.
+  Value::List allowed;
+  /// A constant, range or choice, as in a recipe. With none, the parameter is required...
+  Value default_value;
+  /// ...unless it is optional, and then it is absent from the step's values.
+  bool optional = false;
+  std::vector<Parameter> members;
+
+  /// What a recipe may say, such as "a number from 0 to 1".
+  std::string describe_allowed() const;
+};
+
+/// A step as a recipe wrote it, for checks that span parameters. Defaults count as given.
+class StepSetup {
+ public:
+  StepSetup(const std::vector<detail::Setting>& settings, int sample_rate,
+            std::vector<std::string>& banks)
+      : settings_(settings), sample_rate_(sample_rate), banks_(banks) {}
+
+  int sample_rate() const { return sample_rate_; }
+  bool has(std::string_view name) const;
+  double lowest(std::string_view name) const;
+  double highest(std::string_view name) const;
+  /// Whether `value` is the parameter's constant or one of its choices.
+  bool may_be(std::string_view name, const Value& value) const;
+  /// The members of a group.
+  StepSetup group(std::string_view name) const;
+  /// Declares that the step reads "noise", "speech" or "rirs", so that a graph without it fails.
+  void needs_bank(std::string_view bank) const;
+
+ private:
+  const detail::Setting& setting(std::string_view name) const;
+
+  const std::vector<detail::Setting>& settings_;
+  int sample_rate_;
+  std::vector<std::string>& banks_;
+};
+
+/// One step at work on one clip.
+class StepContext {
+ public:
+  StepContext(detail::ClipRun& run, Value& values, std::uint64_t seed)
+      : run_(run), values_(values), seed_(seed) {}
+
+  /// The step's trace entry: its drawn values, and what it has recorded.
+  const Value& values() const { return values_; }
+  bool has(std::string_view name) const { return values_.find(name) != nullptr; }
+  double number(std::string_view name) const { return values_.at(name).number(); }
+  int integer(std::string_view name) const { return static_cast<int>(values_.at(name).integer()); }
+  bool flag(std::string_view name) const { return values_.at(name).flag(); }
+  const std::string& text(std::string_view name) const { return values_.at(name).string(); }
+
+  /// Adds to the trace entry. References into the entry do not outlive this call.
+  void record(std::string_view name, Value value) { values_[name] = std::move(value); }
+  /// For a step that moves sound in time: what was at t seconds is now at t * scale + shift_s.
+  void record_time_map(double scale, double shift_s = 0);
+
+  /// The clip at the recipe's rate, to be edited in place.
+  std::vector<float>& samples();
+  int sample_rate() const;
+  /// The clip at a codec's own rate, where its length must be kept. It stays at that rate until
+  /// another is asked for, so two narrowband steps in a row resample once.
+  std::span<float> samples_at(int sample_rate);
+
+  const Bank& bank(std::string_view name) const;
+
+  /// The step's own generator. Using it puts its seed in the trace, so a replay draws the same.
+  Random& random();
+
+ protected:
+  detail::ClipRun& run_;
+
+ private:
+  Value& values_;
+  std::uint64_t seed_;
+  std::optional<Random> random_;
+};
+
+/// What a step may know while it draws, and not when a trace is replayed.
+class DrawContext : public StepContext {
+ public:
+  DrawContext(detail::ClipRun& run, Value& values, std::uint64_t seed)
+      : StepContext(run, values, seed), random_(derive_seed(seed, "draw")) {}
+
+  std::string_view id() const;
+  std::string_view speaker() const;
+  /// The clip before any step. Draws that go by its length survive edits to the other steps.
+  std::span<const float> input() const;
+  int input_rate() const;
+
+  /// A generator for choices that the step records itself.
+  Random& random() { return random_; }
+
+ private:
+  Random random_;
+};
+
+/// A kind of step. Its functions are called from many threads at once.
+struct StepType {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  /// Optional. Runs when a recipe is loaded, and throws UsageError at settings that cannot work.
+  std::function<void(const StepSetup&)> check;
+  /// Optional. Records choices beyond the parameters, such as a file. It leaves the audio alone.
+  std::function<void(DrawContext&)> draw;
+  /// Changes the audio, going by the trace entry alone.
+  std::function<void(StepContext&)> apply;
+};
+
+/// Lets recipes that are loaded from now on use the step. Throws UsageError if the name is taken.
+void register_step(StepType type);
+
+/// Every step, sorted by name. The pointers stay valid.
+std::vector<const StepType*> step_types();
+
+}  // namespace badline

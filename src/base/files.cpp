@@ -1,0 +1,149 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unicode/utf8.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <utility>
+
+#include "badline/random.hpp"
+#include "base/fail.hpp"
+
+namespace badline::detail {
+namespace fs = std::filesystem;
+
+FileDescriptor::FileDescriptor(FileDescriptor&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+FileDescriptor& FileDescriptor::operator=(FileDescriptor&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  return *this;
+}
+
+FileDescriptor::~FileDescriptor() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+std::string read_file(const fs::path& path, std::size_t max_bytes) {
+  const FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (!file || ::fstat(file.get(), &status) != 0) fail("{}: {}", path.string(), system_reason());
+  const auto check_size = [&](std::size_t size) {
+    if (size > max_bytes) fail("{}: larger than the limit of {} bytes", path.string(), max_bytes);
+  };
+  check_size(status.st_size);
+  std::string bytes;
+  bytes.reserve(status.st_size);
+  char block[1 << 16];
+  while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), block, sizeof block))) {
+    if (count < 0) fail("{}: {}", path.string(), system_reason());
+    bytes.append(block, count);
+    check_size(bytes.size());
+  }
+  return bytes;
+}
+
+std::string decode_text(std::string bytes, const fs::path& path) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  const char* const text = bytes.data();
+  const std::size_t size = bytes.size();
+  for (std::size_t next = 0; next < size;) {
+    UChar32 character = 0;
+    U8_NEXT(text, next, size, character);
+    if (character <= 0) {
+      fail("{}:{}: not UTF-8 text; save the file with the encoding UTF-8", path.string(),
+           1 + std::count(text, text + next, '\n'));
+    }
+  }
+  return bytes;
+}
+
+AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
+  // Renaming over a device or a pipe, such as /dev/null, would destroy it.
+  if (std::error_code unknown; fs::is_other(path_, unknown)) {
+    fail("cannot write {}: it is not a regular file", path_.string());
+  }
+  static std::atomic<unsigned> serial;
+  do {
+    partial_ = path_.parent_path() / fmt::format(".badline-{}-{}.part", ::getpid(), serial++);
+    file_ = FileDescriptor(::open(partial_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  } while (!file_ && errno == EEXIST);
+  if (!file_) fail<Error>("cannot write {}: {}", path_.string(), system_reason());
+}
+
+AtomicFile::~AtomicFile() {
+  if (!partial_.empty()) ::unlink(partial_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::write(file_.get(), bytes.data(), bytes.size()));
+    if (count < 0) fail<Error>("cannot write {}: {}", path_.string(), system_reason());
+    bytes.remove_prefix(count);
+  }
+}
+
+void AtomicFile::commit() {
+  // Network file systems report a full disk only when a descriptor is closed.
+  if (::close(::dup(file_.get())) != 0 || ::rename(partial_.c_str(), path_.c_str()) != 0) {
+    fail<Error>("cannot write {}: {}", path_.string(), system_reason());
+  }
+  partial_.clear();
+}
+
+bool AtomicFile::is_leftover(const fs::path& path) {
+  return path.filename().string().starts_with(".badline-") && path.extension() == ".part";
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) fail("cannot make the folder {}: {}", folder.string(), error.message());
+}
+
+FileLock::FileLock(const fs::path& path)
+    : file_(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (!file_) fail("cannot write {}: {}", path.string(), system_reason());
+}
+
+void FileLock::lock(Mode mode) { acquire(mode, 0); }
+
+bool FileLock::try_lock(Mode mode) { return acquire(mode, LOCK_NB); }
+
+bool FileLock::acquire(Mode mode, int flags) {
+  const int operation = flags | (mode == Mode::shared ? LOCK_SH : LOCK_EX);
+  // Some cluster file systems have no locks, which is no reason to refuse the work.
+  return TEMP_FAILURE_RETRY(::flock(file_.get(), operation)) == 0 || errno != EWOULDBLOCK;
+}
+
+std::string file_name_for(std::string_view id) {
+  constexpr std::string_view reserved = "%~/\\:*?\"<>|\x7f";
+  std::string name;
+  for (const char letter : id) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool hides_or_reads_as_option = name.empty() && (letter == '.' || letter == '-');
+    if (byte < ' ' || hides_or_reads_as_option || reserved.find(letter) != std::string_view::npos) {
+      name += fmt::format("%{:02X}", byte);
+    } else {
+      name += letter;
+    }
+  }
+  std::size_t kept = 200;  // File systems allow 255 bytes.
+  if (name.size() <= kept) return name;
+  while (kept > 0 && U8_IS_TRAIL(name[kept])) --kept;
+  return fmt::format("{}~{:016x}{:016x}", name.substr(0, kept), derive_seed(0, id),
+                     derive_seed(1, id));
+}
+
+}  // namespace badline::detail

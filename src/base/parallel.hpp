@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "badline/progress.hpp"
+
+namespace badline::detail {
+
+/// `threads`, or for 0 the number of cores that this process may run on.
+int thread_count(int threads);
+
+/// Calls `work` for each index below `count`, starting them in order, on the calling thread and
+/// others that end before this returns. If any throw, the rest are not started, and the exception
+/// of the lowest index is rethrown.
+void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& work,
+                  const Progress& progress = {});
+
+}  // namespace badline::detail

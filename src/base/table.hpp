@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace badline::detail {
+
+struct TableRow {
+  std::size_t line = 0;
+  std::vector<std::string> cells;
+};
+
+/// Shows `visit` each row of CSV or TSV text that is not blank, until it returns false. Cells are
+/// trimmed. Quoting follows RFC 4180, but with tabs a quote is syntax only around a whole cell on
+/// one line, because many TSV files (Common Voice's) have no quoting. Errors name `origin`.
+void read_table(std::string_view text, char delimiter, std::string_view origin,
+                const std::function<bool(TableRow&)>& visit);
+
+}  // namespace badline::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+
+#include "dsp/aligned.hpp"
+
+struct fftwf_plan_s;
+
+namespace badline::detail {
+
+/// An unnormalised complex FFT whose bits do not depend on what else the process has planned.
+/// Buffers hold `size` pairs of real and imaginary parts; `in` and `out` must differ.
+class Fft {
+ public:
+  /// Plans are kept for the life of the process, and shared between threads.
+  static const Fft& of_size(std::size_t size);
+
+  void forward(const AlignedFloats& in, AlignedFloats& out) const;
+  void inverse(const AlignedFloats& in, AlignedFloats& out) const;
+
+  explicit Fft(std::size_t size);
+
+ private:
+  fftwf_plan_s* forward_;
+  fftwf_plan_s* inverse_;
+};
+
+const char* fftw_version();
+
+}  // namespace badline::detail

@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(badline_tests ${sources})
+target_include_directories(badline_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(badline_tests PRIVATE badline_internals GTest::gtest_main rapidcheck)
+# Optimising GoogleTest's macros takes longer than running them.
+target_compile_options(badline_tests PRIVATE -O0)
+
+include(GoogleTest)
+gtest_discover_tests(badline_tests DISCOVERY_MODE PRE_TEST)
