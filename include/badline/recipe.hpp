@@ -39,6 +39,8 @@ class Recipe {
 struct Condition {
   std::string name;
   Recipe recipe;
+  /// Null, or for one point of a sweep {"name": the sweep's, "values": {parameter: value, ...}}.
+  Value sweep;
 };
 
 /// Reads a condition set: named recipes that the harness runs side by side.
