@@ -1,3 +1,10 @@
 include(${CMAKE_CURRENT_LIST_DIR}/badline-dependencies.cmake)
 badline_report_missing()
 include(${CMAKE_CURRENT_LIST_DIR}/badline-targets.cmake)
+
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/badline-cuda-targets.cmake)
+  find_package(CUDAToolkit QUIET)
+  if(CUDAToolkit_FOUND)
+    include(${CMAKE_CURRENT_LIST_DIR}/badline-cuda-targets.cmake)
+  endif()
+endif()

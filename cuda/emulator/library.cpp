@@ -1,0 +1,2 @@
+// The CUDA library itself, compiled against the emulator's headers.
+#include "../src/features.cu"
