@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// Everything that scoring asks of ICU.
+namespace badline::detail {
+
+bool is_ascii(std::string_view text);
+
+char32_t next_wide_character(std::string_view text, std::size_t& next);
+
+/// The character at `next`, which moves past it. Bytes that are not UTF-8 give U+FFFD.
+inline char32_t next_character(std::string_view text, std::size_t& next) {
+  const auto byte = static_cast<unsigned char>(text[next]);
+  if (byte >= 0x80) return next_wide_character(text, next);
+  ++next;
+  return byte;
+}
+
+void append_character(std::string& text, char32_t character);
+
+/// With U+FFFD in place of bytes that are not UTF-8.
+std::string valid_utf8(std::string_view text);
+
+/// Columns on a terminal.
+std::size_t display_width(std::string_view text);
+
+enum class CharacterClass : char {
+  letter,  ///< Also combining marks, and signs that are read aloud, such as % and $.
+  digit,
+  space,
+  apostrophe,  ///< Part of a word when it stands between letters.
+  terminal,    ///< Punctuation that ends a clause or a sentence.
+  other,       ///< Any other punctuation or symbol.
+};
+
+CharacterClass class_of(char32_t character);
+
+/// The value of a decimal digit of any script, or -1.
+int digit_value(char32_t character);
+
+/// ICU's name for a BCP 47 code. Throws UsageError if the code is not that of a language.
+std::string locale_for(const std::string& language);
+
+/// NFKC and lower case, without invisible formatting characters.
+std::string fold_text(std::string_view text, const std::string& locale);
+
+/// Without combining marks.
+std::string strip_accents(std::string_view text);
+
+bool has_number_words(const std::string& locale);
+/// A whole number of at most 15 digits, in words.
+std::string number_words(long long number, const std::string& locale);
+
+std::string icu_version();
+
+}  // namespace badline::detail
