@@ -11,9 +11,9 @@
 namespace badline::detail {
 namespace {
 
-fftwf_complex* as_complex(const AlignedFloats& floats) {
+fftwf_complex* as_complex(const float* floats) {
   // FFTW takes no const pointers, but leaves the input of a complex transform alone.
-  return reinterpret_cast<fftwf_complex*>(const_cast<float*>(floats.data()));
+  return reinterpret_cast<fftwf_complex*>(const_cast<float*>(floats));
 }
 
 /// Hides the process's wisdom, which would change the plan and with it the bits.
@@ -35,8 +35,8 @@ Fft::Fft(std::size_t size) {
   const AlignedFloats out(2 * size);
   const WisdomSetAside aside;
   const auto plan = [&](int sign) {
-    return fftwf_plan_dft_1d(static_cast<int>(size), as_complex(in), as_complex(out), sign,
-                             FFTW_ESTIMATE);
+    return fftwf_plan_dft_1d(static_cast<int>(size), as_complex(in.data()), as_complex(out.data()),
+                             sign, FFTW_ESTIMATE);
   };
   forward_ = plan(FFTW_FORWARD);
   inverse_ = plan(FFTW_BACKWARD);
@@ -49,11 +49,11 @@ const Fft& Fft::of_size(std::size_t size) {
   return plans.try_emplace(size, size).first->second;
 }
 
-void Fft::forward(const AlignedFloats& in, AlignedFloats& out) const {
+void Fft::forward(const float* in, float* out) const {
   fftwf_execute_dft(forward_, as_complex(in), as_complex(out));
 }
 
-void Fft::inverse(const AlignedFloats& in, AlignedFloats& out) const {
+void Fft::inverse(const float* in, float* out) const {
   fftwf_execute_dft(inverse_, as_complex(in), as_complex(out));
 }
 

@@ -9,14 +9,15 @@ struct fftwf_plan_s;
 namespace badline::detail {
 
 /// An unnormalised complex FFT whose bits do not depend on what else the process has planned.
-/// Buffers hold `size` pairs of real and imaginary parts; `in` and `out` must differ.
+/// Buffers hold `size` pairs of real and imaginary parts, aligned as AlignedFloats are; `in` and
+/// `out` must differ.
 class Fft {
  public:
   /// Plans are kept for the life of the process, and shared between threads.
   static const Fft& of_size(std::size_t size);
 
-  void forward(const AlignedFloats& in, AlignedFloats& out) const;
-  void inverse(const AlignedFloats& in, AlignedFloats& out) const;
+  void forward(const float* in, float* out) const;
+  void inverse(const float* in, float* out) const;
 
   explicit Fft(std::size_t size);
 

@@ -16,6 +16,9 @@ void scale(std::span<float> samples, float gain);
 /// Adds `gain * from` to the start of `to`.
 void add_scaled(std::span<float> to, std::span<const float> from, float gain);
 
+/// Multiplies each of `samples` by the gain at the same index.
+void multiply(std::span<float> samples, const float* gains);
+
 void clamp(std::span<float> samples, float limit);
 
 /// Rounds to the nearest of 16 bits, saturating.

@@ -80,6 +80,12 @@ void add_scaled(float* to, const float* from, std::size_t size, float gain) {
   });
 }
 
+void multiply(float* samples, std::size_t size, const float* gains) {
+  for_each_vector(size, [=](auto d, std::size_t i) HWY_ATTR {
+    StoreU(Mul(LoadU(d, samples + i), LoadU(d, gains + i)), d, samples + i);
+  });
+}
+
 void clamp(float* samples, std::size_t size, float limit) {
   for_each_vector(size, [=](auto d, std::size_t i) HWY_ATTR {
     StoreU(Min(Max(LoadU(d, samples + i), Set(d, -limit)), Set(d, limit)), d, samples + i);
@@ -151,6 +157,11 @@ void scale(std::span<float> samples, float gain) {
 HWY_EXPORT(add_scaled);
 void add_scaled(std::span<float> to, std::span<const float> from, float gain) {
   HWY_DYNAMIC_DISPATCH(add_scaled)(to.data(), from.data(), from.size(), gain);
+}
+
+HWY_EXPORT(multiply);
+void multiply(std::span<float> samples, const float* gains) {
+  HWY_DYNAMIC_DISPATCH(multiply)(samples.data(), samples.size(), gains);
 }
 
 HWY_EXPORT(clamp);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace badline::detail {
+
+/// Convolves in place, keeping the length. `response[centre]` is the tap that has no delay.
+void convolve(std::span<float> samples, std::span<const float> response, std::size_t centre);
+
+/// Sets `sum` to the sum of the products `a[i] * b[i]`, for arrays of interleaved complex numbers
+/// that are aligned, and whose size is a multiple of 64 floats.
+void sum_complex_products(std::span<const float* const> a, std::span<const float* const> b,
+                          std::span<float> sum);
+
+}  // namespace badline::detail

@@ -1,0 +1,91 @@
+#include "dsp/levels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "dsp/vector_math.hpp"
+
+namespace badline::detail {
+namespace {
+
+constexpr double smoothing_s = 0.03;
+constexpr double hangover_s = 0.2;
+constexpr double margin_db = 15.9;
+
+/// The rectified signal through two smoothers, one value per `step` samples. The smoothers are so
+/// slow that steps of a millisecond lose nothing.
+std::vector<float> speech_envelope(std::span<const float> samples, int sample_rate,
+                                   std::size_t step) {
+  const double kept = std::exp(-static_cast<double>(step) / (sample_rate * smoothing_s));
+  std::vector<float> envelope;
+  envelope.reserve(samples.size() / step + 1);
+  double once = 0;
+  double twice = 0;
+  for (std::size_t start = 0; start < samples.size(); start += step) {
+    const auto part = samples.subspan(start, std::min(step, samples.size() - start));
+    float sum = 0;
+    for (const float sample : part) sum += std::abs(sample);
+    once = kept * once + (1 - kept) * sum / static_cast<double>(part.size());
+    twice = kept * twice + (1 - kept) * once;
+    envelope.push_back(static_cast<float>(twice));
+  }
+  return envelope;
+}
+
+double active_share(std::span<const float> envelope, double threshold, std::size_t hangover) {
+  std::size_t active = 0;
+  std::size_t quiet_for = hangover;
+  for (const float level : envelope) {
+    quiet_for = level >= threshold ? 0 : quiet_for + 1;
+    active += quiet_for <= hangover;
+  }
+  return static_cast<double>(active) / static_cast<double>(envelope.size());
+}
+
+}  // namespace
+
+double db_to_amplitude(double db) { return std::pow(10.0, db / 20); }
+double db_to_power(double db) { return std::pow(10.0, db / 10); }
+double amplitude_to_db(double amplitude) { return 20 * std::log10(amplitude); }
+double power_to_db(double power) { return 10 * std::log10(power); }
+
+double mean_power(std::span<const float> samples) {
+  return samples.empty() ? 0 : sum_of_squares(samples) / static_cast<double>(samples.size());
+}
+
+double fit_full_scale(std::span<float> samples) {
+  const float highest = peak(samples);
+  if (highest <= 1) return 0;
+  if (!std::isfinite(highest)) fail<AudioError>("a step made samples that are NaN or infinite");
+  const float gain = 32767.0F / 32768 / highest;
+  scale(samples, gain);
+  return amplitude_to_db(gain);
+}
+
+double active_speech_power(std::span<const float> samples, int sample_rate) {
+  const double power = mean_power(samples);
+  if (power == 0) return 0;
+  const std::size_t step = sample_rate / 1000;
+  const std::vector<float> envelope = speech_envelope(samples, sample_rate, step);
+  const std::size_t hangover = std::lround(hangover_s * sample_rate / static_cast<double>(step));
+
+  // The active level lies the margin above the threshold that measures it. As in the standard, the
+  // thresholds are powers of two, with interpolation between the two around that point.
+  double level_db = power_to_db(power);
+  double threshold = std::exp2(std::ceil(std::log2(db_to_amplitude(level_db - margin_db))) - 2);
+  for (double excess_db = 0;; threshold *= 2) {
+    const double share = active_share(envelope, threshold, hangover);
+    if (share == 0) return db_to_power(level_db);  // A click, too short to raise the envelope.
+    const double next_db = power_to_db(power / share);
+    const double next_excess_db = next_db - amplitude_to_db(threshold) - margin_db;
+    if (next_excess_db <= 0) {
+      return db_to_power(std::lerp(level_db, next_db, excess_db / (excess_db - next_excess_db)));
+    }
+    level_db = next_db;
+    excess_db = next_excess_db;
+  }
+}
+
+}  // namespace badline::detail

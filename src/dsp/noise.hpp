@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "badline/random.hpp"
+
+namespace badline::detail {
+
+/// Normal deviates in bulk: 16 xoshiro128+ generators side by side, and the Box-Muller transform.
+class GaussianSource {
+ public:
+  static constexpr std::size_t streams = 16;
+
+  explicit GaussianSource(Random& random);
+  void fill(std::span<float> samples);
+
+ private:
+  std::array<std::uint32_t, 4 * streams> state_;
+};
+
+/// Gaussian noise at no set level, whose power falls as 1 / f^exponent. Unless it is white it has
+/// nothing below 20 Hz, where most of its power would otherwise lie unheard.
+void make_noise(std::span<float> samples, int exponent, int sample_rate, Random& random);
+
+}  // namespace badline::detail

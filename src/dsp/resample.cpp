@@ -1,0 +1,133 @@
+#include "dsp/resample.hpp"
+
+#include <samplerate.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "base/cache.hpp"
+#include "base/fail.hpp"
+#include "dsp/filter_design.hpp"
+#include "dsp/polyphase.hpp"
+#include "dsp/vector_math.hpp"
+
+namespace badline::detail {
+namespace {
+
+/// Beyond this, a table of phases outgrows the processor's caches.
+constexpr std::int64_t max_phases = 1024;
+
+/// The odd taps of a half-band filter that keeps all below `kept` free of aliases. Its even taps
+/// are zero, but for 0.5 at the centre.
+Polyphase half_band_filter(double kept) {
+  const WindowedSinc filter = WindowedSinc::low_pass(kept, 0.5 - kept, 88);
+  return {1, 1, filter.half_length() / 2 + 0.5, [&](double time) { return filter(2 * time - 1); }};
+}
+
+Polyphase final_filter(int up, int down, Passband passband) {
+  // In samples of the lower rate. Kaiser's formulas would hold the passband to 80 dB as well; these
+  // figures, found by search, let it sag by 0.1 dB at its edge and save a tenth of the taps.
+  const double half_length = passband == Passband::full ? 46 : 31;
+  const double cutoff = 0.5 - 1.285 / half_length;
+  const double stretch = std::max(1.0, static_cast<double>(down) / up);
+  const WindowedSinc filter(cutoff / stretch, half_length * stretch, 8.05);
+  return {up, down, filter.half_length(), filter};
+}
+
+/// `input` at half its rate.
+SampleSource halved(SampleSource input, const Polyphase& odd_taps) {
+  return [input = std::move(input), &odd_taps, output = std::vector<float>(),
+          even = std::vector<float>(), odd = std::vector<float>()](
+             std::ptrdiff_t start, std::size_t count) mutable -> const float* {
+    output.resize(count);
+    // The filter asks for odd samples a chunk at a time, which brings the even ones with them.
+    even.resize(count);
+    odd_taps.apply(
+        [&](std::ptrdiff_t first, std::size_t pairs) {
+          const std::ptrdiff_t skipped = first - start;
+          odd.resize(2 * pairs);
+          deinterleave({input(2 * first, 2 * pairs), 2 * pairs}, odd.data() + pairs, odd.data());
+          const std::ptrdiff_t from = std::max<std::ptrdiff_t>(skipped, 0);
+          const std::ptrdiff_t to = std::min<std::ptrdiff_t>(skipped + pairs, count);
+          std::copy_n(odd.data() + pairs + (from - skipped), to - from, even.data() + from);
+          return odd.data();
+        },
+        output, start);
+    add_scaled(output, even, 0.5F);
+    return output.data();
+  };
+}
+
+/// A sharp filter is dear at a high rate, so cheap half-band stages first bring the rate down.
+class RationalResampler {
+ public:
+  RationalResampler(std::int64_t up, std::int64_t down, Passband passband)
+      : final_(plan_stages(up, down, passband)) {}
+
+  void apply(std::span<const float> input, std::span<float> output) const {
+    SampleSource source = zero_padded(input);
+    for (const Polyphase& stage : halvings_) source = halved(std::move(source), stage);
+    final_.apply(source, output);
+  }
+
+  std::size_t bytes() const { return final_.bytes(); }
+
+ private:
+  Polyphase plan_stages(std::int64_t up, std::int64_t down, Passband passband) {
+    for (; 2 * down > 5 * up; up *= 2) {
+      halvings_.push_back(half_band_filter(0.5 * static_cast<double>(up) / down));
+    }
+    const std::int64_t common = std::gcd(up, down);
+    return final_filter(static_cast<int>(up / common), static_cast<int>(down / common), passband);
+  }
+
+  std::vector<Polyphase> halvings_;
+  Polyphase final_;
+};
+
+void resample_any_ratio(std::span<const float> input, double ratio, std::span<float> output) {
+  // libsamplerate may stop a sample short of the input's end, so the input is made longer.
+  std::vector<float> padded(static_cast<std::size_t>((output.size() + 4) / ratio) + 4);
+  padded.resize(std::max(padded.size(), input.size()));
+  std::ranges::copy(input, padded.begin());
+  SRC_DATA job{.data_in = padded.data(),
+               .data_out = output.data(),
+               .input_frames = std::ssize(padded),
+               .output_frames = std::ssize(output),
+               .src_ratio = ratio};
+  if (const int error = src_simple(&job, SRC_SINC_BEST_QUALITY, 1)) {
+    fail<AudioError>("cannot resample by a ratio of {}: {}", ratio, src_strerror(error));
+  }
+}
+
+}  // namespace
+
+std::size_t resampled_size(std::size_t size, std::int64_t from_rate, std::int64_t to_rate) {
+  return static_cast<std::size_t>((static_cast<__int128>(size) * to_rate + from_rate / 2) /
+                                  from_rate);
+}
+
+std::vector<float> resample(std::span<const float> input, std::int64_t from_rate,
+                            std::int64_t to_rate, std::size_t size, Passband passband) {
+  std::vector<float> output(size);
+  const std::int64_t common = std::gcd(from_rate, to_rate);
+  const std::int64_t up = to_rate / common;
+  const std::int64_t down = from_rate / common;
+  if (up == down || size == 0) {
+    std::copy_n(input.data(), std::min(size, input.size()), output.data());
+  } else if (up > max_phases) {
+    resample_any_ratio(input, static_cast<double>(up) / static_cast<double>(down), output);
+  } else {
+    using Key = std::tuple<std::int64_t, std::int64_t, Passband, std::size_t>;
+    static auto& resamplers = *new Cache<Key, RationalResampler>(std::size_t{64} << 20);
+    const auto make = [&] { return RationalResampler(up, down, passband); };
+    resamplers.get({up, down, passband, polyphase_lanes()}, make)->apply(input, output);
+  }
+  return output;
+}
+
+const char* samplerate_version() { return src_get_version(); }
+
+}  // namespace badline::detail
