@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "badline/audio.hpp"
+
+namespace badline::detail {
+
+/// No clip may have more samples: 37 hours at 16 kHz.
+inline constexpr std::size_t max_clip_samples = std::size_t{1} << 31;
+
+/// Throws AudioError unless the rate is within the library's limits.
+void check_sample_rate(int sample_rate);
+
+/// Whether a folder search takes this file, going by its extension.
+bool is_audio_file(const std::filesystem::path& path);
+
+struct FrameRange {
+  std::size_t start = 0;
+  std::size_t count = 0;
+};
+
+/// An open recording, read as mono. Faults throw AudioError, starting with the path.
+class AudioReader {
+ public:
+  explicit AudioReader(const std::filesystem::path& path);
+  ~AudioReader();
+
+  int sample_rate() const;
+  /// Where a segment lies. It may overshoot the end by a little, as rounded durations do.
+  FrameRange locate(const Segment& segment);
+  std::vector<float> read(const Segment& segment);
+  /// Exactly these frames, from a range that `locate` gave.
+  std::vector<float> read(FrameRange range);
+
+ private:
+  struct File;
+  std::unique_ptr<File> file_;
+};
+
+const char* sndfile_version();
+
+}  // namespace badline::detail

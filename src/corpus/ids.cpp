@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <numeric>
+
+#include "base/fail.hpp"
+#include "corpus/readers.hpp"
+
+namespace badline::detail {
+namespace {
+
+/// A clip's name with `parents` folders above it. The extension is the last resort.
+std::string name_from_path(const Clip& clip, std::string_view path, std::size_t parents,
+                           bool with_extension) {
+  std::size_t start = path.rfind('/') + 1;
+  const std::size_t dot = path.rfind('.');
+  if (!with_extension && dot != std::string_view::npos && dot > start) path = path.substr(0, dot);
+  for (; parents > 0 && start > 1; --parents) start = path.rfind('/', start - 2) + 1;
+  std::string name(path.substr(start));
+  if (clip.segment.offset_s > 0) name += fmt::format("@{}", clip.segment.offset_s);
+  return name;
+}
+
+/// Calls `visit` on each run of `indices` whose clips share an id.
+template <class Visit>
+void for_each_shared_id(const std::vector<Clip>& clips, std::span<std::size_t> indices,
+                        const Visit& visit) {
+  const auto id = [&](std::size_t index) -> const std::string& { return clips[index].id; };
+  std::ranges::sort(indices, {}, id);
+  for (auto first = indices.begin(); first != indices.end();) {
+    const auto last =
+        std::find_if(first, indices.end(), [&](std::size_t i) { return id(i) != id(*first); });
+    if (last - first > 1) visit(std::span(first, last));
+    first = last;
+  }
+}
+
+/// Gives clips of one stem the fewest parent folders that tell their files apart.
+void tell_apart(std::vector<Clip>& clips, std::span<std::size_t> group) {
+  std::vector<std::string> paths;
+  std::size_t deepest = 0;
+  for (const std::size_t index : group) {
+    paths.push_back(std::filesystem::path(clips[index].path).lexically_normal().string());
+    deepest = std::max<std::size_t>(deepest, std::ranges::count(paths.back(), '/'));
+  }
+  for (const bool with_extension : {false, true}) {
+    for (std::size_t parents = 0; parents <= deepest; ++parents) {
+      std::vector<std::string> names;
+      for (std::size_t i = 0; i < group.size(); ++i) {
+        names.push_back(name_from_path(clips[group[i]], paths[i], parents, with_extension));
+      }
+      std::vector<std::string_view> sorted(names.begin(), names.end());
+      std::ranges::sort(sorted);
+      if (std::ranges::adjacent_find(sorted) != sorted.end()) continue;
+      for (std::size_t i = 0; i < group.size(); ++i) clips[group[i]].id = std::move(names[i]);
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+void assign_ids(std::vector<Clip>& clips, const std::filesystem::path& origin) {
+  std::vector<std::size_t> indices;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    if (!clips[i].id.empty()) continue;
+    clips[i].id = name_from_path(clips[i], clips[i].path, 0, false);
+    indices.push_back(i);
+  }
+  for_each_shared_id(clips, indices,
+                     [&](std::span<std::size_t> group) { tell_apart(clips, group); });
+
+  indices.resize(clips.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  for_each_shared_id(clips, indices, [&](std::span<std::size_t> group) {
+    std::ranges::sort(group);
+    fail("{}: clips {} and {} both have the id '{}'; give each row its own 'id'", origin.string(),
+         group[0] + 1, group[1] + 1, clips[group[0]].id);
+  });
+}
+
+}  // namespace badline::detail
