@@ -4,6 +4,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/badline)
 write_basic_package_version_file(badline-config-version.cmake COMPATIBILITY SameMinorVersion)
 
 install(TARGETS badline EXPORT badline-targets)
+install(TARGETS badline_command)
 install(DIRECTORY include/badline TYPE INCLUDE)
 install(EXPORT badline-targets NAMESPACE badline:: DESTINATION ${package_dir})
 install(FILES cmake/badline-config.cmake cmake/badline-dependencies.cmake

@@ -91,6 +91,8 @@ class StepContext {
 
   /// Adds to the trace entry. References into the entry do not outlive this call.
   void record(std::string_view name, Value value) { values_[name] = std::move(value); }
+  /// Takes out a drawn value that turned out to play no part.
+  void forget(std::string_view name) { values_.erase(name); }
   /// For a step that moves sound in time: what was at t seconds is now at t * scale + shift_s.
   void record_time_map(double scale, double shift_s = 0);
 

@@ -1,0 +1,12 @@
+# Embeds presets/*.yaml as the entries of an array, in presets.inc.
+file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preset_files})
+list(TRANSFORM preset_files REPLACE "\\.yaml$" "")
+list(SORT preset_files)
+set(preset_entries "")
+foreach(file IN LISTS preset_files)
+  get_filename_component(name ${file} NAME)
+  file(READ ${file}.yaml yaml)
+  string(APPEND preset_entries "{\"${name}\", R\"yaml(${yaml})yaml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT presets.inc CONTENT "@preset_entries@" @ONLY)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "codecs/spandsp.hpp"
+#include "dsp/vector_math.hpp"
+
+namespace badline::detail {
+
+/// SpanDSP's concealment, for 8 kHz codecs that have none of their own. It must see every frame.
+class NarrowbandConcealer {
+ public:
+  NarrowbandConcealer() { plc_init(&state_); }
+
+  /// Passes on a decoded frame, blending it in if a loss came before it.
+  void pass(std::span<std::int16_t> decoded, std::span<float> frame) {
+    plc_rx(&state_, decoded.data(), static_cast<int>(decoded.size()));
+    from_int16(decoded, frame.data());
+  }
+
+  void fill(std::span<float> frame) {
+    std::vector<std::int16_t> made(frame.size());
+    plc_fillin(&state_, made.data(), static_cast<int>(made.size()));
+    from_int16(made, frame.data());
+  }
+
+ private:
+  plc_state_t state_{};
+};
+
+}  // namespace badline::detail

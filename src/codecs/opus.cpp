@@ -1,0 +1,140 @@
+#include "codecs/opus.hpp"
+
+#include <opus.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "base/fail.hpp"
+
+namespace badline::detail {
+namespace {
+
+int opus_checked(int result) {
+  if (result < 0) fail<AudioError>("libopus: {}", opus_strerror(result));
+  return result;
+}
+
+int bandwidth_of(Packet packet) {
+  return opus_checked(opus_packet_get_bandwidth(packet.data())) - OPUS_BANDWIDTH_NARROWBAND;
+}
+
+/// Whether a packet carries a copy of the frame before it. By RFC 6716, section 4.2.3, a SILK layer
+/// opens with one voice-activity bit for each 20 ms, and then the flag for such a copy.
+bool carries_redundancy(Packet packet) {
+  const bool has_silk = packet.size() > 2 && (packet[0] & 0x80) == 0;
+  if (!has_silk) return false;
+  const unsigned char* frames[48];
+  opus_int16 sizes[48];
+  opus_checked(opus_packet_parse(packet.data(), static_cast<opus_int32>(packet.size()), nullptr,
+                                 frames, sizes, nullptr));
+  const int activity_bits =
+      std::max(1, opus_packet_get_samples_per_frame(packet.data(), 8000) / 160);
+  return sizes[0] > 0 && (frames[0][0] >> (7 - activity_bits) & 1) != 0;
+}
+
+// OPUS_RESET_STATE leaves FEC state behind, so a codec is never used for a second clip.
+class OpusCodec : public FrameCodec {
+ public:
+  explicit OpusCodec(const OpusSettings& settings) : settings_(settings) {
+    int error = 0;
+    encoder_.reset(opus_encoder_create(settings.sample_rate, 1, OPUS_APPLICATION_VOIP, &error));
+    opus_checked(error);
+    decoder_.reset(opus_decoder_create(settings.sample_rate, 1, &error));
+    opus_checked(error);
+
+    set(OPUS_SET_SIGNAL(OPUS_SIGNAL_VOICE));
+    set(OPUS_SET_BITRATE(static_cast<int>(std::lround(settings.bitrate_kbps * 1000))));
+    set(OPUS_SET_COMPLEXITY(settings.complexity));
+    set(OPUS_SET_DTX(settings.dtx));
+    if (settings.bandwidth)
+      set(OPUS_SET_BANDWIDTH(OPUS_BANDWIDTH_NARROWBAND + *settings.bandwidth));
+    if (settings.fec_loss_rate) {
+      set(OPUS_SET_INBAND_FEC(1));
+      set(OPUS_SET_PACKET_LOSS_PERC(
+          static_cast<int>(std::ceil(*settings.fec_loss_rate * 100 - 1e-9))));
+    }
+    opus_checked(opus_encoder_ctl(encoder_.get(), OPUS_GET_LOOKAHEAD(&lookahead_)));
+  }
+
+  Format format() const override {
+    const auto frame = static_cast<std::size_t>(settings_.sample_rate * settings_.frame_ms / 1000);
+    return {settings_.sample_rate, frame, static_cast<std::size_t>(lookahead_), max_bytes};
+  }
+
+  std::size_t encode(std::span<const std::int16_t> frame, std::uint8_t* packet) override {
+    const std::size_t size = opus_checked(opus_encode(
+        encoder_.get(), frame.data(), static_cast<int>(frame.size()), packet, max_bytes));
+    ++frames_;
+    if (is_sent({packet, size})) {
+      bytes_ += size;
+      ++packets_by_bandwidth_[bandwidth_of({packet, size})];
+    } else {
+      ++held_back_;
+    }
+    return size;
+  }
+
+  void decode(Packet packet, std::span<float> frame) override { play(packet, frame, false); }
+
+  void conceal(Packet next, std::span<float> frame) override {
+    const bool recovers = carries_redundancy(next);
+    recovered_ += recovers;
+    play(recovers ? next : Packet(), frame, recovers);
+  }
+
+  bool is_sent(Packet packet) const override { return !settings_.dtx || packet.size() > 2; }
+
+  Value::Map measurements() const override {
+    if (frames_ == 0) return {};
+    const auto commonest = std::ranges::max_element(packets_by_bandwidth_);
+    const double kbps = 8.0 * static_cast<double>(bytes_) / (frames_ * settings_.frame_ms);
+    Value::Map measured = {
+        {"coded_bandwidth", opus_bandwidths[commonest - packets_by_bandwidth_.begin()].name},
+        {"coded_kbps", std::round(kbps * 100) / 100}};
+    if (settings_.fec_loss_rate) measured.emplace_back("recovered_packets", recovered_);
+    if (settings_.dtx) measured.emplace_back("dtx_packets", held_back_);
+    return measured;
+  }
+
+ private:
+  static constexpr opus_int32 max_bytes = 4000;
+
+  void set(int request, opus_int32 value) {
+    opus_checked(opus_encoder_ctl(encoder_.get(), request, value));
+  }
+
+  void play(Packet packet, std::span<float> frame, bool from_redundancy) {
+    opus_checked(opus_decode_float(decoder_.get(), packet.data(),
+                                   static_cast<opus_int32>(packet.size()), frame.data(),
+                                   static_cast<int>(frame.size()), from_redundancy));
+  }
+
+  OpusSettings settings_;
+  std::unique_ptr<OpusEncoder, void (*)(OpusEncoder*)> encoder_{nullptr, opus_encoder_destroy};
+  std::unique_ptr<OpusDecoder, void (*)(OpusDecoder*)> decoder_{nullptr, opus_decoder_destroy};
+  opus_int32 lookahead_ = 0;
+  std::array<int, opus_bandwidths.size()> packets_by_bandwidth_{};
+  std::size_t bytes_ = 0;
+  int frames_ = 0;
+  int held_back_ = 0;
+  int recovered_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameCodec> make_opus(const OpusSettings& settings) {
+  return std::make_unique<OpusCodec>(settings);
+}
+
+int opus_first_bandwidth(const OpusSettings& settings) {
+  OpusCodec probe(settings);
+  const std::vector<std::int16_t> silence(probe.format().frame_samples);
+  std::vector<std::uint8_t> packet(probe.format().max_packet_bytes);
+  return bandwidth_of({packet.data(), probe.encode(silence, packet.data())});
+}
+
+const char* opus_version() { return opus_get_version_string(); }
+
+}  // namespace badline::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "badline/step.hpp"
+#include "codecs/frame_codec.hpp"
+
+namespace badline::detail {
+
+/// A codec's step type, with the parameters and checks of the network added to its own.
+StepType with_network(StepType codec_step);
+
+/// Sends the clip through a codec and the step's network, keeping its length and timing.
+void transmit(StepContext& step, FrameCodec& codec);
+
+}  // namespace badline::detail

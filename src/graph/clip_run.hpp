@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "badline/graph.hpp"
+
+namespace badline::detail {
+
+/// The bank "noise", "speech" or "rirs".
+const Bank& bank_named(const GraphOptions& options, std::string_view name);
+
+/// One clip on its way through a graph. The audio is copied or resampled only when a step asks.
+struct ClipRun {
+  ClipRun(const Graph& through, std::span<const float> audio, int audio_rate, ClipKey clip_key);
+
+  std::vector<float>& samples_at(int rate);
+  /// Brings the clip back to the graph's rate and within full scale.
+  Output finish();
+
+  const Graph& graph;
+  const std::span<const float> input;
+  const int input_rate;
+  const ClipKey key;
+  Trace trace;
+
+ private:
+  std::vector<float> samples_;
+  int rate_ = 0;            ///< Of samples_; 0 until the input is first asked for.
+  std::size_t length_ = 0;  ///< At the graph's rate, while samples_ is at another.
+};
+
+}  // namespace badline::detail

@@ -1,0 +1,181 @@
+#include "graph/document.hpp"
+
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "badline/recipe.hpp"
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace badline::detail {
+namespace {
+
+std::string key_path(const std::string& parent, std::string_view key) {
+  return parent.empty() ? std::string(key) : fmt::format("{}.{}", parent, key);
+}
+
+std::string item_path(const std::string& parent, std::size_t index) {
+  return fmt::format("{}[{}]", parent, index);
+}
+
+Value yaml_scalar(const YAML::Node& node) {
+  const std::string& text = node.Scalar();
+  if (node.Tag() != "?") return text;  // It is in quotes.
+  if (const auto number = parse_number(text)) {
+    const bool whole = text.find_first_of(".eE") == std::string::npos && std::abs(*number) < 0x1p53;
+    return whole ? Value(static_cast<std::int64_t>(*number)) : Value(*number);
+  }
+  bool flag = false;
+  return text.size() > 1 && YAML::convert<bool>::decode(node, flag) ? Value(flag) : Value(text);
+}
+
+/// Expands aliases as it copies, so its limits also stop YAML that refers to itself.
+class YamlCopier {
+ public:
+  explicit YamlCopier(Document& document) : document_(document) {}
+
+  Value copy(const YAML::Node& node, const std::string& path, int depth) {
+    constexpr int max_depth = 64;
+    constexpr int max_values = 100'000;
+    if (depth > max_depth) refuse(node, fmt::format("nested more than {} deep", max_depth));
+    if (++values_ > max_values) refuse(node, fmt::format("more than {} values", max_values));
+    document_.lines.try_emplace(path, node.Mark().line + 1);
+    if (node.IsScalar()) {
+      count_text(node, path.size() + node.Scalar().size());
+      return yaml_scalar(node);
+    }
+    count_text(node, path.size());
+    if (node.IsMap()) return copy_map(node, path, depth);
+    if (!node.IsSequence()) return {};
+    Value::List list;
+    for (const YAML::Node& item : node) {
+      list.push_back(copy(item, item_path(path, list.size()), depth + 1));
+    }
+    return list;
+  }
+
+ private:
+  Value copy_map(const YAML::Node& node, const std::string& path, int depth) {
+    constexpr std::size_t max_keys = 1000;
+    if (node.size() > max_keys) refuse(node, fmt::format("a map of more than {} keys", max_keys));
+    Value map = Value::Map();
+    for (const auto& entry : node) {
+      if (!entry.first.IsScalar()) refuse(entry.first, "a key must be a word");
+      const std::string key = entry.first.Scalar();
+      if (map.find(key)) refuse(entry.first, fmt::format("'{}' is given twice", key));
+      const std::string child = key_path(path, key);
+      document_.lines.try_emplace(child, entry.first.Mark().line + 1);
+      map[key] = copy(entry.second, key == "<<" ? path : child, depth + 1);
+    }
+    if (const Value* base = map.find("<<"); base && base->is_map()) {
+      for (auto& [key, value] : Value::Map(base->map())) {
+        if (!map.find(key)) map[key] = std::move(value);
+      }
+      map.erase("<<");
+    }
+    return map;
+  }
+
+  void count_text(const YAML::Node& node, std::size_t bytes) {
+    constexpr std::size_t max_mib = 32;
+    text_bytes_ += bytes;
+    if (text_bytes_ > max_mib << 20)
+      refuse(node, fmt::format("over {} MiB once expanded", max_mib));
+  }
+
+  [[noreturn]] void refuse(const YAML::Node& node, std::string_view problem) const {
+    fail("{}:{}: {}", document_.origin, node.Mark().line + 1, problem);
+  }
+
+  Document& document_;
+  int values_ = 0;
+  std::size_t text_bytes_ = 0;
+};
+
+constexpr std::size_t max_recipe_bytes = 1 << 20;
+
+}  // namespace
+
+Document Document::from_yaml(std::string_view yaml, std::string origin) {
+  Document document{.origin = std::move(origin)};
+  if (yaml.size() > max_recipe_bytes) {
+    fail("{}: larger than the limit of {} bytes", document.origin, max_recipe_bytes);
+  }
+  try {
+    document.root = YamlCopier(document).copy(YAML::Load(std::string(yaml)), "", 0);
+  } catch (const YAML::Exception& error) {
+    fail("{}:{}: not valid YAML: {}", document.origin, error.mark.line + 1, error.msg);
+  }
+  // Load ignores a second document, and LoadAll never returns on some broken input.
+  bool has_content = false;
+  bool ended = false;
+  for (const Line& line : nonblank_lines(yaml)) {
+    if (trim(line.text).starts_with('#') || line.text.starts_with('%')) continue;
+    const bool is_marker = line.text.starts_with("---") || line.text.starts_with("...");
+    if (ended && !is_marker) {
+      fail("{}:{}: a second YAML document; a file holds one", document.origin, line.number);
+    }
+    ended = is_marker && has_content;
+    has_content |= !is_marker;
+  }
+  return document;
+}
+
+Document Document::load(const std::string& name_or_path) {
+  std::error_code unknown;
+  const bool is_preset = std::ranges::count(presets(), name_or_path, &Preset::name) > 0;
+  const bool looks_like_path = name_or_path.find_first_of("./") != std::string::npos;
+  if (!is_preset && (looks_like_path || std::filesystem::exists(name_or_path, unknown))) {
+    return from_yaml(read_text(name_or_path, max_recipe_bytes), name_or_path);
+  }
+  return from_yaml(preset(name_or_path).yaml, name_or_path);
+}
+
+std::optional<Node> Node::find(std::string_view key) const {
+  if (!value_->is_map()) expected("a map of keys and values");
+  const Value* child = value_->find(key);
+  if (!child) return std::nullopt;
+  return Node(*document_, *child, key_path(path_, key));
+}
+
+Node Node::at(std::string_view key) const {
+  auto child = find(key);
+  if (!child) fail(fmt::format("'{}' is missing", key));
+  return *std::move(child);
+}
+
+void Node::allow_only(const std::vector<std::string>& keys) const {
+  if (!value_->is_map()) expected("a map of keys and values");
+  for (const auto& entry : value_->map()) {
+    if (std::ranges::find(keys, entry.first) != keys.end()) continue;
+    at(entry.first)
+        .fail(fmt::format("unknown key '{}'; {}", entry.first, suggest(entry.first, keys)));
+  }
+}
+
+std::vector<Node> Node::items() const {
+  if (!value_->is_list()) expected("a list");
+  std::vector<Node> nodes;
+  for (const Value& item : value_->list()) {
+    nodes.emplace_back(*document_, item, item_path(path_, nodes.size()));
+  }
+  return nodes;
+}
+
+void Node::fail(std::string_view problem) const {
+  std::string place = document_->origin;
+  const auto line = document_->lines.find(path_);
+  if (line != document_->lines.end() && line->second > 0) place += fmt::format(":{}", line->second);
+  if (!path_.empty()) place += ": " + path_;
+  detail::fail("{}: {}", place, problem);
+}
+
+void Node::expected(std::string_view allowed) const {
+  const std::string found = value_->is_null() ? "empty" : value_->to_json();
+  fail(fmt::format("is {:.80}, and must be {}", found, allowed));
+}
+
+}  // namespace badline::detail

@@ -1,0 +1,136 @@
+#include "badline/graph.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "graph/clip_run.hpp"
+#include "graph/plan.hpp"
+
+namespace badline {
+namespace {
+
+using detail::PlanStep;
+
+void require_banks(const detail::BankNeeds& needs, const GraphOptions& options) {
+  std::vector<std::string> problems;
+  for (const auto& [bank, step] : needs) {
+    if (!detail::bank_named(options, bank).empty()) continue;
+    problems.push_back(fmt::format(
+        "the step '{1}' needs a {0} bank: pass --{0} (in Python {0}=, in C++ GraphOptions::{0}) "
+        "with a folder or a manifest",
+        bank, step));
+  }
+  if (!problems.empty()) detail::fail("{}", detail::join(problems, "; "));
+}
+
+/// Draws `count` children by weight, without replacement, and lists them in the recipe's order.
+std::vector<const PlanStep*> choose_children(const PlanStep& container, std::size_t count,
+                                             Random& random) {
+  std::vector<const PlanStep*> left;
+  for (const PlanStep& child : container.children) {
+    if (child.weight > 0) left.push_back(&child);
+  }
+  std::vector<const PlanStep*> chosen;
+  while (chosen.size() < count) {
+    double total = 0;
+    for (const PlanStep* child : left) total += child->weight;
+    double point = random.uniform() * total;
+    auto pick = left.begin();
+    for (; pick + 1 != left.end() && point >= (*pick)->weight; ++pick) point -= (*pick)->weight;
+    chosen.push_back(*pick);
+    left.erase(pick);
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+void apply_step(const StepType& type, detail::ClipRun& run, Value values, std::uint64_t seed) {
+  StepContext context(run, values, seed);
+  type.apply(context);
+  run.trace.steps.push_back(std::move(values));
+}
+
+void run_step(const PlanStep& step, detail::ClipRun& run, std::uint64_t clip_seed) {
+  // Every step's seed comes straight from the clip's, so moving a step changes none of its draws.
+  const std::uint64_t seed = derive_seed(clip_seed, step.key);
+  Random random(seed);
+  if (!random.chance(step.probability)) return;
+  Value values = Value::Map();
+  if (step.kind == PlanStep::Kind::chain) {
+    for (const PlanStep& child : step.children) run_step(child, run, clip_seed);
+  } else if (step.kind != PlanStep::Kind::step) {
+    values["count"] = 1;
+    detail::draw_settings(step.settings, seed, values);
+    for (const PlanStep* child : choose_children(step, values.at("count").integer(), random)) {
+      run_step(*child, run, clip_seed);
+    }
+  } else {
+    values["type"] = step.type->name;
+    if (!step.name.empty()) values["name"] = step.name;
+    detail::draw_settings(step.settings, seed, values);
+    if (step.type->draw) {
+      DrawContext context(run, values, seed);
+      step.type->draw(context);
+    }
+    apply_step(*step.type, run, std::move(values), seed);
+  }
+}
+
+}  // namespace
+
+Graph::Graph(Recipe recipe, GraphOptions options)
+    : recipe_(std::move(recipe)), options_(std::move(options)) {
+  require_banks(recipe_.plan().banks, options_);
+}
+
+Graph::Graph(const std::string& preset_or_path, GraphOptions options)
+    : Graph(Recipe::load(preset_or_path), std::move(options)) {}
+
+Output Graph::operator()(std::span<const float> audio, int sample_rate, const ClipKey& key) const {
+  if (key.id.empty()) detail::fail("the id is empty; pass a name that is stable for this clip");
+  detail::ClipRun run(*this, audio, sample_rate, key);
+  run_step(recipe_.plan().root, run, clip_seed(options_.seed, key.id, key.epoch));
+  return run.finish();
+}
+
+Output Graph::operator()(const Clip& clip, std::uint64_t epoch) const {
+  const Audio audio = load(clip);
+  return (*this)(audio.samples, audio.sample_rate, {clip.id, epoch, clip.speaker});
+}
+
+std::vector<Output> Graph::batch(std::span<const std::span<const float>> audios, int sample_rate,
+                                 std::span<const std::string> ids,
+                                 const BatchOptions& options) const {
+  if (audios.size() != ids.size()) {
+    detail::fail("there are {} clips and {} ids; pass one id per clip", audios.size(), ids.size());
+  }
+  std::vector<Output> outputs(audios.size());
+  const auto degrade = [&](std::size_t i) {
+    try {
+      outputs[i] = (*this)(audios[i], sample_rate, {ids[i], options.epoch});
+    } catch (const AudioError& error) {
+      detail::fail<AudioError>("clip '{}': {}", ids[i], error.what());
+    }
+  };
+  detail::parallel_for(audios.size(), options.threads, degrade, options.progress);
+  return outputs;
+}
+
+Output Graph::replay(std::span<const float> audio, int sample_rate, const Trace& trace) const {
+  const detail::Document document{"trace", trace.steps};
+  detail::ClipRun run(*this, audio, sample_rate, {});
+  for (const detail::Node& entry : detail::Node(document).items()) {
+    if (entry.at("type").value() == detail::headroom_entry) continue;  // It is measured again.
+    // A trace may have been edited, so it is checked as a recipe is, and given the defaults.
+    detail::BankNeeds needs;
+    const PlanStep step = detail::read_plain_step(entry, recipe_.sample_rate(), needs);
+    require_banks(needs, options_);
+    Value values = entry.value();
+    detail::draw_settings(step.settings, 0, values);
+    apply_step(*step.type, run, std::move(values), 0);
+  }
+  return run.finish();
+}
+
+}  // namespace badline

@@ -1,0 +1,132 @@
+#include "graph/plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/fail.hpp"
+
+namespace badline::detail {
+namespace {
+
+using StepKind = PlanStep::Kind;
+
+const std::string& type_name_of(const Node& step) {
+  if (!step.value().is_map()) step.expected("a step, such as {type: gain, gain_db: -6}");
+  const Node type = step.at("type");
+  if (!type.value().is_string()) type.expected("the name of a step");
+  return type.value().string();
+}
+
+const StepType& step_type_of(const Node& step) {
+  const std::string& name = type_name_of(step);
+  if (const StepType* type = find_step_type(name)) return *type;
+  std::vector<std::string> known = container_types;
+  for (const StepType* type : step_types()) known.push_back(type->name);
+  step.at("type").fail(fmt::format("unknown step '{}'; {}", name, suggest(name, known)));
+}
+
+StepKind kind_of(const std::string& type) {
+  if (type == "chain") return StepKind::chain;
+  if (type == "one_of") return StepKind::one_of;
+  return type == "some_of" ? StepKind::some_of : StepKind::step;
+}
+
+class PlanReader {
+ public:
+  explicit PlanReader(Plan& plan) : plan_(plan) {}
+
+  void read_children(const Node& node, PlanStep& parent, int depth) {
+    constexpr int max_depth = 24;
+    if (depth > max_depth) node.fail(fmt::format("containers nest more than {} deep", max_depth));
+    for (const Node& child : node.at("steps").items()) {
+      parent.children.push_back(read_step(child, parent.kind != StepKind::chain, depth));
+    }
+  }
+
+ private:
+  PlanStep read_step(const Node& node, bool weighted, int depth) {
+    const std::string& type = type_name_of(node);
+    const StepKind kind = kind_of(type);
+    std::vector<std::string> keys = {"steps"};
+    if (kind == StepKind::step) keys = parameter_names(step_type_of(node).parameters);
+    if (kind == StepKind::some_of) keys.emplace_back("count");
+    keys.insert(keys.end(), {"type", "name", "p", "weight"});
+    node.allow_only(keys);
+
+    PlanStep step{.kind = kind};
+    if (kind == StepKind::step) step = read_plain_step(node, plan_.sample_rate, plan_.banks);
+    step.probability = read_probability(node);
+    if (const auto weight = node.find("weight")) {
+      if (!weighted) weight->fail("counts only inside one_of or some_of; for a chance, use p");
+      step.weight = read_constant(*weight, {.min = 0, .max = 1e12}).number();
+    }
+    read_key(node, type, step);
+    if (kind != StepKind::step) read_children(node, step, depth + 1);
+    if (kind == StepKind::one_of || kind == StepKind::some_of) read_selection(node, step);
+    return step;
+  }
+
+  void read_key(const Node& node, const std::string& type, PlanStep& step) {
+    const auto name = node.find("name");
+    if (!name) {
+      // Named steps are not counted, so a new step with a name moves no other's draws.
+      step.key = fmt::format("{}#{}", type, unnamed_[type]++);
+      return;
+    }
+    step.name = read_constant(*name, {.kind = Parameter::Kind::text}).string();
+    if (step.name.empty()) name->expected("a word");
+    if (!names_.insert(step.name).second) name->fail("another step has the same name");
+    step.key = "name:" + step.name;
+  }
+
+  static void read_selection(const Node& node, PlanStep& container) {
+    const auto candidates = std::ranges::count_if(
+        container.children, [](const PlanStep& child) { return child.weight > 0; });
+    if (candidates == 0) node.fail("needs at least one step with a weight above 0");
+    if (container.kind == StepKind::one_of) return;
+    static const Parameter count{.name = "count", .kind = Parameter::Kind::integer, .min = 0};
+    container.settings = read_settings(node, {&count, 1});
+    for (const Value& value : container.settings[0].values) {
+      if (value.integer() > candidates) {
+        node.at("count").expected(fmt::format("at most {}, the steps to choose from", candidates));
+      }
+    }
+  }
+
+  Plan& plan_;
+  std::map<std::string, int> unnamed_;
+  std::set<std::string> names_;
+};
+
+}  // namespace
+
+int read_sample_rate(const Node& map, int fallback) {
+  const auto node = map.find("sample_rate");
+  const Parameter rate{.kind = Parameter::Kind::integer, .min = 8000, .max = 192000};
+  return node ? static_cast<int>(read_constant(*node, rate).integer()) : fallback;
+}
+
+PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks) {
+  const StepType& type = step_type_of(node);
+  PlanStep step{
+      .kind = StepKind::step, .type = &type, .settings = read_settings(node, type.parameters)};
+  std::vector<std::string> needed;
+  try {
+    if (type.check) type.check(StepSetup(step.settings, sample_rate, needed));
+  } catch (const UsageError& error) {
+    node.fail(error.what());
+  }
+  for (const std::string& bank : needed) banks.try_emplace(bank, type.name);
+  return step;
+}
+
+Recipe read_recipe(const Node& map, int sample_rate) {
+  auto plan = std::make_shared<Plan>();
+  plan->sample_rate = sample_rate;
+  PlanReader(*plan).read_children(map, plan->root, 0);
+  plan->definition = Value::Map{{"sample_rate", sample_rate}, {"steps", map.at("steps").value()}};
+  if (const auto features = map.find("features")) plan->definition["features"] = features->value();
+  return Recipe(std::move(plan));
+}
+
+}  // namespace badline::detail

@@ -1,0 +1,33 @@
+#include "badline/recipe.hpp"
+
+#include "graph/plan.hpp"
+
+namespace badline {
+namespace {
+
+Recipe recipe_from(const detail::Document& document) {
+  const detail::Node root(document);
+  if (root.find("conditions")) root.fail("this is a condition set, and a recipe is needed here");
+  root.allow_only({"sample_rate", "steps", "features"});
+  return detail::read_recipe(root, detail::read_sample_rate(root));
+}
+
+}  // namespace
+
+Recipe Recipe::load(const std::string& name_or_path) {
+  return recipe_from(detail::Document::load(name_or_path));
+}
+
+Recipe Recipe::from_yaml(std::string_view yaml) {
+  return recipe_from(detail::Document::from_yaml(yaml, "recipe"));
+}
+
+Recipe::Recipe(const Value& definition) : Recipe(recipe_from({"recipe", definition})) {}
+
+int Recipe::sample_rate() const { return plan_->sample_rate; }
+
+const Value& Recipe::definition() const { return plan_->definition; }
+
+bool Recipe::needs_bank(std::string_view bank) const { return plan_->banks.contains(bank); }
+
+}  // namespace badline

@@ -1,0 +1,86 @@
+#include <algorithm>
+
+#include "badline/step.hpp"
+#include "base/fail.hpp"
+#include "corpus/audio_file.hpp"
+#include "graph/clip_run.hpp"
+#include "graph/setting.hpp"
+
+namespace badline {
+namespace {
+
+const detail::Setting* find_setting(const std::vector<detail::Setting>& settings,
+                                    std::string_view name) {
+  for (const detail::Setting& setting : settings) {
+    if (setting.parameter->name == name) return &setting;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const detail::Setting& StepSetup::setting(std::string_view name) const {
+  const detail::Setting* found = find_setting(settings_, name);
+  if (!found) detail::fail("'{}' is missing", name);
+  return *found;
+}
+
+bool StepSetup::has(std::string_view name) const { return find_setting(settings_, name); }
+
+double StepSetup::lowest(std::string_view name) const {
+  return std::ranges::min(setting(name).values, {}, &Value::number).number();
+}
+
+double StepSetup::highest(std::string_view name) const {
+  return std::ranges::max(setting(name).values, {}, &Value::number).number();
+}
+
+bool StepSetup::may_be(std::string_view name, const Value& value) const {
+  return has(name) && std::ranges::count(setting(name).values, value) > 0;
+}
+
+StepSetup StepSetup::group(std::string_view name) const {
+  return {setting(name).members, sample_rate_, banks_};
+}
+
+void StepSetup::needs_bank(std::string_view bank) const {
+  const GraphOptions none;
+  detail::bank_named(none, bank);  // Refuses an unknown name.
+  banks_.emplace_back(bank);
+}
+
+void StepContext::record_time_map(double scale, double shift_s) {
+  if (scale != 1) record("time_scale", scale);
+  if (shift_s != 0) record("time_shift_s", shift_s);
+}
+
+std::vector<float>& StepContext::samples() { return run_.samples_at(sample_rate()); }
+
+int StepContext::sample_rate() const { return run_.graph.sample_rate(); }
+
+std::span<float> StepContext::samples_at(int sample_rate) {
+  detail::check_sample_rate(sample_rate);
+  return run_.samples_at(sample_rate);
+}
+
+const Bank& StepContext::bank(std::string_view name) const {
+  const Bank& bank = detail::bank_named(run_.graph.options(), name);
+  if (bank.empty()) detail::fail("the graph has no {0} bank: pass --{0}, or the option {0}", name);
+  return bank;
+}
+
+Random& StepContext::random() {
+  if (!random_) {
+    // 48 bits survive any JSON reader, and any data frame that turns them into floats.
+    if (!has("seed")) record("seed", derive_seed(seed_, "seed") >> 16);
+    random_.emplace(values_.at("seed").integer());
+  }
+  return *random_;
+}
+
+std::string_view DrawContext::id() const { return run_.key.id; }
+std::string_view DrawContext::speaker() const { return run_.key.speaker; }
+std::span<const float> DrawContext::input() const { return run_.input; }
+int DrawContext::input_rate() const { return run_.input_rate; }
+
+}  // namespace badline

@@ -1,0 +1,29 @@
+#include "dsp/aligned.hpp"
+#include "dsp/noise.hpp"
+#include "steps/mixing.hpp"
+
+namespace badline::detail {
+namespace {
+
+void apply_colored_noise(StepContext& step) {
+  const std::string color = step.text("color");
+  const int exponent = color == "white" ? 0 : color == "pink" ? 1 : 2;
+  AlignedFloats noise(step.samples().size());
+  make_noise(noise.span(), exponent, step.sample_rate(), step.random());
+  mix_at_snr(step, noise.span());
+}
+
+}  // namespace
+
+StepType colored_noise_step() {
+  return {.name = "colored_noise",
+          .summary = "Adds generated Gaussian noise.",
+          .parameters = with_snr({{.name = "color",
+                                   .help = "Falling by 0, 3 or 6 dB per octave from 20 Hz.",
+                                   .kind = Parameter::Kind::text,
+                                   .allowed = {"white", "pink", "brown"},
+                                   .default_value = "white"}}),
+          .apply = apply_colored_noise};
+}
+
+}  // namespace badline::detail

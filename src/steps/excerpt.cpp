@@ -1,0 +1,136 @@
+#include "steps/excerpt.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/fail.hpp"
+#include "dsp/resample.hpp"
+#include "dsp/vector_math.hpp"
+
+namespace badline::detail {
+namespace {
+
+std::size_t input_length(const DrawContext& step) {
+  return resampled_size(step.input().size(), step.input_rate(), step.sample_rate());
+}
+
+/// Going by the samples as well finds the clip in a bank that knows it under another id.
+bool is_the_clip_itself(const DrawContext& step, const Bank& bank, std::size_t index) {
+  if (bank.clips()[index].id == step.id()) return true;
+  const std::span<const float> input = step.input();
+  if (bank.length(index, step.input_rate()) != input.size()) return false;
+  bool same = true;
+  bank.visit(index, step.input_rate(), 0, input.size(),
+             [&](std::span<const float> piece, std::size_t position) {
+               return same = std::ranges::equal(piece, input.subspan(position, piece.size()));
+             });
+  return same;
+}
+
+}  // namespace
+
+std::optional<std::size_t> BankShuffle::next() {
+  if (taken_ == size_) return std::nullopt;
+  // Fisher-Yates, storing only the entries that have moved.
+  const auto entry = [&](std::size_t place) {
+    const auto found = moved_.find(place);
+    return found == moved_.end() ? place : found->second;
+  };
+  const std::size_t place = taken_ + random_.below(size_ - taken_);
+  const std::size_t index = entry(place);
+  moved_[place] = entry(taken_++);
+  return index;
+}
+
+std::optional<Excerpt> Excerpt::draw(DrawContext& step, const Bank& bank, std::size_t index) {
+  const double place = step.random().uniform();
+  const std::size_t length = bank.length(index, step.sample_rate());
+  if (length == 0) return std::nullopt;
+  // A recording that is long enough is not looped. That goes by the input's length, so that a
+  // change of speed earlier in the recipe leaves the offset alone.
+  const std::size_t needed = input_length(step);
+  const std::size_t places = length >= needed ? length - needed + 1 : length;
+  Excerpt excerpt(bank, index, static_cast<std::size_t>(place * static_cast<double>(places)),
+                  step.sample_rate());
+  const auto wait = excerpt.first_sound(length);
+  if (!wait) return std::nullopt;
+  if (*wait >= step.samples().size() / 2) excerpt.offset_ = (excerpt.offset_ + *wait) % length;
+  return excerpt;
+}
+
+Excerpt Excerpt::recall(const Bank& bank, const Value& described, int sample_rate) {
+  const double offset_s = described.at("offset_s").number();
+  if (!(offset_s >= 0 && offset_s < 1e9)) fail("offset_s is {}, which is no time", offset_s);
+  return {bank, recall_recording(bank, described),
+          static_cast<std::size_t>(std::llround(offset_s * sample_rate)), sample_rate};
+}
+
+Value::Map Excerpt::describe() const {
+  return {{"file", bank_->clips()[index_].id},
+          {"offset_s", static_cast<double>(offset_) / sample_rate_}};
+}
+
+std::optional<std::size_t> Excerpt::first_sound(std::size_t count) const {
+  constexpr float dither = 1.5F / 32768;
+  std::optional<std::size_t> found;
+  bank_->visit(index_, sample_rate_, offset_, count,
+               [&](std::span<const float> piece, std::size_t position) {
+                 const auto sound =
+                     std::ranges::find_if(piece, [](float x) { return std::abs(x) > dither; });
+                 if (sound != piece.end()) found = position + (sound - piece.begin());
+                 return !found;
+               });
+  return found;
+}
+
+double Excerpt::energy(std::size_t count) const {
+  double energy = 0;
+  bank_->visit(index_, sample_rate_, offset_, count,
+               [&](std::span<const float> piece, std::size_t) {
+                 energy += sum_of_squares(piece);
+                 return true;
+               });
+  return energy;
+}
+
+void Excerpt::add_to(std::span<float> samples, float gain) const {
+  bank_->visit(index_, sample_rate_, offset_, samples.size(),
+               [&](std::span<const float> piece, std::size_t position) {
+                 add_scaled(samples.subspan(position), piece, gain);
+                 return true;
+               });
+}
+
+std::size_t recall_recording(const Bank& bank, const Value& described) {
+  const std::string& id = described.at("file").string();
+  const auto index = bank.find(id);
+  if (!index) fail("the trace names the recording '{}', which is not in this graph's bank", id);
+  return *index;
+}
+
+std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
+  const Bank& bank = step.bank("speech");
+  std::string_view speaker = step.speaker();
+  if (const auto own = bank.find(step.id()); own && speaker.empty()) {
+    speaker = bank.clips()[*own].speaker;
+  }
+  std::vector<Excerpt> talkers;
+  while (talkers.size() < count) {
+    const std::size_t before = talkers.size();
+    BankShuffle shuffle(bank, step.random());
+    for (auto index = shuffle.next(); index && talkers.size() < count; index = shuffle.next()) {
+      if (!speaker.empty() && bank.clips()[*index].speaker == speaker) continue;
+      if (is_the_clip_itself(step, bank, *index)) continue;
+      if (const auto excerpt = Excerpt::draw(step, bank, *index)) talkers.push_back(*excerpt);
+    }
+    if (talkers.size() > before) continue;
+    if (speaker.empty()) {
+      fail<AudioError>(
+          "the speech bank has no clip with sound, other than this one; pass --speech");
+    }
+    speaker = {};
+  }
+  return talkers;
+}
+
+}  // namespace badline::detail

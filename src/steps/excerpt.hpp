@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "badline/step.hpp"
+
+// Choosing parts of a bank's recordings, and finding them again from a trace.
+namespace badline::detail {
+
+/// A bank's indices in a random order, at a cost that does not grow with the bank.
+class BankShuffle {
+ public:
+  BankShuffle(const Bank& bank, Random& random) : size_(bank.size()), random_(random) {}
+
+  std::optional<std::size_t> next();
+
+ private:
+  std::size_t size_;
+  Random& random_;
+  std::size_t taken_ = 0;
+  std::unordered_map<std::size_t, std::size_t> moved_;
+};
+
+/// A place in a recording, from which it plays on and loops.
+class Excerpt {
+ public:
+  /// A random place where the recording is not silent for the length of the clip, if it has one.
+  static std::optional<Excerpt> draw(DrawContext& step, const Bank& bank, std::size_t index);
+  /// From a map that holds what `describe` gave.
+  static Excerpt recall(const Bank& bank, const Value& described, int sample_rate);
+
+  /// `file`, which is the recording's id, and `offset_s`.
+  Value::Map describe() const;
+  double energy(std::size_t count) const;
+  void add_to(std::span<float> samples, float gain) const;
+
+ private:
+  Excerpt(const Bank& bank, std::size_t index, std::size_t offset, int sample_rate)
+      : bank_(&bank), index_(index), offset_(offset), sample_rate_(sample_rate) {}
+
+  /// How far on the first sample above digital silence lies, if within `count`.
+  std::optional<std::size_t> first_sound(std::size_t count) const;
+
+  const Bank* bank_;
+  std::size_t index_;
+  std::size_t offset_;
+  int sample_rate_;
+};
+
+/// The index of the recording that a trace entry names as its `file`.
+std::size_t recall_recording(const Bank& bank, const Value& described);
+
+/// Excerpts of `count` clips of the speech bank. Never of the clip itself, of other speakers if
+/// there are any, and of different clips while they last.
+std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count);
+
+}  // namespace badline::detail

@@ -1,0 +1,28 @@
+#include "badline/step.hpp"
+#include "dsp/levels.hpp"
+#include "dsp/vector_math.hpp"
+
+namespace badline::detail {
+namespace {
+
+void apply_level(StepContext& step) {
+  const double power = active_speech_power(step.samples(), step.sample_rate());
+  const double gain_db = power > 0 ? step.number("level_dbov") - power_to_db(power) : 0;
+  scale(step.samples(), static_cast<float>(db_to_amplitude(gain_db)));
+  step.record("gain_db", gain_db);
+}
+
+}  // namespace
+
+StepType level_step() {
+  return {.name = "level",
+          .summary = "Sets the active speech level of ITU-T P.56. Silence stays silent.",
+          .parameters = {{.name = "level_dbov",
+                          .help = "The level, relative to a full-scale square wave.",
+                          .min = -90,
+                          .max = 0,
+                          .default_value = -26}},
+          .apply = apply_level};
+}
+
+}  // namespace badline::detail
