@@ -29,4 +29,8 @@ include(cmake/install.cmake)
 
 if(BADLINE_BUILD_TESTS)
   add_subdirectory(tests)
+  add_subdirectory(examples)
+endif()
+if(BADLINE_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks/native)
 endif()

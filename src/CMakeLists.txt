@@ -22,3 +22,21 @@ set_source_files_properties(${simd_sources} PROPERTIES
 add_library(badline_internals INTERFACE)
 target_include_directories(badline_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(badline_internals INTERFACE badline ${badline_libraries})
+
+include(${PROJECT_SOURCE_DIR}/cmake/presets.cmake)
+set_source_files_properties(graph/presets.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+set_property(SOURCE graph/version.cpp PROPERTY COMPILE_DEFINITIONS
+  BADLINE_VERSION="${PROJECT_VERSION}"
+  BADLINE_HIGHWAY_VERSION="${badline_libhwy_VERSION}"
+  BADLINE_SPANDSP_VERSION="${badline_spandsp_VERSION}")
+
+# The command is a library too, so that the Python package can offer it.
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
+add_library(badline_cli STATIC ${cli_sources})
+target_link_libraries(badline_cli PUBLIC badline_internals)
+
+add_executable(badline_command cli/main.cpp)
+set_target_properties(badline_command PROPERTIES OUTPUT_NAME badline)
+target_link_libraries(badline_command PRIVATE badline_cli)

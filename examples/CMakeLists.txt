@@ -1,0 +1,13 @@
+# This folder also builds alone, against an installed badline.
+cmake_minimum_required(VERSION 3.25)
+project(badline_examples LANGUAGES CXX)
+if(NOT TARGET badline::badline)
+  find_package(badline REQUIRED)
+endif()
+
+foreach(example IN ITEMS
+    augment_clip
+    custom_step)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE badline::badline)
+endforeach()

@@ -1,0 +1,21 @@
+// badline turns clean speech into what a recognizer hears on a bad line, the same way every time.
+//
+// A Graph is immutable, so any number of threads may share one. What it gives a clip depends on the
+// recipe, the seed, the banks, and the clip's id, epoch and samples, and on nothing else.
+//
+//   const badline::Graph graph("call-train", {.seed = 0, .noise = "musan", .speech =
+//   "train.jsonl"}); const badline::Audio clip = badline::load("clip.flac"); const badline::Output
+//   out = graph(clip.samples, clip.sample_rate, {.id = "clip-17", .epoch = 3});
+//   badline::save("degraded.wav", out.audio, out.sample_rate);
+#pragma once
+
+#include "badline/audio.hpp"
+#include "badline/augment.hpp"
+#include "badline/bank.hpp"
+#include "badline/error.hpp"
+#include "badline/graph.hpp"
+#include "badline/manifest.hpp"
+#include "badline/recipe.hpp"
+#include "badline/step.hpp"
+#include "badline/trace.hpp"
+#include "badline/version.hpp"

@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+
+#include "badline/error.hpp"
+#include "badline/version.hpp"
+#include "base/fail.hpp"
+#include "cli/command.hpp"
+
+namespace badline::cli {
+
+// Each NAME is a file in this folder that defines `Command NAME_command()`.
+// clang-format off
+#define BADLINE_COMMANDS(COMMAND) \
+  COMMAND(augment) \
+  COMMAND(presets) \
+  COMMAND(steps)
+// clang-format on
+
+#define BADLINE_DECLARE_COMMAND(name) Command name##_command();
+BADLINE_COMMANDS(BADLINE_DECLARE_COMMAND)
+
+namespace {
+
+struct OptionAdder {
+  CLI::App& app;
+  const Argument& argument;
+
+  CLI::Option* operator()(bool* flag) const {
+    return app.add_flag(argument.names, *flag, argument.help);
+  }
+  CLI::Option* operator()(std::string* text) const {
+    return app.add_option(argument.names, *text, argument.help)->default_str(*text);
+  }
+  CLI::Option* operator()(std::vector<std::string>* texts) const {
+    CLI::Option* option = app.add_option(argument.names, *texts, argument.help);
+    return option->get_positional() ? option : option->allow_extra_args(false);
+  }
+  // CLI11 would read 010 as octal, and wrap -1 round to 2^64 - 1.
+  template <class Number>
+  CLI::Option* operator()(Number* number) const {
+    const auto read = [number, name = argument.names](const std::string& text) {
+      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), *number);
+      if (error == std::errc() && end == text.data() + text.size()) return;
+      detail::fail("{} is '{}', and must be a {}number{}", name, text,
+                   std::is_integral_v<Number> ? "whole " : "",
+                   std::is_unsigned_v<Number> ? ", 0 or more" : "");
+    };
+    return app.add_option_function<std::string>(argument.names, read, argument.help)
+        ->default_str(*number == 0 ? "" : fmt::format("{}", *number));
+  }
+};
+
+void add_command(CLI::App& app, const Command& command) {
+  CLI::App& subcommand = *app.add_subcommand(command.name, command.summary);
+  subcommand.footer("Examples:\n" + command.examples);
+  for (const Argument& argument : command.arguments) {
+    CLI::Option* option = std::visit(OptionAdder{subcommand, argument}, argument.target);
+    option->type_name(argument.placeholder)->required(argument.required);
+    if (!argument.choices.empty()) option->check(CLI::IsMember(argument.choices));
+  }
+}
+
+std::string describe_versions() {
+  const Value all = versions();
+  std::vector<std::string> lines;
+  for (const auto& [name, value] : all.map()) lines.push_back(name + " " + value.to_text());
+  return detail::join(lines, "\n");
+}
+
+int dispatch(std::vector<std::string> arguments) {
+  CLI::App app("Degrade speech the same way every time, and measure what it costs a recognizer.",
+               "badline");
+  app.set_version_flag("--version", describe_versions);
+  app.require_subcommand(0, 1);
+  app.footer(
+      "Examples:\n"
+      "  badline augment clip.flac -o phone.wav --recipe phone-line\n"
+      "  badline eval test.jsonl -o results --recognizer pocketsphinx --conditions phone-table\n"
+      "  badline augment --help\n\n"
+      "Exit status: 0 done; 1 some clips failed or a gate tripped; 2 bad usage, recipe or "
+      "manifest.");
+#define BADLINE_MAKE_COMMAND(name) name##_command(),
+  const std::vector<Command> commands = {BADLINE_COMMANDS(BADLINE_MAKE_COMMAND)};
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    add_command(app, command);
+    names.push_back(command.name);
+  }
+  if (!arguments.empty() && !arguments[0].starts_with('-') &&
+      std::ranges::count(names, arguments[0]) == 0) {
+    detail::fail("unknown command '{}'; {}", arguments[0], detail::suggest(arguments[0], names));
+  }
+  try {
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? done : bad_usage;
+  }
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name)) return command.run();
+  }
+  fmt::print(stderr, "{}", app.help());
+  return bad_usage;
+}
+
+}  // namespace
+
+int run(std::vector<std::string> arguments) {
+  try {
+    const int status = dispatch(std::move(arguments));
+    if (std::fflush(stdout) != 0) detail::fail<Error>("cannot print: {}", detail::system_reason());
+    return status;
+  } catch (const std::bad_alloc&) {
+    std::fputs("badline: out of memory\n", stderr);
+    return some_failed;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "badline: %s\n", error.what());
+    return dynamic_cast<const UsageError*>(&error) ? bad_usage : some_failed;
+  }
+}
+
+}  // namespace badline::cli
