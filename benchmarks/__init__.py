@@ -1,0 +1,1 @@
+"""Times badline beside its peers. Run through scripts/benchmark."""

@@ -1,0 +1,1 @@
+"""Each module is a suite: it has `run(bench)`, which yields rows."""
