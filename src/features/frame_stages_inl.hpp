@@ -19,9 +19,10 @@ constexpr int line_count = Size / frame_columns / 2 + 1;
 template <int Size>
 BADLINE_LANES_INLINE void transform_column(const MelTables& tables, int column,
                                            Lanes (&samples)[frame_rows], Complex* lines) {
+  const WindowColumn window = tables.window[column];
   BADLINE_UNROLL
   for (int row = 0; row < frame_rows; ++row) {
-    samples[row] = samples[row] * splat(tables.window[column][row]);
+    samples[row] = samples[row] * splat(window.rows[row]);
   }
   Complex bins[line_count<Size>];
   if constexpr (Size == 400) {
@@ -61,11 +62,12 @@ template <int Size>
 BADLINE_LANES_INLINE void transform_line(const MelTables& tables, int line, const Complex* lines,
                                          Lanes* power) {
   const Complex* stored = lines + (line % 16) * frame_columns * cell_pitch;
+  const LineTwiddles twiddles = tables.twiddles[line];
   Complex values[frame_columns];
   values[0] = stored[0];
   BADLINE_UNROLL
   for (int column = 1; column < frame_columns; ++column) {
-    values[column] = rotate(stored[column * cell_pitch], tables.twiddles[line][column]);
+    values[column] = rotate(stored[column * cell_pitch], twiddles.columns[column]);
   }
   Complex bins[frame_columns];
   complex_fft<frame_columns>(values, bins);

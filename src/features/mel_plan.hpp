@@ -95,10 +95,18 @@ struct alignas(8) MelBand {
   std::uint16_t first_weight;
 };
 
-struct alignas(16) MelTables {
-  /// By column, padded so that each column can be loaded 16 bytes at a time.
-  float window[frame_columns][frame_rows + 3];
-  Twiddle twiddles[frame_columns + 1][frame_columns];
+// These two are aligned so that a GPU thread loads them 16 bytes at a time.
+struct alignas(16) WindowColumn {
+  float rows[frame_rows + 3];
+};
+
+struct alignas(16) LineTwiddles {
+  Twiddle columns[frame_columns];
+};
+
+struct MelTables {
+  WindowColumn window[frame_columns];
+  LineTwiddles twiddles[frame_columns + 1];
   MelBand bands[max_mels];
   /// A bin lies under two filters at most.
   float weights[2 * max_bins];

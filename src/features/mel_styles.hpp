@@ -66,7 +66,7 @@ void set_filters(MelPlan& plan, int sample_rate, const Filter& filter) {
 inline void set_window(MelPlan& plan, int period, double power = 1, double gain = 1) {
   for (int n = 0; n < plan.framing.window; ++n) {
     const double hann = 0.5 - 0.5 * std::cos(2 * std::numbers::pi * n / period);
-    plan.tables.window[n % frame_columns][n / frame_columns] =
+    plan.tables.window[n % frame_columns].rows[n / frame_columns] =
         static_cast<float>(gain * std::pow(hann, power));
   }
 }
@@ -75,7 +75,7 @@ inline void set_twiddles(MelPlan& plan) {
   for (int line = 0; line <= frame_columns; ++line) {
     for (int column = 0; column < frame_columns; ++column) {
       const double angle = -2 * std::numbers::pi * line * column / plan.fft_size;
-      plan.tables.twiddles[line][column] = {static_cast<float>(std::cos(angle)),
+      plan.tables.twiddles[line].columns[column] = {static_cast<float>(std::cos(angle)),
                                             static_cast<float>(std::sin(angle))};
     }
   }

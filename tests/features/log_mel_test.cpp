@@ -47,7 +47,7 @@ std::vector<float> defined_log_mel(const LogMelOptions& options, std::span<const
   for (int bin = 0; bin < plan.fft_size / 2; ++bin) {
     std::complex<double> sum;
     for (std::size_t n = 0; n < samples.size(); ++n) {
-      sum += samples[n] * plan.tables.window[n % 16][n / 16] *
+      sum += samples[n] * plan.tables.window[n % 16].rows[n / 16] *
              std::polar(1.0, -2 * std::numbers::pi * bin * n / plan.fft_size);
     }
     power.push_back(std::norm(sum));
