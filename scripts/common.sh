@@ -2,6 +2,9 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# The scripts' own builds compile the GPU kernels once, for Turing, whose PTX any later GPU runs.
+export CUDAARCHS=${CUDAARCHS:-75}
+
 # install_packages GROUP...: installs what is missing of those groups in scripts/packages.
 install_packages() {
   local group package missing=() as_root=()

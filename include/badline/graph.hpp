@@ -1,14 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "badline/bank.hpp"
+#include "badline/log_mel.hpp"
 #include "badline/progress.hpp"
 #include "badline/recipe.hpp"
+#include "badline/spec_augment.hpp"
 #include "badline/trace.hpp"
 
 namespace badline {
@@ -60,6 +63,14 @@ class Graph {
 
   /// Applies a trace again. It needs the banks, but neither the id, the seed nor the same steps.
   Output replay(std::span<const float> audio, int sample_rate, const Trace& trace) const;
+
+  /// The recipe's log-mel, and then its SpecAugment if it has one. `padded` holds one row of equal
+  /// width for each clip, at the graph's rate. For a GPU, see badline/cuda.hpp.
+  Features features(std::span<const float> padded, std::span<const std::int64_t> lengths,
+                    std::span<const std::string> ids, const FeatureOptions& options = {}) const;
+  /// Throws UsageError if the recipe has no `features`.
+  const LogMel& log_mel() const;
+  std::optional<SpecAugment> spec_augment() const;
 
   const Recipe& recipe() const { return recipe_; }
   const GraphOptions& options() const { return options_; }

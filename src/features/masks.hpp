@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <cmath>
 #include <cstdint>
 
@@ -109,7 +110,9 @@ inline MaskPlan make_mask_plan(const SpecAugmentOptions& options) {
   const double width = options.time_width;
   const bool in_frames = width >= 2 && width <= max_mask_frames && width == std::floor(width);
   if (!in_frames && !(width >= 0 && width < 1)) {
-    throw UsageError("time_width is " + std::to_string(width) +
+    char digits[32];
+    char* end = std::to_chars(digits, digits + sizeof digits, width).ptr;
+    throw UsageError("time_width is " + std::string(digits, end) +
                      ", but must be a fraction from 0 to below 1, or whole frames from 2 to " +
                      std::to_string(max_mask_frames));
   }

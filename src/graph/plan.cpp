@@ -125,7 +125,10 @@ Recipe read_recipe(const Node& map, int sample_rate) {
   plan->sample_rate = sample_rate;
   PlanReader(*plan).read_children(map, plan->root, 0);
   plan->definition = Value::Map{{"sample_rate", sample_rate}, {"steps", map.at("steps").value()}};
-  if (const auto features = map.find("features")) plan->definition["features"] = features->value();
+  if (const auto features = map.find("features")) {
+    plan->features = read_features(*features, sample_rate);
+    plan->definition["features"] = features->value();
+  }
   return Recipe(std::move(plan));
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "badline/recipe.hpp"
+#include "graph/feature_settings.hpp"
 #include "graph/setting.hpp"
 
 namespace badline::detail {
@@ -31,6 +32,7 @@ struct Plan {
   int sample_rate = 0;
   PlanStep root;
   BankNeeds banks;
+  std::optional<FeatureSettings> features;
 };
 
 /// The `sample_rate` of a map, or else `fallback`.
