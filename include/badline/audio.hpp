@@ -22,12 +22,13 @@ struct Audio {
 struct Segment {
   double offset_s = 0;
   std::optional<double> duration_s;
+  std::optional<int> channel;  ///< From 0. Without it, the channels are mixed.
 
   bool operator==(const Segment&) const = default;
 };
 
-/// Reads any format that libsndfile reads, and mixes its channels to mono.
-/// Throws AudioError, with the path and the cause.
+/// Reads audio as mono: what libsndfile reads, and other formats through the ffmpeg program. A path
+/// such as shard.tar/clip.wav names a member of an archive. Throws AudioError, with path and cause.
 Audio load(const std::filesystem::path& path, const Segment& segment = {});
 
 enum class AudioFormat { wav, wav_float, flac };

@@ -26,6 +26,8 @@ class Bank {
   Bank() = default;
   /// From an audio file, a folder or a manifest.
   Bank(const std::filesystem::path& source, std::size_t cache_bytes = default_cache_bytes);
+  Bank(const std::filesystem::path& source, const ReadOptions& options,
+       std::size_t cache_bytes = default_cache_bytes);
   Bank(const std::string& source) : Bank(std::filesystem::path(source)) {}
   Bank(const char* source) : Bank(std::filesystem::path(source)) {}
   explicit Bank(std::vector<Clip> clips, std::size_t cache_bytes = default_cache_bytes);

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +14,13 @@
 
 namespace badline {
 
+/// What a clip's `path` is.
+enum class AudioSource : char {
+  file,
+  command,          ///< A shell command that prints the audio.
+  blocked_command,  ///< The same, read without ReadOptions::allow_commands, so it never runs.
+};
+
 /// One row of a manifest, or one file of a folder.
 struct Clip {
   std::string id;
@@ -20,6 +29,8 @@ struct Clip {
   std::string speaker;  ///< Empty when unknown.
   /// The row's fields as a JSON object. Kept as text, because a manifest can hold millions.
   std::string row = "{}";
+  std::optional<double> duration_s;  ///< As the manifest states it.
+  AudioSource source = AudioSource::file;
 
   /// Every field of the row, with `text`, `duration` and `offset` under those names.
   Value fields() const { return Value::from_json(row); }
@@ -30,6 +41,17 @@ Audio load(const Clip& clip);
 struct ReadOptions {
   /// A folder to leave out when a folder is searched, such as a run's own output.
   std::filesystem::path exclude;
+  /// The channel to hear, from 0. Rows that name another channel as theirs are left out.
+  std::optional<int> channel;
+  /// The manifest's own names for "audio", "id", "text", "speaker", "offset", "duration", "end"
+  /// or "channel". An empty name says that the manifest has no such column.
+  std::map<std::string, std::string> columns;
+  /// Lets loading a clip run the shell command that its manifest gives for it.
+  bool allow_commands = false;
+  /// The folder that relative audio paths start from, if it is not found unaided.
+  std::filesystem::path audio_root;
+  /// The Lhotse recordings that go with a manifest of supervisions, if not named alike.
+  std::filesystem::path recordings;
 };
 
 /// Lists the clips of an audio file, a folder or a manifest, without opening any audio. Each gets

@@ -48,7 +48,7 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
   return bytes;
 }
 
-std::string decode_text(std::string bytes, const fs::path& path) {
+std::string decode_text(std::string bytes, const fs::path& path, std::size_t first_line) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   const char* const text = bytes.data();
   const std::size_t size = bytes.size();
@@ -57,7 +57,7 @@ std::string decode_text(std::string bytes, const fs::path& path) {
     U8_NEXT(text, next, size, character);
     if (character <= 0) {
       fail("{}:{}: not UTF-8 text; save the file with the encoding UTF-8", path.string(),
-           1 + std::count(text, text + next, '\n'));
+           first_line + std::count(text, text + next, '\n'));
     }
   }
   return bytes;

@@ -29,8 +29,9 @@ std::string read_file(const std::filesystem::path& path,
                       std::size_t max_bytes = max_text_file_bytes);
 
 /// `bytes` without a byte-order mark. Throws UsageError, naming `path` and the line, unless they
-/// are UTF-8.
-std::string decode_text(std::string bytes, const std::filesystem::path& path);
+/// are UTF-8. They may be a part of the file that starts at `first_line`.
+std::string decode_text(std::string bytes, const std::filesystem::path& path,
+                        std::size_t first_line = 1);
 
 inline std::string read_text(const std::filesystem::path& path,
                              std::size_t max_bytes = max_text_file_bytes) {

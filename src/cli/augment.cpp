@@ -34,7 +34,7 @@ ExitStatus run_augment(const AugmentArguments& given) {
                                .overwrite = given.overwrite,
                                .input = given.input,
                                .progress = bar.callback()};
-  const std::vector<Clip> clips = read_clips(given.input, {.exclude = given.output});
+  const std::vector<Clip> clips = given.job.read_input(given.input, given.output);
   const Graph graph(recipe, given.job.graph_options(clips, recipe.needs_bank("speech")));
 
   if (detail::is_audio_file(given.output)) {

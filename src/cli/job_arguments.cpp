@@ -1,6 +1,65 @@
 #include "cli/job_arguments.hpp"
 
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "cli/terminal.hpp"
+
 namespace badline::cli {
+namespace {
+
+void refuse_blocked_commands(std::span<const Clip> clips, const std::string& input) {
+  for (const Clip& clip : clips) {
+    if (clip.source != AudioSource::blocked_command) continue;
+    detail::fail(
+        "{}: the audio of '{}' comes from a shell command ({:.200}). If you trust this manifest, "
+        "pass --allow-commands",
+        input, clip.id, printable(clip.path));
+  }
+}
+
+int channel_numbered(const std::string& text) {
+  const double number = detail::parse_number(text).value_or(-1);
+  if (number < 0 || number > 1023 || number != static_cast<int>(number)) {
+    detail::fail("--channel is '{}', and must be a whole number: 0 is the first channel", text);
+  }
+  return static_cast<int>(number);
+}
+
+}  // namespace
+
+std::vector<Argument> ReadArguments::after(std::vector<Argument> own) {
+  own.insert(
+      own.end(),
+      {{"--channel", &channel, "Hear one channel of the input, from 0 (default: their mix)", "N"},
+       {"--column", &columns, "The input's name for a field, such as text=Utterance", "FIELD=NAME"},
+       {"--audio-root", &audio_root, "Where the input's relative audio paths start", "FOLDER"},
+       {"--recordings", &recordings, "The recordings for Lhotse supervisions", "FILE"},
+       {"--allow-commands", &allow_commands, "Run the shell commands that manifests hold"}});
+  return own;
+}
+
+std::vector<Clip> ReadArguments::list(const std::string& input, const std::string& output) const {
+  ReadOptions options{.exclude = output,
+                      .allow_commands = allow_commands,
+                      .audio_root = audio_root,
+                      .recordings = recordings};
+  if (!channel.empty()) options.channel = channel_numbered(channel);
+  for (const std::string& column : columns) {
+    const std::size_t equals = column.find('=');
+    if (equals == std::string::npos) {
+      detail::fail("--column is '{}', and must be FIELD=NAME, such as text=Utterance", column);
+    }
+    options.columns[column.substr(0, equals)] = column.substr(equals + 1);
+  }
+  return read_clips(input, options);
+}
+
+std::vector<Clip> ReadArguments::list_to_load(const std::string& input,
+                                              const std::string& output) const {
+  std::vector<Clip> clips = list(input, output);
+  refuse_blocked_commands(clips, input);
+  return clips;
+}
 
 std::vector<Argument> JobArguments::after(std::vector<Argument> own) {
   own.insert(own.end(),
@@ -11,12 +70,15 @@ std::vector<Argument> JobArguments::after(std::vector<Argument> own) {
               {"--rirs", &rirs, "Measured room responses", "BANK"},
               {"--threads", &threads, "Threads to work on (default: all cores)", "N"},
               {"--shard", &shard, "Do only part I of N, counting from 0", "I/N"}});
-  return own;
+  return reading.after(std::move(own));
 }
 
 GraphOptions JobArguments::graph_options(std::span<const Clip> input, bool needs_speech) const {
-  const auto open = [](const std::string& source) {
-    return source.empty() ? Bank() : Bank(source);
+  const auto open = [&](const std::string& source) {
+    if (source.empty()) return Bank();
+    Bank bank(source, ReadOptions{.allow_commands = reading.allow_commands});
+    refuse_blocked_commands(bank.clips(), source);
+    return bank;
   };
   GraphOptions options{seed, open(noise), open(speech), open(rirs)};
   // A lone clip cannot be its own babble, so the graph then asks for --speech.

@@ -10,6 +10,23 @@
 
 namespace badline::cli {
 
+/// The options of every command that reads a corpus.
+struct ReadArguments {
+  std::string channel;
+  std::vector<std::string> columns;
+  std::string audio_root;
+  std::string recordings;
+  bool allow_commands = false;
+
+  /// `own`, followed by these.
+  std::vector<Argument> after(std::vector<Argument> own);
+
+  /// Lists the clips, leaving out those under the folder `output`.
+  std::vector<Clip> list(const std::string& input, const std::string& output = "") const;
+  /// The same for a job that loads every clip, which is refused at once if that needs a flag.
+  std::vector<Clip> list_to_load(const std::string& input, const std::string& output) const;
+};
+
 /// The options of every command that degrades a corpus.
 struct JobArguments {
   std::uint64_t seed = 0;
@@ -19,9 +36,15 @@ struct JobArguments {
   std::string rirs;
   int threads = 0;
   std::string shard = "0/1";
+  ReadArguments reading;
 
   /// `own`, followed by these.
   std::vector<Argument> after(std::vector<Argument> own);
+
+  /// The input's clips, without those under the folder `output`.
+  std::vector<Clip> read_input(const std::string& input, const std::string& output) const {
+    return reading.list_to_load(input, output);
+  }
 
   /// Opens the banks. Where speech is needed and --speech is not given, the input is the bank.
   GraphOptions graph_options(std::span<const Clip> input, bool needs_speech) const;

@@ -72,7 +72,10 @@ struct Bank::State {
 };
 
 Bank::Bank(const std::filesystem::path& source, std::size_t cache_bytes)
-    : Bank(read_clips(source), cache_bytes) {
+    : Bank(source, ReadOptions(), cache_bytes) {}
+
+Bank::Bank(const std::filesystem::path& source, const ReadOptions& options, std::size_t cache_bytes)
+    : Bank(read_clips(source, options), cache_bytes) {
   state_->source = std::filesystem::absolute(source);
 }
 
