@@ -4,6 +4,7 @@ project(badline VERSION 0.1.0 LANGUAGES CXX
 
 option(BADLINE_BUILD_TESTS "Build the tests and examples" OFF)
 option(BADLINE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(BADLINE_PYTHON "Build the Python package, in python/ of the build folder" OFF)
 option(BADLINE_CUDA "Build badline::cuda if nvcc is found" ON)
 set(BADLINE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
@@ -26,6 +27,9 @@ if(BADLINE_CUDA AND NOT BADLINE_SANITIZE)
   add_subdirectory(cuda)
 endif()
 include(cmake/install.cmake)
+if(BADLINE_PYTHON)
+  add_subdirectory(python_bindings_stub)
+endif()
 
 if(BADLINE_BUILD_TESTS)
   add_subdirectory(tests)

@@ -21,6 +21,8 @@ struct GraphOptions {
   Bank noise;
   Bank speech;
   Bank rirs;
+  /// Louder input is refused. This is beyond any real audio, and safe for sums of squares.
+  float max_input_peak = 1e12F;
 };
 
 /// What a clip's draws depend on, beside the graph.

@@ -23,11 +23,13 @@ ClipRun::ClipRun(const Graph& through, std::span<const float> audio, int audio_r
                  ClipKey clip_key)
     : graph(through), input(audio), input_rate(audio_rate), key(clip_key) {
   check_sample_rate(input_rate);
-  // Far beyond any real audio, and far enough below float's limit for sums of squares.
-  constexpr float max_input_peak = 1e12F;
   const float highest = peak(input);
-  if (!std::isfinite(highest)) fail<AudioError>("the audio holds samples that are NaN or infinite");
-  if (highest > max_input_peak) fail<AudioError>("a sample is {}, and full scale is 1", highest);
+  if (!std::isfinite(highest)) {
+    fail<AudioError>("the audio holds samples that are NaN or infinite; pass finite samples");
+  }
+  if (highest > graph.options().max_input_peak) {
+    fail<AudioError>("a sample is {}, and full scale is 1; divide 16-bit values by 32768", highest);
+  }
 }
 
 std::vector<float>& ClipRun::samples_at(int rate) {

@@ -1,0 +1,26 @@
+find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  set(badline_missing python3-dev)
+  badline_report_missing()
+endif()
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(badline_python NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN badline ${sources})
+target_link_libraries(badline_python PRIVATE badline_cli)
+target_compile_options(nanobind-static PRIVATE -Wno-shadow)
+# Only the entry point is exported, so that no other extension's symbols are confused with ours.
+target_link_options(badline_python PRIVATE LINKER:--exclude-libs,ALL)
+set(package ${PROJECT_BINARY_DIR}/python/badline)
+set_target_properties(badline_python PROPERTIES
+  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+install(TARGETS badline_python DESTINATION badline COMPONENT python EXCLUDE_FROM_ALL)
+
+# Links to the sources make the build folder's python/ importable, with edits seen at once.
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/badline badline/*.py)
+file(MAKE_DIRECTORY ${package})
+foreach(entry IN LISTS entries)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/badline/${entry} ${package}/${entry} SYMBOLIC)
+endforeach()

@@ -1,0 +1,13 @@
+"""What badline raises. A message names the cause and what is allowed."""
+
+
+class Error(Exception):
+    """The base of badline's errors."""
+
+
+class UsageError(Error, ValueError):
+    """A bad recipe, manifest, trace, option or argument."""
+
+
+class AudioError(Error, ValueError):
+    """Audio that cannot be read or processed."""

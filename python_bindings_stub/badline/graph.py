@@ -1,0 +1,146 @@
+"""A recipe bound to a seed and to banks."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from badline._arrays import MAX_FLOAT_PEAK, Samples, as_samples
+from badline._checks import AnyPath, clip_id, clip_ids, whole_number
+from badline._core import graph as _native
+from badline.bank import BankSource, as_bank, native_bank
+
+Trace: TypeAlias = list[dict[str, Any]]
+RecipeSource: TypeAlias = AnyPath | Mapping[str, Any]
+
+
+@dataclass(slots=True, eq=False)
+class Output:
+    """A degraded clip, and the list of what was done to it, which `json.dumps` accepts."""
+
+    audio: Samples
+    sample_rate: int
+    trace: Trace
+
+    @property
+    def duration_s(self) -> float:
+        return len(self.audio) / self.sample_rate
+
+    def map_time(self, input_s: float) -> float:
+        """Where a moment of the input lies in `audio`, in seconds."""
+        return _native.map_time(self.trace, input_s)
+
+
+def presets() -> dict[str, str]:
+    """The YAML text of each built-in recipe and condition set, by name."""
+    return _native.presets()
+
+
+def native_recipe(source: RecipeSource) -> _native.Recipe:
+    if isinstance(source, str | os.PathLike):
+        return _native.Recipe.load(source)
+    return _native.Recipe(source)
+
+
+class Graph:
+    """Degrades speech by a recipe: a preset's name, a YAML file or a dict.
+
+    What a clip gets depends on the recipe, the seed, the banks, and the clip's id, epoch and
+    samples, and on nothing else. Threads may share a graph, and it survives `fork` and pickling.
+    """
+
+    def __init__(
+        self,
+        recipe: RecipeSource,
+        *,
+        seed: int = 0,
+        noise: BankSource = None,
+        speech: BankSource = None,
+        rirs: BankSource = None,
+    ) -> None:
+        self._recipe = native_recipe(recipe)
+        self._seed = whole_number("seed", seed, 64)
+        self._banks = {"noise": as_bank(noise), "speech": as_bank(speech), "rirs": as_bank(rirs)}
+        self._native = _native.Graph(
+            self._recipe, self._seed, *map(native_bank, self._banks.values())
+        )
+        # A file states its scale, and an array does not.
+        self._for_arrays = self._native.with_max_input_peak(MAX_FLOAT_PEAK)
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """A copy of the recipe as data, from which another graph can be made."""
+        return self._recipe.definition()
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def sample_rate(self) -> int:
+        """Of all output. Input is resampled to it."""
+        return self._native.sample_rate()
+
+    def __call__(
+        self,
+        audio: ArrayLike,
+        sample_rate: int,
+        *,
+        id: str | int | None = None,
+        epoch: int = 0,
+        speaker: str | int | None = None,
+    ) -> Output:
+        """Degrades one mono clip, which is left unchanged.
+
+        `id` is required: a name that stays the same for this clip. `speaker` keeps that speaker
+        out of the clip's babble, and is not needed when the speech bank lists the clip.
+        """
+        return Output(
+            *self._for_arrays.degrade(
+                as_samples(audio),
+                whole_number("sample_rate", sample_rate),
+                clip_id(id),
+                whole_number("epoch", epoch, 64),
+                "" if speaker is None else clip_id(speaker, "speaker"),
+            )
+        )
+
+    def batch(
+        self,
+        audios: Iterable[ArrayLike],
+        sample_rate: int,
+        *,
+        ids: Iterable[str | int] | None = None,
+        epoch: int = 0,
+        threads: int = 0,
+    ) -> list[Output]:
+        """The same outputs as one call per clip, made on `threads` threads (0: all cores)."""
+        outputs = self._for_arrays.batch(
+            [as_samples(audio) for audio in audios],
+            whole_number("sample_rate", sample_rate),
+            clip_ids(ids),
+            whole_number("epoch", epoch, 64),
+            whole_number("threads", threads),
+        )
+        return [Output(*fields) for fields in outputs]
+
+    def replay(
+        self, audio: ArrayLike, sample_rate: int, trace: Sequence[Mapping[str, Any]] | str
+    ) -> Output:
+        """Applies a trace, or its JSON, again. It needs the banks, but not the id or the seed."""
+        steps = json.loads(trace) if isinstance(trace, str) else trace
+        rate = whole_number("sample_rate", sample_rate)
+        return Output(*self._for_arrays.replay(as_samples(audio), rate, steps))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"recipe": self.recipe, "seed": self._seed, **self._banks}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Graph.__init__(self, **state)
+
+    def __repr__(self) -> str:
+        banks = "".join(f", {name}={bank!r}" for name, bank in self._banks.items() if bank)
+        return f"Graph({self.recipe!r}, seed={self._seed}{banks})"

@@ -1,0 +1,27 @@
+#include "badline/audio.hpp"
+
+#include "convert.hpp"
+
+namespace badline::python {
+
+void bind_audio(nb::module_& module) {
+  nb::enum_<AudioFormat>(module, "Format")
+      .value("wav", AudioFormat::wav)
+      .value("float", AudioFormat::wav_float)
+      .value("flac", AudioFormat::flac);
+
+  module.def("load", [](const std::filesystem::path& path, double offset_s,
+                        std::optional<double> duration_s) {
+    Audio audio = without_gil([&] { return load(path, {offset_s, duration_s}); });
+    return nb::make_tuple(to_array(std::move(audio.samples)), audio.sample_rate);
+  });
+  module.def("save", [](const std::filesystem::path& path, const Samples& samples, int sample_rate,
+                        std::optional<AudioFormat> format) {
+    without_gil([&] { save(path, span_of(samples), sample_rate, format); });
+  });
+  module.def("resample", [](const Samples& samples, int from_rate, int to_rate) {
+    return to_array(without_gil([&] { return resample(span_of(samples), from_rate, to_rate); }));
+  });
+}
+
+}  // namespace badline::python

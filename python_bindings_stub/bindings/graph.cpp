@@ -1,0 +1,86 @@
+#include "badline/graph.hpp"
+
+#include "convert.hpp"
+#include "output.hpp"
+
+namespace badline::python {
+namespace {
+
+void bind_recipes(nb::module_& module) {
+  nb::class_<Recipe>(module, "Recipe")
+      .def("__init__",
+           [](Recipe* self, nb::handle definition) { new (self) Recipe(to_value(definition)); })
+      .def_static("load", [](const std::filesystem::path& name) { return Recipe::load(name); })
+      .def("definition", [](const Recipe& self) { return to_python(self.definition()); })
+      .def("needs_bank", &Recipe::needs_bank);
+
+  module.def("presets", [] {
+    nb::dict texts;
+    for (const Preset& each : presets()) texts[to_text(each.name)] = each.yaml;
+    return texts;
+  });
+}
+
+void bind_banks(nb::module_& module) {
+  nb::class_<Bank>(module, "Bank")
+      .def(nb::init<const std::filesystem::path&, std::size_t>(),
+           nb::call_guard<nb::gil_scoped_release>())
+      .def("__len__", &Bank::size);
+  module.attr("DEFAULT_CACHE_BYTES") = Bank::default_cache_bytes;
+}
+
+nb::list degrade_batch(const Graph& graph, const std::vector<Samples>& audios, int sample_rate,
+                       const std::vector<std::string>& ids, std::uint64_t epoch, int threads) {
+  std::vector<std::span<const float>> spans;
+  spans.reserve(audios.size());
+  for (const Samples& audio : audios) spans.push_back(span_of(audio));
+  const BatchOptions options{epoch, threads, interruptible()};
+  nb::list outputs;
+  for (Output& output :
+       without_gil([&] { return graph.batch(spans, sample_rate, ids, options); })) {
+    outputs.append(output_tuple(std::move(output)));
+  }
+  return outputs;
+}
+
+}  // namespace
+
+void bind_graph(nb::module_& module) {
+  bind_recipes(module);
+  bind_banks(module);
+  using MaybeBank = const std::optional<Bank>&;
+  nb::class_<Graph>(module, "Graph")
+      .def("__init__",
+           [](Graph* self, const Recipe& recipe, std::uint64_t seed, MaybeBank noise,
+              MaybeBank speech, MaybeBank rirs) {
+             new (self) Graph(recipe, {seed, noise.value_or(Bank()), speech.value_or(Bank()),
+                                       rirs.value_or(Bank())});
+           })
+      .def("with_max_input_peak",
+           [](const Graph& self, float peak) {
+             GraphOptions options = self.options();
+             options.max_input_peak = peak;
+             return Graph(self.recipe(), options);
+           })
+      .def("sample_rate", &Graph::sample_rate)
+      .def("degrade",
+           [](const Graph& self, const Samples& audio, int sample_rate, std::string_view id,
+              std::uint64_t epoch, std::string_view speaker) {
+             return output_tuple(without_gil([&] {
+               return self(span_of(audio), sample_rate, {id, epoch, speaker});
+             }));
+           })
+      .def("batch", degrade_batch)
+      .def("replay",
+           [](const Graph& self, const Samples& audio, int sample_rate, nb::handle steps) {
+             const Trace trace{to_value(steps).list()};
+             return output_tuple(
+                 without_gil([&] { return self.replay(span_of(audio), sample_rate, trace); }));
+           });
+
+  module.def("map_time", [](nb::handle steps, double input_s) {
+    return Trace{to_value(steps).list()}.map_time(input_s);
+  });
+}
+
+}  // namespace badline::python

@@ -1,0 +1,69 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import badline
+
+RATE = 16000
+
+
+def voice(seed, seconds=1.0, rate=RATE):
+    """Something like speech: harmonics of a pitch, in syllables."""
+    rng = np.random.default_rng(seed)
+    time = np.arange(round(seconds * rate)) / rate
+    pitch = rng.uniform(90, 240)
+    tone = sum(np.sin(2 * np.pi * pitch * k * time + rng.uniform(0, 6)) / k for k in range(1, 13))
+    return (0.1 * tone * np.sin(2 * np.pi * rng.uniform(1, 3) * time) ** 2).astype(np.float32)
+
+
+def read_rows(manifest):
+    return [json.loads(line) for line in Path(manifest).read_text().splitlines()]
+
+
+def write_rows(manifest, rows):
+    manifest.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return manifest
+
+
+@pytest.fixture(scope="session")
+def manifest(tmp_path_factory):
+    """23 FLAC clips of 0.3 to 1.4 s, by 8 speakers."""
+    folder = tmp_path_factory.mktemp("speech")
+    rows = []
+    for index in range(23):
+        name = f"clip-{index:02}"
+        audio = voice(index, 0.3 + 0.05 * (index * 7 % 23))
+        badline.save(folder / f"{name}.flac", audio, RATE)
+        rows.append(
+            {
+                "audio_filepath": f"{name}.flac",
+                "duration": len(audio) / RATE,
+                "text": f"this is clip {index}",
+                "speaker": f"speaker-{index % 8}",
+            }
+        )
+    return write_rows(folder / "train.jsonl", rows)
+
+
+@pytest.fixture(scope="session")
+def noise(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("noise")
+    for index in range(3):
+        hiss = np.random.default_rng(index).uniform(-0.3, 0.3, 2 * RATE)
+        badline.save(folder / f"noise-{index}.wav", hiss, RATE)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def graph(manifest, noise):
+    return badline.Graph("call-train", seed=5, noise=noise, speech=manifest)
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not os.environ.get("BADLINE_TEST_DATA"):
+        pytest.skip("BADLINE_TEST_DATA is not set")
+    return Path(os.environ["BADLINE_TEST_DATA"])
