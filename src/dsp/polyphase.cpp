@@ -21,7 +21,7 @@ SampleSource zero_padded(std::span<const float> samples) {
 
 Polyphase::Polyphase(int up, int down, double half_length,
                      const std::function<double(double)>& response)
-    : up_(up), down_(down), reach_(static_cast<std::ptrdiff_t>(std::ceil(half_length)) - 1) {
+    : reach_(static_cast<std::ptrdiff_t>(std::ceil(half_length)) - 1) {
   const std::size_t phases = up;
   const std::size_t phase_taps = 2 * reach_ + (up == 1 ? 1 : 2);
   std::vector<float> weights(phases * phase_taps);
@@ -37,6 +37,7 @@ Polyphase::Polyphase(int up, int down, double half_length,
   table_.period_outputs = std::lcm(phases, lanes);
   table_.period_inputs = table_.period_outputs / up * down;
   table_.taps = phase_taps + ((lanes - 1) * down + up - 1) / up;
+  table_.taps += table_.taps % 2;
   table_.coefficients = AlignedFloats(table_.period_outputs * table_.taps);
   std::ranges::fill(table_.coefficients.span(), 0.0F);
   for (std::size_t output = 0; output < table_.period_outputs; ++output) {
@@ -44,8 +45,10 @@ Polyphase::Polyphase(int up, int down, double half_length,
     if (output % lanes == 0) table_.first_inputs.push_back(first_input);
     const std::size_t skipped = first_input - table_.first_inputs.back();
     const float* from = &weights[output * down % up * phase_taps];
-    float* to = table_.coefficients.data() + (output / lanes * table_.taps + skipped) * lanes;
-    for (std::size_t tap = 0; tap < phase_taps; ++tap) to[tap * lanes + output % lanes] = from[tap];
+    float* to = table_.coefficients.data() + output / lanes * table_.taps * lanes + output % lanes * 2;
+    for (std::size_t tap = skipped; tap < skipped + phase_taps; ++tap) {
+      to[tap / 2 * 2 * lanes + tap % 2] = *from++;
+    }
   }
 }
 
@@ -54,12 +57,11 @@ Polyphase::Polyphase(std::span<const float> taps)
         return taps[taps.size() / 2 + static_cast<std::ptrdiff_t>(time)];
       }) {}
 
-void Polyphase::apply(const SampleSource& input, std::span<float> output,
-                      std::ptrdiff_t first) const {
+void Polyphase::apply(const SampleSource& input, std::span<float> output) const {
   constexpr std::size_t chunk_inputs = 4096;  // Stays in the first-level cache.
   const std::size_t chunk_periods =
       periods_in_flight * (1 + chunk_inputs / (periods_in_flight * table_.period_inputs));
-  std::ptrdiff_t start = first / up_ * down_ - reach_;
+  std::ptrdiff_t start = -reach_;
   while (!output.empty()) {
     const std::size_t wanted = (output.size() - 1) / table_.period_outputs + 1;
     const std::size_t periods = std::min(chunk_periods, wanted);

@@ -17,8 +17,9 @@ SampleSource zero_padded(std::span<const float> samples);
 
 /// A FIR filter with no delay, which makes `up` outputs for every `down` inputs.
 ///
-/// A vector holds neighbouring outputs, and each multiply-add broadcasts one input to them. Every
-/// output is then a sum in input order, with the same bits at any vector width.
+/// Two vectors hold the sums over even and odd inputs for a run of neighbouring outputs, and share
+/// each broadcast of a pair of inputs. Every sum is in input order, so it has the same bits at any
+/// vector width.
 class Polyphase {
  public:
   /// Output j weighs input k by `response(j * down / up - k)`, which is 0 from `half_length` out.
@@ -26,9 +27,14 @@ class Polyphase {
   /// A plain filter: an odd number of taps, centred.
   explicit Polyphase(std::span<const float> taps);
 
-  /// Writes outputs from `first` on, which must be a multiple of `up`.
-  void apply(const SampleSource& input, std::span<float> output, std::ptrdiff_t first = 0) const;
+  void apply(const SampleSource& input, std::span<float> output) const;
 
+  /// The least number of outputs, from `count` up, that needs no partial period.
+  std::size_t whole_periods(std::size_t count) const {
+    return (count + table_.period_outputs - 1) / table_.period_outputs * table_.period_outputs;
+  }
+  /// No input is read further than this outside the periods that are made.
+  std::size_t margin() const { return table_.taps; }
   std::size_t bytes() const { return table_.coefficients.size() * sizeof(float); }
 
   /// The phases repeat after a period of whole vectors.
@@ -36,20 +42,18 @@ class Polyphase {
     std::size_t lanes;
     std::size_t period_outputs;
     std::size_t period_inputs;
-    std::size_t taps;
+    std::size_t taps;  ///< An even number.
     std::vector<std::size_t> first_inputs;  ///< Of each vector in a period.
-    AlignedFloats coefficients;             ///< By vector, tap and lane.
+    AlignedFloats coefficients;             ///< By vector, pair of taps, lane and tap.
   };
 
  private:
-  int up_;
-  int down_;
   std::ptrdiff_t reach_;  ///< How far before its own time an output's first input lies.
   Table table_;
 };
 
 /// Enough periods at once to hide the latency of a multiply-add, in the 16 registers of AVX2.
-inline constexpr std::size_t periods_in_flight = 10;
+inline constexpr std::size_t periods_in_flight = 6;
 
 std::size_t polyphase_lanes();
 void run_polyphase(const Polyphase::Table& table, const float* input, std::size_t periods,

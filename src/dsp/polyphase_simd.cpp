@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include "dsp/polyphase.hpp"
 
@@ -12,6 +13,22 @@ namespace badline::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, 16>;
+using Vector = hn::Vec<Floats>;
+
+#if HWY_TARGET == HWY_SCALAR
+// With one lane, the low vector takes the first of each pair, and the high one the second.
+HWY_INLINE Vector repeat_pair(const float* pair, int which) { return Set(Floats(), pair[which]); }
+HWY_INLINE Vector add_pairs(Vector low, Vector high) { return Add(low, high); }
+#else
+HWY_INLINE Vector repeat_pair(const float* pair, int) {
+  std::uint64_t both = 0;
+  std::memcpy(&both, pair, sizeof both);
+  return BitCast(Floats(), Set(hn::Repartition<std::uint64_t, Floats>(), both));
+}
+HWY_INLINE Vector add_pairs(Vector low, Vector high) {
+  return Add(ConcatEven(Floats(), high, low), ConcatOdd(Floats(), high, low));
+}
+#endif
 
 std::size_t polyphase_lanes() { return hn::MaxLanes(Floats()); }
 
@@ -33,19 +50,22 @@ void run_polyphase(const Polyphase::Table& table, const float* input, std::size_
     const float* coefficients = table.coefficients.data();
     std::size_t position = 0;
     for (const std::size_t start : table.first_inputs) {
-      hn::Vec<Floats> sums[periods_in_flight];
+      Vector low[periods_in_flight];
+      Vector high[periods_in_flight];
 #pragma GCC unroll 16
-      for (auto& sum : sums) sum = Zero(d);
-      for (std::size_t tap = start; tap < start + taps; ++tap, coefficients += lanes) {
-        const auto weights = Load(d, coefficients);
+      for (std::size_t slot = 0; slot < periods_in_flight; ++slot) low[slot] = high[slot] = Zero(d);
+      for (std::size_t tap = start; tap < start + taps; tap += 2, coefficients += 2 * lanes) {
+        const Vector low_weights = Load(d, coefficients);
+        const Vector high_weights = Load(d, coefficients + lanes);
 #pragma GCC unroll 16
         for (std::size_t slot = 0; slot < periods_in_flight; ++slot) {
-          sums[slot] = MulAdd(weights, Set(d, inputs[slot][tap]), sums[slot]);
+          low[slot] = MulAdd(low_weights, repeat_pair(inputs[slot] + tap, 0), low[slot]);
+          high[slot] = MulAdd(high_weights, repeat_pair(inputs[slot] + tap, 1), high[slot]);
         }
       }
 #pragma GCC unroll 16
       for (std::size_t slot = 0; slot < periods_in_flight; ++slot) {
-        StoreU(sums[slot], d, outputs[slot] + position);
+        StoreU(add_pairs(low[slot], high[slot]), d, outputs[slot] + position);
       }
       position += lanes;
     }

@@ -38,24 +38,19 @@ Polyphase final_filter(int up, int down, Passband passband) {
 
 /// `input` at half its rate.
 SampleSource halved(SampleSource input, const Polyphase& odd_taps) {
-  return [input = std::move(input), &odd_taps, output = std::vector<float>(),
-          even = std::vector<float>(), odd = std::vector<float>()](
+  return [input = std::move(input), &odd_taps, scratch = std::vector<float>()](
              std::ptrdiff_t start, std::size_t count) mutable -> const float* {
-    output.resize(count);
-    // The filter asks for odd samples a chunk at a time, which brings the even ones with them.
-    even.resize(count);
-    odd_taps.apply(
-        [&](std::ptrdiff_t first, std::size_t pairs) {
-          const std::ptrdiff_t skipped = first - start;
-          odd.resize(2 * pairs);
-          deinterleave({input(2 * first, 2 * pairs), 2 * pairs}, odd.data() + pairs, odd.data());
-          const std::ptrdiff_t from = std::max<std::ptrdiff_t>(skipped, 0);
-          const std::ptrdiff_t to = std::min<std::ptrdiff_t>(skipped + pairs, count);
-          std::copy_n(odd.data() + pairs + (from - skipped), to - from, even.data() + from);
-          return odd.data();
-        },
-        output, start);
-    add_scaled(output, even, 0.5F);
+    count = odd_taps.whole_periods(count);
+    const std::size_t pairs = count + 2 * odd_taps.margin();
+    scratch.resize(std::max(scratch.size(), 3 * pairs));
+    float* const even = scratch.data();
+    float* const odd = even + pairs;
+    const std::span<float> output(odd + pairs, count);
+    const std::ptrdiff_t first = start - static_cast<std::ptrdiff_t>(odd_taps.margin());
+    deinterleave({input(2 * first, 2 * pairs), 2 * pairs}, even, odd);
+    odd_taps.apply([&](std::ptrdiff_t at, std::size_t) { return odd + odd_taps.margin() + at; },
+                   output);
+    add_scaled(output, {even + odd_taps.margin(), count}, 0.5F);
     return output.data();
   };
 }

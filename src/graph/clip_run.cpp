@@ -34,16 +34,18 @@ ClipRun::ClipRun(const Graph& through, std::span<const float> audio, int audio_r
 
 std::vector<float>& ClipRun::samples_at(int rate) {
   const int graph_rate = graph.sample_rate();
-  if (rate_ == 0) {
+  if (rate_ == 0 && (input_rate != graph_rate || rate == graph_rate)) {
     samples_ = input_rate == graph_rate ? std::vector(input.begin(), input.end())
                                         : badline::resample(input, input_rate, graph_rate);
     rate_ = graph_rate;
   }
   if (rate == rate_) return samples_;
-  if (rate_ == graph_rate) length_ = samples_.size();
+  const std::span<const float> current = rate_ == 0 ? input : samples_;
+  const int current_rate = rate_ == 0 ? graph_rate : rate_;
+  if (current_rate == graph_rate) length_ = current.size();
   const std::size_t size = (length_ * rate + graph_rate - 1) / graph_rate;
-  const Passband passband = std::min(rate, rate_) == 8000 ? Passband::telephone : Passband::full;
-  samples_ = resample(samples_, rate_, rate, size, passband);
+  const bool narrowband = std::min(rate, current_rate) == 8000;
+  samples_ = resample(current, current_rate, rate, size, narrowband ? Passband::telephone : Passband::full);
   rate_ = rate;
   return samples_;
 }

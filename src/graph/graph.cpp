@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/heap.hpp"
 #include "base/parallel.hpp"
 #include "graph/clip_run.hpp"
 #include "graph/plan.hpp"
@@ -82,6 +83,7 @@ void run_step(const PlanStep& step, detail::ClipRun& run, std::uint64_t clip_see
 Graph::Graph(Recipe recipe, GraphOptions options)
     : recipe_(std::move(recipe)), options_(std::move(options)) {
   require_banks(recipe_.plan().banks, options_);
+  detail::keep_freed_buffers();
 }
 
 Graph::Graph(const std::string& preset_or_path, GraphOptions options)
