@@ -7,6 +7,15 @@ target_include_directories(badline_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(badline_tests PRIVATE badline_internals GTest::gtest_main rapidcheck)
 # Optimising GoogleTest's macros takes longer than running them.
 target_compile_options(badline_tests PRIVATE -O0)
+set_source_files_properties(support/signals.cpp PROPERTIES COMPILE_OPTIONS -O2)
+add_dependencies(badline_tests badline_command)
 
 include(GoogleTest)
 gtest_discover_tests(badline_tests DISCOVERY_MODE PRE_TEST)
+
+if(NOT BADLINE_SANITIZE)
+  add_test(NAME Install.AnOutsideProjectFindsAndRunsIt
+    COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples
+            -DCOMPILER=${CMAKE_CXX_COMPILER} -DGENERATOR=${CMAKE_GENERATOR}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/install/outside_project.cmake)
+endif()

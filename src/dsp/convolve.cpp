@@ -28,11 +28,13 @@ void convolve(std::span<float> samples, std::span<const float> response, std::si
   const std::size_t floats = 4 * block;
   const Fft& fft = Fft::of_size(2 * block);
 
-  AlignedFloats work((2 + 2 * partitions) * floats);
+  // Spectra a power of two apart would all compete for the same few sets of the cache.
+  const std::size_t stride = floats + 80;
+  AlignedFloats work((2 + 2 * partitions) * stride);
   float* const time = work.data();
-  float* const spectrum = time + floats;
-  float* const history = spectrum + floats;
-  float* const filters = history + partitions * floats;
+  float* const spectrum = time + stride;
+  float* const history = spectrum + stride;
+  float* const filters = history + partitions * stride;
 
   std::vector<float> real(block);
   std::vector<float> imaginary(block);
@@ -42,8 +44,8 @@ void convolve(std::span<float> samples, std::span<const float> response, std::si
   for (std::size_t p = 0; p < partitions; ++p) {
     interleave({taps(p * block, block), block}, imaginary.data(), time);
     scale({time, 2 * block}, 0.5F / static_cast<float>(block));
-    fft.forward(time, filters + p * floats);
-    filter_spectra[p] = filters + p * floats;
+    fft.forward(time, filters + p * stride);
+    filter_spectra[p] = filters + p * stride;
   }
 
   const std::size_t blocks = (samples.size() + 2 * block - 1) / (2 * block);
@@ -57,11 +59,11 @@ void convolve(std::span<float> samples, std::span<const float> response, std::si
     const std::ptrdiff_t window = start + centre - block;
     interleave({first_half(window, 2 * block), 2 * block}, second_half(window + half, 2 * block),
                time);
-    fft.forward(time, history + step % partitions * floats);
+    fft.forward(time, history + step % partitions * stride);
     if (start < 0) continue;
 
     for (std::size_t p = 0; p < partitions; ++p) {
-      input_spectra[p] = history + (step - p) % partitions * floats;
+      input_spectra[p] = history + (step - p) % partitions * stride;
     }
     sum_complex_products(input_spectra, filter_spectra, {spectrum, floats});
     fft.inverse(spectrum, time);

@@ -45,7 +45,8 @@ Polyphase::Polyphase(int up, int down, double half_length,
     if (output % lanes == 0) table_.first_inputs.push_back(first_input);
     const std::size_t skipped = first_input - table_.first_inputs.back();
     const float* from = &weights[output * down % up * phase_taps];
-    float* to = table_.coefficients.data() + output / lanes * table_.taps * lanes + output % lanes * 2;
+    float* to =
+        table_.coefficients.data() + output / lanes * table_.taps * lanes + output % lanes * 2;
     for (std::size_t tap = skipped; tap < skipped + phase_taps; ++tap) {
       to[tap / 2 * 2 * lanes + tap % 2] = *from++;
     }

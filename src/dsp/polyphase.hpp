@@ -42,7 +42,7 @@ class Polyphase {
     std::size_t lanes;
     std::size_t period_outputs;
     std::size_t period_inputs;
-    std::size_t taps;  ///< An even number.
+    std::size_t taps;                       ///< An even number.
     std::vector<std::size_t> first_inputs;  ///< Of each vector in a period.
     AlignedFloats coefficients;             ///< By vector, pair of taps, lane and tap.
   };

@@ -76,7 +76,7 @@ inline void set_twiddles(MelPlan& plan) {
     for (int column = 0; column < frame_columns; ++column) {
       const double angle = -2 * std::numbers::pi * line * column / plan.fft_size;
       plan.tables.twiddles[line].columns[column] = {static_cast<float>(std::cos(angle)),
-                                            static_cast<float>(std::sin(angle))};
+                                                    static_cast<float>(std::sin(angle))};
     }
   }
 }

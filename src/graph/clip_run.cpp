@@ -45,7 +45,8 @@ std::vector<float>& ClipRun::samples_at(int rate) {
   if (current_rate == graph_rate) length_ = current.size();
   const std::size_t size = (length_ * rate + graph_rate - 1) / graph_rate;
   const bool narrowband = std::min(rate, current_rate) == 8000;
-  samples_ = resample(current, current_rate, rate, size, narrowband ? Passband::telephone : Passband::full);
+  samples_ = resample(current, current_rate, rate, size,
+                      narrowband ? Passband::telephone : Passband::full);
   rate_ = rate;
   return samples_;
 }

@@ -1,0 +1,22 @@
+# Installs badline, moves the installation, and builds and runs a copy of the examples against it.
+set(work ${BUILD}/outside)
+set(clip /usr/share/pocketsphinx/test/data/cards/001.wav)
+file(REMOVE_RECURSE ${work})
+file(COPY ${EXAMPLES}/ DESTINATION ${work}/project)
+
+function(run expected)
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output ERROR_VARIABLE output
+                  RESULT_VARIABLE status)
+  if(NOT status EQUAL 0 OR NOT output MATCHES "${expected}")
+    message(FATAL_ERROR "${ARGN}\nended with ${status}, and should print '${expected}':\n${output}")
+  endif()
+endfunction()
+
+run("badline-config" ${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/staging)
+file(RENAME ${work}/staging ${work}/prefix)
+run("call-train" ${work}/prefix/bin/badline presets)
+run("Generating done" ${CMAKE_COMMAND} -S ${work}/project -B ${work}/build -G ${GENERATOR}
+    -DCMAKE_PREFIX_PATH=${work}/prefix -DCMAKE_CXX_COMPILER=${COMPILER})
+run("augment_clip" ${CMAKE_COMMAND} --build ${work}/build)
+run("\"type\":\"opus\"" ${work}/build/augment_clip ${clip} ${work}/call.wav)
+run("\"type\":\"crackle\"" ${work}/build/custom_step ${clip} ${work}/crackle.wav)
