@@ -55,6 +55,9 @@ std::optional<Excerpt> Excerpt::draw(DrawContext& step, const Bank& bank, std::s
   const auto wait = excerpt.first_sound(length);
   if (!wait) return std::nullopt;
   if (*wait >= step.samples().size() / 2) excerpt.offset_ = (excerpt.offset_ + *wait) % length;
+  // Reading it all now brings out a damaged recording while another can still be drawn.
+  bank.visit(index, step.sample_rate(), excerpt.offset_, std::min(length, step.samples().size()),
+             [](std::span<const float>, std::size_t) { return true; });
   return excerpt;
 }
 
@@ -115,13 +118,22 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
     speaker = bank.clips()[*own].speaker;
   }
   std::vector<Excerpt> talkers;
+  Value::List unreadable;
   while (talkers.size() < count) {
     const std::size_t before = talkers.size();
     BankShuffle shuffle(bank, step.random());
     for (auto index = shuffle.next(); index && talkers.size() < count; index = shuffle.next()) {
       if (!speaker.empty() && bank.clips()[*index].speaker == speaker) continue;
-      if (is_the_clip_itself(step, bank, *index)) continue;
-      if (const auto excerpt = Excerpt::draw(step, bank, *index)) talkers.push_back(*excerpt);
+      try {
+        if (is_the_clip_itself(step, bank, *index)) continue;
+        if (const auto excerpt = Excerpt::draw(step, bank, *index)) talkers.push_back(*excerpt);
+      } catch (const AudioError&) {
+        // The bank is often the input itself, where one bad clip must not fail the others.
+        constexpr std::size_t most_unreadable = 20;
+        const Value id = bank.clips()[*index].id;
+        if (std::ranges::count(unreadable, id) == 0) unreadable.push_back(id);
+        if (unreadable.size() > most_unreadable || unreadable.size() + 1 >= bank.size()) throw;
+      }
     }
     if (talkers.size() > before) continue;
     if (speaker.empty()) {
@@ -130,6 +142,7 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
     }
     speaker = {};
   }
+  if (!unreadable.empty()) step.record("unreadable", std::move(unreadable));
   return talkers;
 }
 

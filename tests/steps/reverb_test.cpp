@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/fixtures.hpp"
+#include "support/signals.hpp"
+
+namespace badline::test {
+namespace {
+
+Samples click_at(std::size_t position, std::size_t size) {
+  Samples samples(size);
+  samples[position] = 0.5;
+  return samples;
+}
+
+}  // namespace
+
+TEST(Reverb, HasTheAskedRt60) {
+  for (const int rate : {8000, 16000, 44100}) {
+    for (const double rt60_s : {0.2, 0.35, 0.7, 1.2}) {
+      const Graph graph = graph_of(
+          fmt::format("{{type: reverb, rt60_s: {}, drr_db: {{min: -10, max: 12}}}}", rt60_s), {}, rate);
+      for (const char* id : {"a", "b", "c"}) {
+        const Samples response = graph(click_at(0, 2 * rate), rate, {id}).audio;
+        EXPECT_NEAR(schroeder_rt60_s(response, rate), rt60_s, 0.1 * rt60_s) << rate;
+      }
+    }
+  }
+}
+
+TEST(Reverb, HasTheAskedDirectToReverberantRatio) {
+  for (const double drr_db : {-6, 0, 10}) {
+    const Samples response =
+        run_steps(fmt::format("{{type: reverb, rt60_s: 0.5, drr_db: {}}}", drr_db), click_at(0, 16000))
+            .audio;
+    const auto rest = std::span(response).subspan(1);
+    EXPECT_NEAR(power_db({response.data(), 1}) - power_db(rest) - 10 * std::log10(rest.size()),
+                drr_db, 0.05);
+  }
+}
+
+TEST(Reverb, KeepsLengthLevelAndTiming) {
+  const Samples out = run_steps("{type: reverb, rt60_s: 0.7}", speech()).audio;
+  ASSERT_EQ(out.size(), speech().size());
+  EXPECT_NEAR(power_db(out), power_db(speech()), 0.01);
+  const Samples hiss = white_noise(8000);
+  EXPECT_EQ(lag(hiss, run_steps("{type: reverb, rt60_s: 0.7}", hiss).audio), 0);
+}
+
+TEST(Reverb, AlignsOnTheFirstArrivalThoughAnEchoIsLouder) {
+  const TempFolder folder;
+  Samples room(2000);
+  room[500] = -0.6;
+  room[900] = 0.9;
+  save(folder / "room.wav", room, 16000);
+  const Samples out = graph_of("{type: reverb, source: bank}", {.rirs = folder.path()})(
+                          click_at(100, 3000), 16000, {"a"})
+                          .audio;
+  EXPECT_GT(out[100], 0.2);
+  EXPECT_NEAR(out[500] / out[100], -1.5, 0.001);
+}
+
+TEST(Reverb, DropsTheLeadInOfMeasuredRooms) {
+  SKIP_WITHOUT_DATA();
+  for (const Clip& room : read_clips(data_folder() / "rirs")) {
+    const Graph graph = graph_of("{type: reverb, source: bank}", {.rirs = room.path});
+    const Samples out = graph(click_at(1000, 16000), 16000, {"a"}).audio;
+    const float highest = std::abs(std::ranges::max(out, {}, [](float x) { return std::abs(x); }));
+    EXPECT_GE(out[1000], highest / 2) << room.id;
+    EXPECT_LT(power_db(std::span(out).first(950)), -120) << room.id;
+    EXPECT_NEAR(power_db(graph(speech(), 16000, {"a"}).audio), power_db(speech()), 0.01);
+  }
+}
+
+TEST(Reverb, RefusesSettingsThatWouldBeIgnored) {
+  EXPECT_ERROR(graph_of("{type: reverb}"), "give rt60_s, or source: bank");
+  EXPECT_ERROR(graph_of("{type: reverb, source: bank, rt60_s: 1}"), "has its own rt60_s");
+  EXPECT_ERROR(graph_of("{type: reverb, source: bank}"), "--rirs");
+}
+
+}  // namespace badline::test
