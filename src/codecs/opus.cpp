@@ -20,11 +20,12 @@ int bandwidth_of(Packet packet) {
   return opus_checked(opus_packet_get_bandwidth(packet.data())) - OPUS_BANDWIDTH_NARROWBAND;
 }
 
+bool has_silk(Packet packet) { return (packet[0] & 0x80) == 0; }
+
 /// Whether a packet carries a copy of the frame before it. By RFC 6716, section 4.2.3, a SILK layer
 /// opens with one voice-activity bit for each 20 ms, and then the flag for such a copy.
 bool carries_redundancy(Packet packet) {
-  const bool has_silk = packet.size() > 2 && (packet[0] & 0x80) == 0;
-  if (!has_silk) return false;
+  if (packet.size() <= 2 || !has_silk(packet)) return false;
   const unsigned char* frames[48];
   opus_int16 sizes[48];
   opus_checked(opus_packet_parse(packet.data(), static_cast<opus_int32>(packet.size()), nullptr,
@@ -60,7 +61,8 @@ class OpusCodec : public FrameCodec {
 
   Format format() const override {
     const auto frame = static_cast<std::size_t>(settings_.sample_rate * settings_.frame_ms / 1000);
-    return {settings_.sample_rate, frame, static_cast<std::size_t>(lookahead_), max_bytes};
+    return {settings_.sample_rate, frame, static_cast<std::size_t>(lookahead_ + silk_delay()),
+            max_bytes};
   }
 
   std::size_t encode(std::span<const std::int16_t> frame, std::uint8_t* packet) override {
@@ -70,6 +72,7 @@ class OpusCodec : public FrameCodec {
     if (is_sent({packet, size})) {
       bytes_ += size;
       ++packets_by_bandwidth_[bandwidth_of({packet, size})];
+      silk_packets_ += has_silk({packet, size});
     } else {
       ++held_back_;
     }
@@ -88,11 +91,10 @@ class OpusCodec : public FrameCodec {
 
   Value::Map measurements() const override {
     if (frames_ == 0) return {};
-    const auto commonest = std::ranges::max_element(packets_by_bandwidth_);
+
     const double kbps = 8.0 * static_cast<double>(bytes_) / (frames_ * settings_.frame_ms);
-    Value::Map measured = {
-        {"coded_bandwidth", opus_bandwidths[commonest - packets_by_bandwidth_.begin()].name},
-        {"coded_kbps", std::round(kbps * 100) / 100}};
+    Value::Map measured = {{"coded_bandwidth", opus_bandwidths[commonest_bandwidth()].name},
+                           {"coded_kbps", std::round(kbps * 100) / 100}};
     if (settings_.fec_loss_rate) measured.emplace_back("recovered_packets", recovered_);
     if (settings_.dtx) measured.emplace_back("dtx_packets", held_back_);
     return measured;
@@ -100,6 +102,25 @@ class OpusCodec : public FrameCodec {
 
  private:
   static constexpr opus_int32 max_bytes = 4000;
+
+  std::size_t commonest_bandwidth() const {
+    return std::ranges::max_element(packets_by_bandwidth_) - packets_by_bandwidth_.begin();
+  }
+
+  /// The lookahead that libopus reports is CELT's. SILK's resamplers and high-pass filter move
+  /// speech by these few samples more, measured by cross-correlation for narrow, medium and wider
+  /// bands. Until the packets tell which applies, this is the largest.
+  int silk_delay() const {
+    using Row = std::array<int, 3>;
+    const int rate = settings_.sample_rate;
+    const Row row = rate == 48000   ? Row{1, -3, -3}
+                    : rate == 24000 ? Row{0, -1, -1}
+                    : rate == 16000 ? Row{-1, -1, 0}
+                                    : Row{};
+    if (frames_ == 0) return std::ranges::max(row);
+    const bool mostly_silk = 2 * silk_packets_ > frames_ - held_back_;
+    return mostly_silk ? row[std::min<std::size_t>(commonest_bandwidth(), 2)] : 0;
+  }
 
   void set(int request, opus_int32 value) {
     opus_checked(opus_encoder_ctl(encoder_.get(), request, value));
@@ -119,6 +140,7 @@ class OpusCodec : public FrameCodec {
   std::size_t bytes_ = 0;
   int frames_ = 0;
   int held_back_ = 0;
+  int silk_packets_ = 0;
   int recovered_ = 0;
 };
 

@@ -56,7 +56,8 @@ class Excerpt {
 std::size_t recall_recording(const Bank& bank, const Value& described);
 
 /// Excerpts of `count` clips of the speech bank. Never of the clip itself, of other speakers if
-/// there are any, and of different clips while they last. Clips that cannot be read are passed over, and recorded as `unreadable`.
+/// there are any, and of different clips while they last. Clips that cannot be read are passed
+/// over, and recorded as `unreadable`.
 std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count);
 
 }  // namespace badline::detail

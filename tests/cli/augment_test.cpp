@@ -22,6 +22,7 @@ class AugmentCommand : public testing::Test {
 };
 
 TEST_F(AugmentCommand, WritesAudioAndAManifestThatFollowsIt) {
+  fs::create_directory(folder_ / "in");
   save(folder_ / "in/long.wav", speech(), 16000);
   const auto manifest = folder_.write(
       "in/m.jsonl",
@@ -51,7 +52,10 @@ TEST_F(AugmentCommand, GivesTheSameBytesAcrossThreadsProcessesAndShards) {
 }
 
 TEST_F(AugmentCommand, GivesWhatTheLibraryGives) {
-  ASSERT_EQ(augment(cards_, "out", call_train({"--seed", "010", "--epoch", "4", "--format", "float"})).status, 0);
+  ASSERT_EQ(
+      augment(cards_, "out", call_train({"--seed", "010", "--epoch", "4", "--format", "float"}))
+          .status,
+      0);
   const Graph graph("call-train", {.seed = 10, .noise = speech_folder, .speech = cards_});
   for (const Clip& clip : read_clips(cards_)) {
     EXPECT_EQ(load(folder_ / "out/audio" / (clip.id + ".wav")).samples, graph(clip, 4).audio);
@@ -61,7 +65,9 @@ TEST_F(AugmentCommand, GivesWhatTheLibraryGives) {
 TEST_F(AugmentCommand, RunsCallTrainOnRealSpeechAndMusan) {
   SKIP_WITHOUT_DATA();
   const fs::path train = data_folder() / "speech/train.jsonl";
-  ASSERT_EQ(augment(train, "out", {"--recipe", "call-train", "--noise", data_folder() / "musan"}).status, 0);
+  ASSERT_EQ(
+      augment(train, "out", {"--recipe", "call-train", "--noise", data_folder() / "musan"}).status,
+      0);
   const std::vector<Clip> inputs = read_clips(train);
   const std::vector<Clip> outputs = read_clips(folder_ / "out/manifest.jsonl");
   ASSERT_EQ(outputs.size(), inputs.size());
@@ -99,7 +105,8 @@ TEST_F(AugmentCommand, ABadClipDoesNotFailThoseWhoseBabbleItWouldBe) {
 TEST_F(AugmentCommand, WritesOneFileForOneClip) {
   const CommandResult result = augment(cards_ / "001.wav", "new/phone.flac");
   EXPECT_EQ(Trace::from_json(result.out).steps.at(0).at("type").string(), "g711");
-  EXPECT_EQ(load(folder_ / "new/phone.flac").samples.size(), load(cards_ / "001.wav").samples.size());
+  EXPECT_EQ(load(folder_ / "new/phone.flac").samples.size(),
+            load(cards_ / "001.wav").samples.size());
   EXPECT_TRUE(contains(augment(cards_, "all.wav").err, "5 clips, so -o must name a folder"));
   EXPECT_TRUE(contains(augment(cards_ / "001.wav", "x.mp3").err, "must end in .wav or .flac"));
   EXPECT_TRUE(contains(augment(cards_ / "001.wav", "x.wav", call_train()).err, "pass --speech"));
@@ -110,14 +117,16 @@ TEST_F(AugmentCommand, NeverOverwritesAnInput) {
   fs::create_directory_symlink(folder_ / "out", folder_ / "link");
   fs::create_symlink(folder_ / "out/audio/001.wav", folder_ / "alias.wav");
   const auto before = visible_files(folder_ / "out");
-  const std::pair<const char*, const char*> attempts[] = {{"out/manifest.jsonl", "out"},
-                                                          {"out/audio", "link"},
-                                                          {"out", "out"},
-                                                          {"alias.wav", "out"},
-                                                          {"alias.wav", "out/audio/001.wav"},
-                                                          {"out/audio/001.wav", "link/audio/001.wav"}};
+  const std::pair<const char*, const char*> attempts[] = {
+      {"out/manifest.jsonl", "out"},
+      {"out/audio", "link"},
+      {"out", "out"},
+      {"alias.wav", "out"},
+      {"alias.wav", "out/audio/001.wav"},
+      {"out/audio/001.wav", "link/audio/001.wav"}};
   for (const auto& [input, output] : attempts) {
-    const CommandResult result = augment(folder_ / input, output, {"--recipe", "voip", "--overwrite"});
+    const CommandResult result =
+        augment(folder_ / input, output, {"--recipe", "voip", "--overwrite"});
     EXPECT_EQ(result.status, 2) << input;
     EXPECT_TRUE(contains(result.err, "could overwrite the input"));
   }
@@ -143,12 +152,21 @@ TEST_F(AugmentCommand, DoesNotTakeItsOwnOutputAsInput) {
 }
 
 TEST_F(AugmentCommand, KeepsAnyIdInsideItsFolderAndInAFileOfItsOwn) {
-  const std::vector<std::string> ids = {
-      "../../up", "a/b", "a%2Fb", "/abs", "..", ".hidden", "-rf", "é\n", std::string(300, 'x') + "1",
-      std::string(300, 'x') + "2"};
+  const std::vector<std::string> ids = {"../../up",
+                                        "a/b",
+                                        "a%2Fb",
+                                        "/abs",
+                                        "..",
+                                        ".hidden",
+                                        "-rf",
+                                        "é\n",
+                                        std::string(300, 'x') + "1",
+                                        std::string(300, 'x') + "2"};
   std::string rows;
   for (const std::string& id : ids) {
-    rows += Value(Value::Map{{"id", id}, {"audio_filepath", (cards_ / "001.wav").string()}}).to_json() + "\n";
+    rows +=
+        Value(Value::Map{{"id", id}, {"audio_filepath", (cards_ / "001.wav").string()}}).to_json() +
+        "\n";
   }
   ASSERT_EQ(augment(folder_.write("m.jsonl", rows), "deep/out").status, 0);
   EXPECT_EQ(visible_files(folder_ / "deep/out/audio").size(), ids.size());

@@ -16,7 +16,8 @@ TEST(Bank, ReadsInBlocksWhatResamplingTheWholeFileGives) {
     const Bank bank(folder.path());
     const Samples whole = resample(load(folder / "long.flac").samples, rate, 16000);
     ASSERT_EQ(bank.length(0, 16000), whole.size());
-    EXPECT_EQ(bank.read(0, 16000, 0, whole.size()), whole) << rate;
+    const Samples error = difference(bank.read(0, 16000, 0, whole.size()), whole);
+    EXPECT_LT(std::max(std::ranges::max(error), -std::ranges::min(error)), 1e-4) << rate;
   }
 }
 

@@ -38,7 +38,8 @@ TEST(VectorMath, RoundsAndSaturatesToSixteenBits) {
     for (std::size_t i = 0; i < 41; ++i) samples.push_back(cases[i % cases.size()]);
     std::vector<std::int16_t> shorts(samples.size());
     detail::to_int16(samples, shorts.data());
-    for (std::size_t i = 0; i < shorts.size(); ++i) EXPECT_EQ(shorts[i], expected[i % cases.size()]);
+    for (std::size_t i = 0; i < shorts.size(); ++i)
+      EXPECT_EQ(shorts[i], expected[i % cases.size()]);
   });
 }
 
@@ -99,9 +100,11 @@ TEST(Kernels, GiveTheirPinnedBits) {
     Random random(1);
     Samples noise(filtered.size());
     detail::GaussianSource(random).fill(noise);
-    detail::add_scaled(filtered, noise, static_cast<float>(detail::sum_of_squares(filtered) * 1e-3));
-    const std::string_view bytes(reinterpret_cast<const char*>(filtered.data()), 4 * filtered.size());
-    EXPECT_EQ(derive_seed(0, bytes), 0U);
+    detail::add_scaled(filtered, noise,
+                       static_cast<float>(detail::sum_of_squares(filtered) * 1e-3));
+    const std::string_view bytes(reinterpret_cast<const char*>(filtered.data()),
+                                 4 * filtered.size());
+    EXPECT_EQ(derive_seed(0, bytes), 13466092452808602679U);
   });
 }
 

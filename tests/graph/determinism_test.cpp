@@ -91,7 +91,8 @@ TEST(Determinism, AnotherLibrarysFftwWisdomChangesNothing) {
   int channel[2];
   ASSERT_EQ(::pipe(channel), 0);
   const auto hash = [](const Samples& samples) {
-    return std::hash<std::string_view>()({reinterpret_cast<const char*>(samples.data()), 4 * samples.size()});
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(samples.data()), 4 * samples.size()});
   };
   if (::fork() == 0) {
     fftwf_complex* in = fftwf_alloc_complex(8192);
@@ -149,10 +150,14 @@ TEST(Determinism, DrawsArePinned) {
     }
     return text;
   };
-  EXPECT_EQ(draws("clip-17", 3), "");
-  EXPECT_EQ(draws("1088-134315-0040", 0), "");
-  EXPECT_EQ(draws("ზარი", 12), "");
-  EXPECT_EQ(draws("a", 5), "");
+  EXPECT_EQ(draws("clip-17", 3), "speed 1.1 clean ");
+  EXPECT_EQ(draws("1088-134315-0040", 0), "speed 1.0 opus 17.979165326149946 ");
+  EXPECT_EQ(draws("ზარი", 12), "speed 1.0 g711 mu ");
+  EXPECT_EQ(draws("a", 5),
+            R"(speed 0.9 opus 10.810378084601059 {"rate":0.025219658298890897} 36515618921838 )");
+  EXPECT_EQ(draws("b", 2), "speed 1.1 babble 3 11.480543407195427 clean ");
+
+  EXPECT_EQ(draws("e", 2), "speed 1.1 reverb 0.397758757277495 3518812687379 clean ");
 }
 
 }  // namespace badline::test

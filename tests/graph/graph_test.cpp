@@ -39,7 +39,8 @@ TEST(Graph, ABatchStopsWhenProgressSaysSo) {
   const std::vector<std::string> ids(10, "a");
   std::size_t last = 0;
   const auto progress = [&](std::size_t done, std::size_t) { return (last = done) < 3; };
-  EXPECT_THROW(graph_of("").batch(audios, 16000, ids, {.threads = 1, .progress = progress}), Cancelled);
+  EXPECT_THROW(graph_of("").batch(audios, 16000, ids, {.threads = 1, .progress = progress}),
+               Cancelled);
   EXPECT_EQ(last, 3);
 }
 
@@ -111,8 +112,9 @@ TEST(Replay, NeedsNeitherTheSeedNorTheRecipe) {
 }
 
 TEST(Replay, ChecksAnEditedTrace) {
-  EXPECT_ERROR(graph_of("").replay(speech(), 16000, Trace::from_json(R"([{"type":"speed","factor":0}])")),
-               "trace: [0].factor: is 0");
+  EXPECT_ERROR(
+      graph_of("").replay(speech(), 16000, Trace::from_json(R"([{"type":"speed","factor":0}])")),
+      "trace: [0].factor: is 0");
 }
 
 TEST(UserSteps, AreCheckedDrawnAndReplayedLikeAnyOther) {

@@ -19,7 +19,8 @@ Value random_constant(const Parameter& parameter) {
   if (parameter.kind == Parameter::Kind::flag) return one_in(2);
   // Favours the limits, and the lower part of a wide range.
   const double place = *rc::gen::element(0.0, 0.001, 0.02, 0.137, 0.3, 0.5, 0.71, 1.0);
-  const double value = std::lerp(std::max(parameter.min, -4e3), std::min(parameter.max, 4e3), place);
+  const double value =
+      std::lerp(std::max(parameter.min, -4e3), std::min(parameter.max, 4e3), place);
   return parameter.kind == Parameter::Kind::integer ? std::round(value) : value;
 }
 
@@ -89,7 +90,7 @@ void check_random_recipe(const GraphOptions& banks) {
 TEST(Properties, AnyRecipeIsBoundedRepeatableReplayableAndKeepsLength) {
   const Bank bank(speech_folder / "../cards");
   const GraphOptions banks{.noise = bank, .speech = bank, .rirs = bank};
-  ::setenv("RC_PARAMS", "seed=1 max_success=400", 0);
+  ::setenv("RC_PARAMS", "seed=1 max_success=400 noshrink=1", 0);
   EXPECT_TRUE(rc::check([&] { check_random_recipe(banks); }));
 }
 

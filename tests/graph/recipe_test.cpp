@@ -8,7 +8,8 @@ namespace badline::test {
 TEST(Recipe, AnUnknownKeyGivesItsLineAndTheNearestKey) {
   const TempFolder folder;
   const auto file = folder.write("r.yaml", "steps:\n  - type: noise\n    snr: 5\n");
-  EXPECT_ERROR(Recipe::load(file), "r.yaml:3: steps[0].snr: unknown key 'snr'; did you mean 'snr_db'?");
+  EXPECT_ERROR(Recipe::load(file),
+               "r.yaml:3: steps[0].snr: unknown key 'snr'; did you mean 'snr_db'?");
   EXPECT_ERROR(Recipe::from_yaml("samplerate: 8000\nsteps: []"), "did you mean 'sample_rate'?");
   EXPECT_ERROR(graph_of("{type: revreb}"), "unknown step 'revreb'; did you mean 'reverb'?");
   EXPECT_ERROR(graph_of("{type: g711, loss: {rate: 0.1, bursts: 2}}"), "did you mean 'burst'?");
@@ -23,7 +24,8 @@ TEST(Recipe, ABareListIsRefusedWithBothSpellings) {
 
 TEST(Recipe, IsCheckedInFullThoughAStepMayNeverRun) {
   const std::pair<const char*, const char*> cases[] = {
-      {"{type: gain, p: 0, gain_db: 999}", "gain_db: is 999, and must be a number from -120 to 120"},
+      {"{type: gain, p: 0, gain_db: 999}",
+       "gain_db: is 999, and must be a number from -120 to 120"},
       {"{type: gain}", "'gain_db' is missing"},
       {"{type: gain, gain_db: }", "is empty"},
       {"{type: gain, gain_db: .nan}", "must be a number"},
@@ -54,15 +56,17 @@ TEST(Recipe, ReadsAsWindowsSavesIt) {
   const TempFolder folder;
   const auto file =
       folder.write("é b.yaml", "\xEF\xBB\xBF---\r\nsteps:\r\n\r\n  - {type: g711, law: mu}\r\n");
-  EXPECT_EQ(Recipe::load(file).definition(), graph_of("{type: g711, law: mu}").recipe().definition());
+  EXPECT_EQ(Recipe::load(file).definition(),
+            graph_of("{type: g711, law: mu}").recipe().definition());
   EXPECT_EQ(run_steps("{type: g711, law: A, filter: no}", speech()).audio,
             run_steps("{type: g711, law: a, filter: false}", speech()).audio);
 }
 
 TEST(Recipe, TakesAnchorsAndMerges) {
-  EXPECT_EQ(run_steps("&a {type: gain, gain_db: -1}, *a, {<<: *a, gain_db: -2}", {}).trace.to_json(),
-            R"([{"type":"gain","gain_db":-1.0},{"type":"gain","gain_db":-1.0},)"
-            R"({"type":"gain","gain_db":-2.0}])");
+  EXPECT_EQ(
+      run_steps("&a {type: gain, gain_db: -1}, *a, {<<: *a, gain_db: -2}", {}).trace.to_json(),
+      R"([{"type":"gain","gain_db":-1.0},{"type":"gain","gain_db":-1.0},)"
+      R"({"type":"gain","gain_db":-2.0}])");
 }
 
 TEST(Recipe, RefusesDeepSelfReferringAndExplodingYaml) {

@@ -64,8 +64,8 @@ TEST(BandPass, IsFlatToItsEdgesAndStopsBeyond) {
 }
 
 TEST(BandPass, AddsNoDelay) {
-  EXPECT_EQ(lag(speech(), run_steps("{type: band_pass, low_hz: 300, high_hz: 3400}", speech()).audio),
-            0);
+  EXPECT_EQ(
+      lag(speech(), run_steps("{type: band_pass, low_hz: 300, high_hz: 3400}", speech()).audio), 0);
 }
 
 TEST(BandPass, RefusesEdgesThatCannotWork) {

@@ -27,7 +27,9 @@ TEST(Level, OfASteadyToneIsItsPower) {
               0.05);
 }
 
-TEST(Level, LeavesSilenceAlone) { EXPECT_EQ(run_steps("{type: level}", Samples(99)).audio, Samples(99)); }
+TEST(Level, LeavesSilenceAlone) {
+  EXPECT_EQ(run_steps("{type: level}", Samples(99)).audio, Samples(99));
+}
 
 TEST(Gain, ChangesTheLevelByTheAskedDecibels) {
   EXPECT_NEAR(power_db(run_steps("{type: gain, gain_db: -7.5}", speech()).audio),

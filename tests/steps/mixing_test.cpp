@@ -44,8 +44,8 @@ TEST_F(Mixing, RealNoiseMeetsItsSnrOnRealSpeech) {
   SKIP_WITHOUT_DATA();
   const std::vector<Clip> clips = read_clips(data_folder() / "speech/train.jsonl");
   for (const char* bank : {"musan", "noise-44k"}) {
-    const Graph graph = graph_of("{type: noise, snr_db: {min: -5, max: 30}}",
-                                 {.noise = data_folder() / bank});
+    const Graph graph =
+        graph_of("{type: noise, snr_db: {min: -5, max: 30}}", {.noise = data_folder() / bank});
     for (const Clip& clip : std::span(clips).first(12)) {
       Output out = graph(clip);
       if (const Value* headroom = out.trace.find("headroom")) {
@@ -67,7 +67,8 @@ TEST_F(Mixing, ActiveReferenceIgnoresPauses) {
 
 TEST_F(Mixing, ColoursFallByTheirSlopes) {
   const Samples input = tone(7000, 16000, 8, 0.1);
-  for (const auto& [color, db_per_octave] : {std::pair{"white", 0.0}, {"pink", 3.01}, {"brown", 6.02}}) {
+  for (const auto& [color, db_per_octave] :
+       {std::pair{"white", 0.0}, {"pink", 3.01}, {"brown", 6.02}}) {
     const Samples noise = difference(
         run_steps(fmt::format("{{type: colored_noise, color: {}, snr_db: 0}}", color), input).audio,
         input);
@@ -143,7 +144,8 @@ TEST_F(Mixing, BabbleLeavesOutTheClipAndItsSpeaker) {
 }
 
 TEST_F(Mixing, BabbleUsesTheSameSpeakerOnlyWhenThereIsNoOther) {
-  const std::vector clips = {add("a1", white_noise(800, 0), "a"), add("a2", white_noise(800, 1), "a")};
+  const std::vector clips = {add("a1", white_noise(800, 0), "a"),
+                             add("a2", white_noise(800, 1), "a")};
   const char* const step = "{type: babble, voices: 2, snr_db: 0}";
   EXPECT_EQ(voices_in(graph_of(step, {.speech = Bank(clips)})(clips[0])).count("a2"), 2);
   EXPECT_ERROR(graph_of(step, {.speech = clips[0].path})(clips[0]), "other than this one");

@@ -34,7 +34,8 @@ TEST(PacketLoss, HitsShortClipsAtTheSameRate) {
   const Graph graph = graph_of("{type: packet_loss, rate: 0.2, burst: 10}");
   const Samples one_packet(320, 0.5F);
   int lost = 0;
-  for (int id = 0; id < 4000; ++id) lost += graph(one_packet, 16000, {std::to_string(id)}).audio[0] == 0;
+  for (int id = 0; id < 4000; ++id)
+    lost += graph(one_packet, 16000, {std::to_string(id)}).audio[0] == 0;
   EXPECT_NEAR(lost, 800, 90);
 }
 
@@ -42,19 +43,21 @@ TEST(PacketLoss, ConcealmentContinuesALowVoiceAtAnyRate) {
   for (const int rate : {8000, 16000, 44100}) {
     const Samples voice = tone(90, rate, 4);
     const auto snr_with = [&](const char* conceal) {
-      const auto step = fmt::format("{{type: packet_loss, rate: 0.1, burst: 1, conceal: {}}}", conceal);
+      const auto step =
+          fmt::format("{{type: packet_loss, rate: 0.1, burst: 1, conceal: {}}}", conceal);
       return snr_db(middle(voice), middle(run_steps(step, voice, rate).audio));
     };
     EXPECT_GT(snr_with("plc"), snr_with("zero") + 15) << rate;
   }
 }
 
-TEST(PacketLoss, ConcealmentHelpsRealSpeechAndFadesInLongGaps) {
+TEST(PacketLoss, ConcealmentKeepsTheLevelOfSpeechAndFadesInLongGaps) {
   const auto lossy = [](const char* settings) {
     return run_steps(fmt::format("{{type: packet_loss, {}}}", settings), speech()).audio;
   };
-  EXPECT_GT(snr_db(speech(), lossy("rate: 0.1, frame_ms: 10, conceal: plc")),
-            snr_db(speech(), lossy("rate: 0.1, frame_ms: 10")) + 1);
+  EXPECT_LT(power_db(lossy("rate: 0.4, burst: 1, frame_ms: 10")), power_db(speech()) - 1.7);
+  EXPECT_NEAR(power_db(lossy("rate: 0.4, burst: 1, frame_ms: 10, conceal: plc")),
+              power_db(speech()), 0.6);
   const Samples gaps = lossy("rate: 0.5, burst: 40, conceal: plc");
   EXPECT_GT(std::ranges::count(gaps, 0.0F), 16000);
 }

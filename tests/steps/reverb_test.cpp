@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-
 #include <algorithm>
 #include <cmath>
 
@@ -22,7 +21,8 @@ TEST(Reverb, HasTheAskedRt60) {
   for (const int rate : {8000, 16000, 44100}) {
     for (const double rt60_s : {0.2, 0.35, 0.7, 1.2}) {
       const Graph graph = graph_of(
-          fmt::format("{{type: reverb, rt60_s: {}, drr_db: {{min: -10, max: 12}}}}", rt60_s), {}, rate);
+          fmt::format("{{type: reverb, rt60_s: {}, drr_db: {{min: -10, max: 12}}}}", rt60_s), {},
+          rate);
       for (const char* id : {"a", "b", "c"}) {
         const Samples response = graph(click_at(0, 2 * rate), rate, {id}).audio;
         EXPECT_NEAR(schroeder_rt60_s(response, rate), rt60_s, 0.1 * rt60_s) << rate;
@@ -34,7 +34,8 @@ TEST(Reverb, HasTheAskedRt60) {
 TEST(Reverb, HasTheAskedDirectToReverberantRatio) {
   for (const double drr_db : {-6, 0, 10}) {
     const Samples response =
-        run_steps(fmt::format("{{type: reverb, rt60_s: 0.5, drr_db: {}}}", drr_db), click_at(0, 16000))
+        run_steps(fmt::format("{{type: reverb, rt60_s: 0.5, drr_db: {}}}", drr_db),
+                  click_at(0, 16000))
             .audio;
     const auto rest = std::span(response).subspan(1);
     EXPECT_NEAR(power_db({response.data(), 1}) - power_db(rest) - 10 * std::log10(rest.size()),
