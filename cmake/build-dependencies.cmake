@@ -12,4 +12,6 @@ endmacro()
 badline_require_header(CLI/CLI.hpp libcli11-dev)
 badline_require_header(nlohmann/json.hpp nlohmann-json3-dev)
 badline_require_header(pcg_random.hpp libpcg-cpp-dev)
+# Loaded when first needed: see src/dsp/stretch.cpp.
+badline_require_header(SoundTouchDLL.h libsoundtouch-dev)
 badline_report_missing()

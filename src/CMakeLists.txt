@@ -28,6 +28,12 @@ set_source_files_properties(graph/presets.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 set_property(SOURCE graph/version.cpp PROPERTY COMPILE_DEFINITIONS
   BADLINE_VERSION="${PROJECT_VERSION}"
+  BADLINE_AMR_VERSION="${badline_opencore-amrnb_VERSION}"
+  BADLINE_AMR_WB_ENCODER_VERSION="${badline_vo-amrwbenc_VERSION}"
+  BADLINE_BCG729_VERSION="${badline_libbcg729_VERSION}"
+  BADLINE_LAME_VERSION="${badline_lame_VERSION}"
+  BADLINE_MPG123_VERSION="${badline_libmpg123_VERSION}"
+  BADLINE_VORBIS_VERSION="${badline_vorbis_VERSION}"
   BADLINE_HIGHWAY_VERSION="${badline_libhwy_VERSION}"
   BADLINE_SPANDSP_VERSION="${badline_spandsp_VERSION}")
 

@@ -62,6 +62,8 @@ class StepSetup {
   double highest(std::string_view name) const;
   /// Whether `value` is the parameter's constant or one of its choices.
   bool may_be(std::string_view name, const Value& value) const;
+  /// The parameter's constant, its choices, or the two ends of its range.
+  const Value::List& values(std::string_view name) const;
   /// The members of a group.
   StepSetup group(std::string_view name) const;
   /// Declares that the step reads "noise", "speech" or "rirs", so that a graph without it fails.

@@ -9,7 +9,14 @@
 #include <spandsp/telephony.h>
 #include <spandsp/bit_operations.h>
 #include <spandsp/g711.h>
+#include <spandsp/g722.h>
+#include <spandsp/private/g722.h>
+#include <spandsp/g726.h>
+#include <spandsp/gsm0610.h>
 #include <spandsp/plc.h>
+#include <spandsp/logging.h>
+#include <spandsp/super_tone_rx.h>
+#include <spandsp/dtmf.h>
 // clang-format on
 
 #undef FALSE

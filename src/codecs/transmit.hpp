@@ -8,6 +8,12 @@ namespace badline::detail {
 /// A codec's step type, with the parameters and checks of the network added to its own.
 StepType with_network(StepType codec_step);
 
+/// `dtx`, for a codec that can hold packets back.
+Parameter dtx_parameter();
+
+/// The share of packets that the step's network loses or makes late, in the long run.
+double expected_loss_rate(const StepContext& step, double frame_ms);
+
 /// Sends the clip through a codec and the step's network, keeping its length and timing.
 void transmit(StepContext& step, FrameCodec& codec);
 

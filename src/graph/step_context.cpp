@@ -39,6 +39,8 @@ bool StepSetup::may_be(std::string_view name, const Value& value) const {
   return has(name) && std::ranges::count(setting(name).values, value) > 0;
 }
 
+const Value::List& StepSetup::values(std::string_view name) const { return setting(name).values; }
+
 StepSetup StepSetup::group(std::string_view name) const {
   return {setting(name).members, sample_rate_, banks_};
 }

@@ -4,6 +4,7 @@
 #include "corpus/audio_file.hpp"
 #include "dsp/fft.hpp"
 #include "dsp/resample.hpp"
+#include "dsp/stretch.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline {
@@ -15,6 +16,13 @@ Value versions() {
   return Value::Map{{"badline", version()},
                     {"opus", detail::opus_version()},
                     {"spandsp", BADLINE_SPANDSP_VERSION},
+                    {"opencore-amr", BADLINE_AMR_VERSION},
+                    {"vo-amrwbenc", BADLINE_AMR_WB_ENCODER_VERSION},
+                    {"bcg729", BADLINE_BCG729_VERSION},
+                    {"lame", BADLINE_LAME_VERSION},
+                    {"mpg123", BADLINE_MPG123_VERSION},
+                    {"vorbis", BADLINE_VORBIS_VERSION},
+                    {"soundtouch", detail::soundtouch_version()},
                     {"fftw", detail::fftw_version()},
                     {"samplerate", samplerate.substr(0, samplerate.find(' '))},
                     {"sndfile", detail::sndfile_version()},

@@ -68,6 +68,26 @@ Excerpt Excerpt::recall(const Bank& bank, const Value& described, int sample_rat
           static_cast<std::size_t>(std::llround(offset_s * sample_rate)), sample_rate};
 }
 
+Excerpt Excerpt::liveliest(std::size_t count, Random& random) const {
+  constexpr int tries = 4;
+  const std::size_t length = bank_->length(index_, sample_rate_);
+  const std::size_t last = length - std::min(length, count);
+  Excerpt best = *this;
+  double most = -1;
+  for (int i = 0; i < tries; ++i) {
+    Excerpt other = *this;
+    other.offset_ = static_cast<std::size_t>(random.uniform() * static_cast<double>(last));
+    if (const double energy = other.energy(count); energy > most) {
+      best = other;
+      most = energy;
+    }
+  }
+  if (!best.first_sound(count / 2)) {
+    best.offset_ = (best.offset_ + best.first_sound(length).value_or(0)) % length;
+  }
+  return best;
+}
+
 Value::Map Excerpt::describe() const {
   return {{"file", bank_->clips()[index_].id},
           {"offset_s", static_cast<double>(offset_) / sample_rate_}};
@@ -109,6 +129,15 @@ std::size_t recall_recording(const Bank& bank, const Value& described) {
   const auto index = bank.find(id);
   if (!index) fail("the trace names the recording '{}', which is not in this graph's bank", id);
   return *index;
+}
+
+Excerpt draw_noise_excerpt(DrawContext& step) {
+  const Bank& bank = step.bank("noise");
+  BankShuffle shuffle(bank, step.random());
+  while (const auto index = shuffle.next()) {
+    if (const auto excerpt = Excerpt::draw(step, bank, *index)) return *excerpt;
+  }
+  fail<AudioError>("every recording in the noise bank is silent");
 }
 
 std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {

@@ -34,6 +34,10 @@ class Excerpt {
   /// From a map that holds what `describe` gave.
   static Excerpt recall(const Bank& bank, const Value& described, int sample_rate);
 
+  /// The loudest of a few places in the same recording, over `count` samples. A short stretch drawn
+  /// only once is often a pause.
+  Excerpt liveliest(std::size_t count, Random& random) const;
+
   /// `file`, which is the recording's id, and `offset_s`.
   Value::Map describe() const;
   double energy(std::size_t count) const;
@@ -54,6 +58,9 @@ class Excerpt {
 
 /// The index of the recording that a trace entry names as its `file`.
 std::size_t recall_recording(const Bank& bank, const Value& described);
+
+/// An excerpt of any recording of the noise bank that is not silent.
+Excerpt draw_noise_excerpt(DrawContext& step);
 
 /// Excerpts of `count` clips of the speech bank. Never of the clip itself, of other speakers if
 /// there are any, and of different clips while they last. Clips that cannot be read are passed

@@ -1,5 +1,6 @@
 #include "steps/mixing.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "dsp/levels.hpp"
@@ -33,6 +34,24 @@ float gain_for_snr(StepContext& step, double added_energy) {
   const double gain = std::sqrt(power / added_power / db_to_power(step.number("snr_db")));
   step.record("gain_db", amplitude_to_db(gain));
   return static_cast<float>(gain);
+}
+
+float gain_for_unit_power(StepContext& step) {
+  return gain_for_snr(step, static_cast<double>(step.samples().size()));
+}
+
+void add_burst(std::span<float> samples, std::size_t start, std::span<float> sound, float gain,
+               std::size_t fade) {
+  fade = std::min(fade, sound.size() / 2);
+  for (std::size_t i = 0; i < fade; ++i) {
+    const float weight = static_cast<float>(i + 1) / static_cast<float>(fade + 1);
+    sound[i] *= weight;
+    sound[sound.size() - 1 - i] *= weight;
+  }
+  const double power = mean_power(sound);
+  if (power == 0) return;
+  add_scaled(samples.subspan(start), sound.first(std::min(sound.size(), samples.size() - start)),
+             static_cast<float>(gain / std::sqrt(power)));
 }
 
 void mix_at_snr(StepContext& step, std::span<const float> added) {

@@ -1,4 +1,3 @@
-#include "base/fail.hpp"
 #include "steps/excerpt.hpp"
 #include "steps/mixing.hpp"
 
@@ -6,15 +5,9 @@ namespace badline::detail {
 namespace {
 
 void draw_noise(DrawContext& step) {
-  const Bank& bank = step.bank("noise");
-  BankShuffle shuffle(bank, step.random());
-  while (const auto index = shuffle.next()) {
-    if (const auto excerpt = Excerpt::draw(step, bank, *index)) {
-      for (auto& [name, value] : excerpt->describe()) step.record(name, std::move(value));
-      return;
-    }
+  for (auto& [name, value] : draw_noise_excerpt(step).describe()) {
+    step.record(name, std::move(value));
   }
-  fail<AudioError>("every recording in the noise bank is silent");
 }
 
 void apply_noise(StepContext& step) {

@@ -30,7 +30,7 @@ void apply_opus(StepContext& step) {
                         .dtx = step.flag("dtx")};
   if (step.flag("fec")) {
     // A real sender learns the loss rate from the receiver's reports.
-    settings.fec_loss_rate = step.has("loss") ? step.values().at("loss").at("rate").number() : 0;
+    settings.fec_loss_rate = expected_loss_rate(step, settings.frame_ms);
   }
   for (std::size_t i = 0; i < opus_bandwidths.size(); ++i) {
     if (step.text("bandwidth") == opus_bandwidths[i].name) settings.bandwidth = i;
@@ -82,11 +82,7 @@ StepType opus_step() {
                        .help = "In-band forward error correction, sized for the drawn loss rate.",
                        .kind = Kind::flag,
                        .default_value = false},
-                      {.name = "dtx",
-                       .help =
-                           "Send nothing in pauses, which the decoder fills with comfort noise.",
-                       .kind = Kind::flag,
-                       .default_value = false}},
+                      dtx_parameter()},
        .check = check_opus,
        .apply = apply_opus});
 }

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "badline/step.hpp"
+
+// Each packet waits in the network for an exponentially distributed time, and none overtakes
+// another, so one long wait makes a burst of late packets. The playout buffer is fixed.
+namespace badline::detail {
+
+/// `mean_ms` and `buffer_ms`.
+std::vector<Parameter> jitter_parameters();
+
+/// Which packets miss their deadline, given the samples that each holds.
+std::vector<bool> draw_late_packets(const Value& jitter, std::span<const std::size_t> lengths,
+                                    int sample_rate, Random& random);
+
+/// The share of packets that are late in the long run.
+double late_rate(const Value& jitter, double frame_ms);
+
+}  // namespace badline::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace badline::detail {
+
+/// Output j is the input at j * (1 + drift), for a drift within 0.001 of 0. Up to 0.9 of the
+/// Nyquist frequency, the error is 60 dB down or more.
+std::vector<float> resample_with_drift(std::span<const float> input, double drift);
+
+inline constexpr std::size_t drift_taps = 48;
+inline constexpr std::size_t drift_block = 64;
+
+/// Makes a block of outputs with a filter that changes in a straight line: for output i, its taps
+/// are `taps + (offset + i * drift) * slopes`.
+void run_drifting_filter(const float* input, const float* taps, const float* slopes, float offset,
+                         float drift, float* output);
+
+}  // namespace badline::detail

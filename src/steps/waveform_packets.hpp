@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "badline/step.hpp"
+
+// What the steps that lose packets of the waveform, with no codec, have in common.
+namespace badline::detail {
+
+/// `own`, followed by `frame_ms`, and by `conceal` with this default.
+std::vector<Parameter> with_waveform_packets(std::vector<Parameter> own, const char* conceal);
+
+std::size_t samples_per_packet(const StepContext& step);
+std::size_t count_packets(StepContext& step);
+
+/// Silences or conceals these packets, and records how many there were.
+void lose_packets(StepContext& step, const std::vector<bool>& lost);
+
+}  // namespace badline::detail

@@ -1,0 +1,103 @@
+// Jitter, and losses replayed from a file.
+#include <algorithm>
+
+#include "codecs/jitter.hpp"
+#include "support/fixtures.hpp"
+#include "support/signals.hpp"
+
+namespace badline::test {
+namespace {
+
+/// '1' for each packet of 1 ms that the step silenced.
+std::string silenced_packets(const std::string& values, std::string_view id = "clip") {
+  const Samples heard =
+      run_steps("{type: packet_loss, frame_ms: 1, " + values + "}", Samples(160, 0.5F), 16000, id)
+          .audio;
+  std::string marks;
+  for (std::size_t i = 0; i < heard.size(); i += 16) marks += heard[i] == 0 ? '1' : '0';
+  return marks;
+}
+
+TEST(LossPattern, IsReplayedInALoopFromItsStart) {
+  const TempFolder folder;
+  const std::string pattern = "pattern: " + folder.write("p.txt", "0\n1\n1\n0\n").string();
+  EXPECT_EQ(silenced_packets(pattern + ", pattern_start: 0"), "0110011001");
+  EXPECT_EQ(silenced_packets(pattern + ", pattern_start: 6"), "1001100110");
+}
+
+TEST(LossPattern, StartsWhereEachClipDraws) {
+  const TempFolder folder;
+  const std::string pattern = "pattern: " + folder.write("p.txt", "1000000000").string();
+  std::vector<std::string> heard;
+  for (const char* id : {"a", "b", "c", "d"}) heard.push_back(silenced_packets(pattern, id));
+  for (const std::string& marks : heard) EXPECT_EQ(std::ranges::count(marks, '1'), 1);
+  EXPECT_LT(std::ranges::count(heard, heard[0]), 4);
+}
+
+TEST(LossPattern, ReadsTheSameHoweverItIsLaidOutAndFollowsEdits) {
+  const TempFolder folder;
+  for (const char* text : {"011", "\xEF\xBB\xBF# call 7\r\n0, 1,\r\n\r\n1 # late\r\n", "0;1\t1"}) {
+    EXPECT_EQ(
+        silenced_packets("pattern_start: 0, pattern: " + folder.write("p.txt", text).string()),
+        "0110110110");
+  }
+  EXPECT_EQ(silenced_packets("pattern: " + folder.write("p.txt", "1").string()), "1111111111");
+}
+
+TEST(LossPattern, IsCheckedWhenTheRecipeIsLoaded) {
+  const TempFolder folder;
+  const auto with = [&](const char* text, const std::string& more = "") {
+    graph_of("{type: gsm, loss: {pattern: " + folder.write("p.txt", text).string() + more + "}}");
+  };
+  EXPECT_ERROR(with("0 1\n0.5\n"), "p.txt:2: column 2 is neither 0");
+  EXPECT_ERROR(with("# nothing\n"), "no packets");
+  EXPECT_ERROR(with("01", ", rate: 0.1"), "its own rate");
+  EXPECT_ERROR(graph_of("{type: gsm, loss: {pattern: absent.txt}}"), "absent.txt");
+  EXPECT_ERROR(graph_of("{type: gsm, loss: {burst: 2}}"), "'rate' is missing");
+}
+
+TEST(Jitter, MakesPacketsLateAtTheRateOfItsModelAndInBursts) {
+  const Value jitter = Value::Map{{"mean_ms", 25}, {"buffer_ms", 60}};
+  Random random(1);
+  const std::vector<bool> late =
+      detail::draw_late_packets(jitter, std::vector<std::size_t>(100'000, 160), 8000, random);
+  double count = 0;
+  double after_another = 0;
+  for (std::size_t i = 1; i < late.size(); ++i) {
+    count += late[i];
+    after_another += late[i] && late[i - 1];
+  }
+  // 1 - (1 - e^-2.4)(1 - e^-3.2)(1 - e^-4)...
+  EXPECT_NEAR(detail::late_rate(jitter, 20), 0.1564, 0.0005);
+  EXPECT_NEAR(count / 100'000, 0.1564, 0.005);
+  EXPECT_GT(after_another / count, 0.4);
+}
+
+TEST(Jitter, CostsNothingWithADeepBuffer) {
+  const Samples clip = white_noise(16000);
+  EXPECT_EQ(run_steps("{type: jitter, mean_ms: 20, buffer_ms: 1000}", clip).audio, clip);
+  const Output shallow =
+      run_steps("{type: jitter, mean_ms: 20, buffer_ms: 30, conceal: zero}", clip);
+  EXPECT_GT(shallow.trace.steps[0].at("lost_packets").integer(), 5);
+  EXPECT_EQ(std::ranges::count(shallow.audio, 0),
+            320 * shallow.trace.steps[0].at("lost_packets").integer());
+}
+
+TEST(Jitter, AddsToACodecsLossWithoutMovingIt) {
+  const Samples clip = white_noise(64000);
+  const Value alone = run_steps("{type: g711, loss: {rate: 0.1}}", clip).trace.steps[0];
+  const Value both =
+      run_steps("{type: g711, loss: {rate: 0.1}, jitter: {mean_ms: 25}}", clip).trace.steps[0];
+  EXPECT_GT(both.at("late_packets").integer(), 0);
+  EXPECT_EQ(both.at("lost_packets").integer(),
+            alone.at("lost_packets").integer() + both.at("late_packets").integer());
+}
+
+TEST(Jitter, IsSomethingThatOpusSendsRedundancyFor) {
+  const Output out = run_steps(
+      "{type: opus, bitrate_kbps: 32, complexity: 2, fec: true, jitter: {mean_ms: 25}}", speech());
+  EXPECT_GT(out.trace.steps[0].at("recovered_packets").integer(), 0);
+}
+
+}  // namespace
+}  // namespace badline::test
