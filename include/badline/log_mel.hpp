@@ -29,7 +29,7 @@ class LogMel {
  public:
   explicit LogMel(LogMelOptions options = {});
 
-  /// One clip. Throws AudioError if it holds a sample that is not finite.
+  /// One clip, with full scale at 1. Throws AudioError at a sample that is NaN or beyond 100.
   Features operator()(std::span<const float> audio, Layout layout = Layout::mels_frames) const;
   /// `padded` holds one row of equal width for each of `lengths`.
   Features operator()(std::span<const float> padded, std::span<const std::int64_t> lengths,

@@ -10,6 +10,7 @@ from badline._core.command import versions
 from badline.audio import load, resample, save
 from badline.bank import Bank
 from badline.errors import AudioError, Error, UsageError
+from badline.features import LogMel, SpecAugment
 from badline.graph import Graph, Output, presets
 
 __version__ = _version()
@@ -19,7 +20,9 @@ __all__ = [
     "Bank",
     "Error",
     "Graph",
+    "LogMel",
     "Output",
+    "SpecAugment",
     "UsageError",
     "load",
     "presets",

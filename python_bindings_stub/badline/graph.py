@@ -4,7 +4,8 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any, SupportsIndex, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -12,6 +13,7 @@ from badline._arrays import MAX_FLOAT_PEAK, Samples, as_samples
 from badline._checks import AnyPath, clip_id, clip_ids, whole_number
 from badline._core import graph as _native
 from badline.bank import BankSource, as_bank, native_bank
+from badline.features import Array, Layout, LogMel, SpecAugment, masked_features
 
 Trace: TypeAlias = list[dict[str, Any]]
 RecipeSource: TypeAlias = AnyPath | Mapping[str, Any]
@@ -134,6 +136,43 @@ class Graph:
         steps = json.loads(trace) if isinstance(trace, str) else trace
         rate = whole_number("sample_rate", sample_rate)
         return Output(*self._for_arrays.replay(as_samples(audio), rate, steps))
+
+    @cached_property
+    def log_mel(self) -> LogMel:
+        """The recipe's features with no masks, as validation needs them."""
+        return LogMel(**self._native.log_mel().keywords())
+
+    @cached_property
+    def spec_augment(self) -> SpecAugment | None:
+        masks = self._native.spec_augment()
+        return None if masks is None else SpecAugment(**masks.keywords())
+
+    def features(
+        self,
+        padded: Array,
+        lengths: Array | Sequence[SupportsIndex] | None = None,
+        *,
+        ids: Iterable[str | int] | None = None,
+        epoch: int = 0,
+        layout: Layout = "mels_frames",
+        dtype: object = "float32",
+        threads: int = 0,
+    ) -> tuple[Array, Array]:
+        """The recipe's masked features, and each clip's frames, on the batch's own device.
+
+        `padded` is `[clips, samples]` at the graph's rate, and `lengths` are in samples.
+        """
+        return masked_features(
+            self.log_mel,
+            self.spec_augment,
+            padded,
+            lengths,
+            ids=ids,
+            epoch=epoch,
+            layout=layout,
+            dtype=dtype,
+            threads=threads,
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return {"recipe": self.recipe, "seed": self._seed, **self._banks}

@@ -63,6 +63,8 @@ void bind_graph(nb::module_& module) {
              return Graph(self.recipe(), options);
            })
       .def("sample_rate", &Graph::sample_rate)
+      .def("log_mel", &Graph::log_mel, nb::rv_policy::copy)
+      .def("spec_augment", &Graph::spec_augment)
       .def("degrade",
            [](const Graph& self, const Samples& audio, int sample_rate, std::string_view id,
               std::uint64_t epoch, std::string_view speaker) {

@@ -8,6 +8,8 @@ namespace badline::python {
 #define BADLINE_TOPICS(TOPIC) \
   TOPIC(audio) \
   TOPIC(command) \
+  TOPIC(cuda) \
+  TOPIC(features) \
   TOPIC(graph)
 // clang-format on
 

@@ -7,8 +7,7 @@
 namespace badline::detail {
 
 /// Writes a clip's log-mel, not yet normalized, to rows that are `pitch` apart.
-/// Returns false if an energy was not finite.
-bool write_clip_bands(const MelPlan& plan, std::span<const float> clip, float* out,
+void write_clip_bands(const MelPlan& plan, std::span<const float> clip, float* out,
                       std::size_t pitch);
 
 }  // namespace badline::detail

@@ -22,11 +22,11 @@ class FrameTile {
     const int start = framing_.start(first_frame);
     const int hop = framing_.hop;
     const int count = (lanes - 1) * hop + max_window;
-    const Lanes preemphasis = splat(framing_.preemphasis);
+    const Lanes previous_weight = splat(-framing_.preemphasis);
     for (int i = 0; i < count; i += lanes) {
       const int at = start + i;
       if (at > 0 && at + lanes <= size) {
-        store(load(&clip[at]) - preemphasis * load(&clip[at - 1]), in_order_ + i);
+        store(mul_add(previous_weight, load(&clip[at - 1]), load(&clip[at])), in_order_ + i);
       } else {
         for (int j = 0; j < lanes; ++j)
           in_order_[i + j] = framing_.sample(clip.data(), size, at + j);
@@ -85,14 +85,12 @@ void tile_power(const MelTables& tables, const FrameTile& tile, const Lanes& dc,
   }
 }
 
-inline bool write_clip_bands(const MelPlan& plan, std::span<const float> clip, float* out,
+inline void write_clip_bands(const MelPlan& plan, std::span<const float> clip, float* out,
                              std::size_t pitch) {
   const int frames = plan.framing.frames(static_cast<int>(clip.size()));
   FrameTile tile(plan.framing);
   Lanes power[max_bins];
   Lanes energies[max_mels];
-  // Stays 0 unless an energy is infinite or NaN.
-  Lanes faults = splat(0);
   float spare[lanes];
   for (int first = 0; first < frames; first += lanes) {
     tile.fill(clip, first);
@@ -101,13 +99,10 @@ inline bool write_clip_bands(const MelPlan& plan, std::span<const float> clip, f
     // Two loops, so that the logarithms overlap each other with no branch between them.
     for (int mel = 0; mel < plan.mels; ++mel) energies[mel] = band_energy(plan.tables, mel, power);
     for (int mel = 0; mel < plan.mels; ++mel) {
-      faults = mul_add(energies[mel], splat(0), faults);
       float* to = out + mel * pitch + first;
       const bool whole = first + lanes <= frames;
       store(compress(energies[mel], plan.compression), whole ? to : spare);
       if (!whole) std::copy_n(spare, frames - first, to);
     }
   }
-  store(faults, spare);
-  return std::count(spare, spare + lanes, 0.0F) == lanes;
 }

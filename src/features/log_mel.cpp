@@ -38,27 +38,34 @@ void normalize_bands(const MelPlan& plan, float* bands, std::size_t pitch, std::
   }
 }
 
-/// Fills one clip's part of a batch. Returns false if the audio was not finite.
-bool write_clip_features(const MelPlan& plan, std::span<const float> clip,
+void require_audio(std::span<const float> clip, std::size_t index) {
+  // Overs stay far below this, and 16-bit values held as floats, as Kaldi takes them, far above.
+  constexpr float limit = 100;
+  if (sum_over(clip, [](float x) { return std::abs(x) <= limit ? 0.0F : 1.0F; }) == 0) return;
+  throw AudioError("clip " + std::to_string(index) +
+                   " holds a sample that is not finite, or is beyond 100; full scale must be 1");
+}
+
+/// Fills one clip's part of a batch.
+void write_clip_features(const MelPlan& plan, std::span<const float> clip,
                          const FeatureShape& shape, float* out) {
   const std::size_t frames = plan.framing.frames(static_cast<int>(clip.size()));
   const bool direct = shape.layout == Layout::mels_frames;
   const std::size_t pitch = direct ? shape.frames : frames;
   const std::unique_ptr<float[]> spare(direct ? nullptr : new float[plan.mels * frames]);
   float* bands = direct ? out : spare.get();
-  if (!write_clip_bands(plan, clip, bands, pitch)) return false;
+  write_clip_bands(plan, clip, bands, pitch);
   normalize_bands(plan, bands, pitch, frames);
   if (direct) {
     for (int mel = 0; mel < plan.mels; ++mel) {
       std::fill(out + mel * pitch + frames, out + (mel + 1) * pitch, 0.0F);
     }
-    return true;
+    return;
   }
   for (std::size_t frame = 0; frame < frames; ++frame) {
     for (int mel = 0; mel < plan.mels; ++mel) *out++ = bands[mel * pitch + frame];
   }
   std::fill_n(out, (shape.frames - frames) * plan.mels, 0.0F);
-  return true;
 }
 
 std::int64_t padded_width(std::size_t samples, std::size_t clips) {
@@ -105,10 +112,8 @@ void LogMel::write(std::span<const float> padded, std::span<const std::int64_t> 
   detail::require_count("output values", out.size(), batch.size());
   detail::parallel_for(lengths.size(), options.threads, [&](std::size_t i) {
     const auto clip = padded.subspan(i * width, lengths[i]);
-    if (!detail::write_clip_features(*plan_, clip, batch, out.data() + batch.index(i, 0, 0))) {
-      throw AudioError("clip " + std::to_string(i) +
-                       " holds a sample that is not finite, or is far beyond full scale");
-    }
+    detail::require_audio(clip, i);
+    detail::write_clip_features(*plan_, clip, batch, out.data() + batch.index(i, 0, 0));
   });
 }
 

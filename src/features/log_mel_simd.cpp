@@ -57,9 +57,9 @@ HWY_AFTER_NAMESPACE();
 namespace badline::detail {
 
 HWY_EXPORT(write_clip_bands);
-bool write_clip_bands(const MelPlan& plan, std::span<const float> clip, float* out,
+void write_clip_bands(const MelPlan& plan, std::span<const float> clip, float* out,
                       std::size_t pitch) {
-  return HWY_DYNAMIC_DISPATCH(write_clip_bands)(plan, clip, out, pitch);
+  HWY_DYNAMIC_DISPATCH(write_clip_bands)(plan, clip, out, pitch);
 }
 
 }  // namespace badline::detail

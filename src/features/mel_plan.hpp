@@ -32,8 +32,9 @@ struct Framing {
 
   BADLINE_HOST_DEVICE int start(int frame) const { return frame * hop - lead; }
 
+  /// Fused: rounding the product would add noise at the level of the low notes that this takes out.
   BADLINE_HOST_DEVICE float inner_sample(const float* clip, int index) const {
-    return clip[index] - preemphasis * clip[index - 1];
+    return fmaf(-preemphasis, clip[index - 1], clip[index]);
   }
 
   /// The pre-emphasised clip, continued past both ends. `size` must be positive.

@@ -1,7 +1,8 @@
 #pragma once
 
 // This folder is also compiled by the CUDA build, on machines that have none of the project's
-// dependencies. So, log_mel_simd.cpp apart, it needs only the standard library.
+// dependencies. So it needs only the standard library, apart from the few functions that
+// cuda/check/stand_ins.cpp replaces there.
 
 #include <algorithm>
 #include <cstdint>

@@ -158,9 +158,9 @@ TEST(LogMel, FiltersFitTheirTableAtEveryNumberOfBands) {
   }
 }
 
-TEST(LogMel, NamesTheClipThatIsNotFinite) {
+TEST(LogMel, NamesTheClipThatIsNotFiniteOrOnASixteenBitScale) {
   const std::vector<std::int64_t> lengths = {4000, 4000};
-  for (const float fault : {NAN, INFINITY}) {
+  for (const float fault : {NAN, INFINITY, -32768.0F}) {
     std::vector<float> padded = padded_noise(lengths, 4000);
     padded[6000] = fault;
     for (const LogMelOptions& options : every_mel_style()) {

@@ -69,7 +69,7 @@ struct Queue {
   std::span<std::byte> workspace;  ///< Device memory, aligned to 16 bytes.
 };
 
-/// badline::LogMel on a GPU. Audio that is not finite gives features that are not, and no error.
+/// badline::LogMel on a GPU. It cannot refuse audio: a NaN in it gives NaN features.
 class LogMel {
  public:
   /// Uploads 8 kB of tables. Throws Error if there is no such device.
