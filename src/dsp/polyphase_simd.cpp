@@ -54,6 +54,7 @@ void run_polyphase(const Polyphase::Table& table, const float* input, std::size_
       Vector high[periods_in_flight];
 #pragma GCC unroll 16
       for (std::size_t slot = 0; slot < periods_in_flight; ++slot) low[slot] = high[slot] = Zero(d);
+#pragma GCC unroll 2
       for (std::size_t tap = start; tap < start + taps; tap += 2, coefficients += 2 * lanes) {
         const Vector low_weights = Load(d, coefficients);
         const Vector high_weights = Load(d, coefficients + lanes);

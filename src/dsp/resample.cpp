@@ -4,13 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "base/cache.hpp"
 #include "base/fail.hpp"
 #include "dsp/filter_design.hpp"
 #include "dsp/polyphase.hpp"
+#include "dsp/resampler_prototypes.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
@@ -22,18 +25,32 @@ constexpr std::int64_t max_phases = 1024;
 /// The odd taps of a half-band filter that keeps all below `kept` free of aliases. Its even taps
 /// are zero, but for 0.5 at the centre.
 Polyphase half_band_filter(double kept) {
-  const WindowedSinc filter = WindowedSinc::low_pass(kept, 0.5 - kept, 88);
+  const WindowedSinc filter = WindowedSinc::low_pass(kept, 0.5 - kept, 89);
   return {1, 1, filter.half_length() / 2 + 0.5, [&](double time) { return filter(2 * time - 1); }};
 }
 
+/// The sum of `series[k] * cos(k * angle)`, by Clenshaw's recurrence.
+double cosine_series(std::span<const double> series, double angle) {
+  const double cosine = std::cos(angle);
+  double next = 0;
+  double after = 0;
+  for (std::size_t k = series.size() - 1; k > 0; --k) {
+    after = std::exchange(next, series[k] - after + 2 * cosine * next);
+  }
+  return series[0] + cosine * next - after;
+}
+
 Polyphase final_filter(int up, int down, Passband passband) {
-  // In samples of the lower rate. Kaiser's formulas would hold the passband to 80 dB as well; these
-  // figures, found by search, let it sag by 0.1 dB at its edge and save a tenth of the taps.
-  const double half_length = passband == Passband::full ? 46 : 31;
-  const double cutoff = 0.5 - 1.285 / half_length;
+  using Series = std::span<const double>;
+  const bool full = passband == Passband::full;
+  const Series series = full ? Series(full_series) : Series(telephone_series);
   const double stretch = std::max(1.0, static_cast<double>(down) / up);
-  const WindowedSinc filter(cutoff / stretch, half_length * stretch, 8.05);
-  return {up, down, filter.half_length(), filter};
+  const double half_length = (full ? full_half_length : telephone_half_length) * stretch;
+  return {up, down, half_length, [&](double time) {
+            const double position = std::abs(time) / half_length;
+            if (position >= 1) return 0.0;
+            return cosine_series(series, std::numbers::pi * position) / (2 * half_length);
+          }};
 }
 
 /// `input` at half its rate.
@@ -106,13 +123,13 @@ std::size_t resampled_size(std::size_t size, std::int64_t from_rate, std::int64_
 
 std::vector<float> resample(std::span<const float> input, std::int64_t from_rate,
                             std::int64_t to_rate, std::size_t size, Passband passband) {
+  if (from_rate == to_rate && size == input.size()) return {input.begin(), input.end()};
   std::vector<float> output(size);
   const std::int64_t common = std::gcd(from_rate, to_rate);
   const std::int64_t up = to_rate / common;
   const std::int64_t down = from_rate / common;
-  if (up == down || size == 0) {
-    std::copy_n(input.data(), std::min(size, input.size()), output.data());
-  } else if (up > max_phases) {
+  if (size == 0) return output;
+  if (up > max_phases) {
     resample_any_ratio(input, static_cast<double>(up) / static_cast<double>(down), output);
   } else {
     using Key = std::tuple<std::int64_t, std::int64_t, Passband, std::size_t>;

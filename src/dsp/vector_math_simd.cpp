@@ -59,6 +59,7 @@ float peak(const float* samples, std::size_t size) {
   const hn::RebindToSigned<Floats> integers;
   auto highest = Zero(integers);
   std::size_t i = 0;
+#pragma GCC unroll 4
   for (; i + 2 * lanes <= size; i += 2 * lanes) {
     highest = Max(highest, Max(BitCast(integers, Abs(LoadU(d, samples + i))),
                                BitCast(integers, Abs(LoadU(d, samples + i + lanes)))));

@@ -11,6 +11,19 @@
 #include "graph/plan.hpp"
 
 namespace badline::detail {
+namespace {
+
+void check_input_samples(std::span<const float> samples, float max_peak) {
+  const float highest = peak(samples);
+  if (!std::isfinite(highest)) {
+    fail<AudioError>("the audio holds samples that are NaN or infinite; pass finite samples");
+  }
+  if (highest > max_peak) {
+    fail<AudioError>("a sample is {}, and full scale is 1; divide 16-bit values by 32768", highest);
+  }
+}
+
+}  // namespace
 
 const Bank& bank_named(const GraphOptions& options, std::string_view name) {
   if (name == "noise") return options.noise;
@@ -23,32 +36,32 @@ ClipRun::ClipRun(const Graph& through, std::span<const float> audio, int audio_r
                  ClipKey clip_key)
     : graph(through), input(audio), input_rate(audio_rate), key(clip_key) {
   check_sample_rate(input_rate);
-  const float highest = peak(input);
-  if (!std::isfinite(highest)) {
-    fail<AudioError>("the audio holds samples that are NaN or infinite; pass finite samples");
-  }
-  if (highest > graph.options().max_input_peak) {
-    fail<AudioError>("a sample is {}, and full scale is 1; divide 16-bit values by 32768", highest);
-  }
 }
 
 std::vector<float>& ClipRun::samples_at(int rate) {
   const int graph_rate = graph.sample_rate();
-  if (rate_ == 0 && (input_rate != graph_rate || rate == graph_rate)) {
-    samples_ = input_rate == graph_rate ? std::vector(input.begin(), input.end())
-                                        : badline::resample(input, input_rate, graph_rate);
-    rate_ = graph_rate;
+  if (rate_ == 0) {
+    // The input is checked after its first conversion, when there is usually less of it.
+    if (input_rate == graph_rate) {
+      convert(input, graph_rate, rate);
+    } else {
+      samples_ = badline::resample(input, input_rate, graph_rate);
+      rate_ = graph_rate;
+    }
+    check_input_samples(samples_.empty() ? input : samples_, graph.options().max_input_peak);
   }
-  if (rate == rate_) return samples_;
-  const std::span<const float> current = rate_ == 0 ? input : samples_;
-  const int current_rate = rate_ == 0 ? graph_rate : rate_;
-  if (current_rate == graph_rate) length_ = current.size();
-  const std::size_t size = (length_ * rate + graph_rate - 1) / graph_rate;
-  const bool narrowband = std::min(rate, current_rate) == 8000;
-  samples_ = resample(current, current_rate, rate, size,
-                      narrowband ? Passband::telephone : Passband::full);
-  rate_ = rate;
+  if (rate != rate_) convert(samples_, rate_, rate);
   return samples_;
+}
+
+void ClipRun::convert(std::span<const float> samples, int from_rate, int to_rate) {
+  const int graph_rate = graph.sample_rate();
+  if (from_rate == graph_rate) length_ = samples.size();
+  const std::size_t size = (length_ * to_rate + graph_rate - 1) / graph_rate;
+  const Passband passband =
+      std::min(from_rate, to_rate) == 8000 ? Passband::telephone : Passband::full;
+  samples_ = resample(samples, from_rate, to_rate, size, passband);
+  rate_ = to_rate;
 }
 
 Output ClipRun::finish() {

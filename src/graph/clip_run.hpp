@@ -27,6 +27,8 @@ struct ClipRun {
   Trace trace;
 
  private:
+  void convert(std::span<const float> samples, int from_rate, int to_rate);
+
   std::vector<float> samples_;
   int rate_ = 0;            ///< Of samples_; 0 until the input is first asked for.
   std::size_t length_ = 0;  ///< At the graph's rate, while samples_ is at another.

@@ -19,8 +19,10 @@ Value random_constant(const Parameter& parameter) {
   if (parameter.kind == Parameter::Kind::flag) return one_in(2);
   // Favours the limits, and the lower part of a wide range.
   const double place = *rc::gen::element(0.0, 0.001, 0.02, 0.137, 0.3, 0.5, 0.71, 1.0);
+  const bool is_time = parameter.name.ends_with("_s") && !parameter.name.ends_with("per_s");
+  const double most = is_time ? 1.5 : 4e3;
   const double value =
-      std::lerp(std::max(parameter.min, -4e3), std::min(parameter.max, 4e3), place);
+      std::lerp(std::max(parameter.min, -most), std::min(parameter.max, most), place);
   return parameter.kind == Parameter::Kind::integer ? std::round(value) : value;
 }
 

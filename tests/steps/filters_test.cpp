@@ -11,7 +11,7 @@
 namespace badline::test {
 
 TEST(Speed, ShiftsTonesFlatlyAndKeepsAliases80dBDown) {
-  for (const double factor : {0.5, 0.9, 0.97, 1.1, 1.13, 3.0, 1.03217}) {
+  for (const double factor : {0.5, 0.9, 0.97, 1.1, 1.13, 3.0, 4.0, 1.03217}) {
     const Graph graph = graph_of(fmt::format("{{type: speed, factor: {}}}", factor));
     const double edge_hz = 8000 / std::max(1.0, factor);
     for (const double share : {0.05, 0.5, 0.9}) {
