@@ -43,8 +43,8 @@ build() {
 # python_environment REQUIREMENTS_FILE...: activates .venv, with those requirements installed.
 python_environment() {
   install_packages python
-  [[ -x .venv/bin/uv ]] || { python3 -m venv .venv && .venv/bin/pip install --quiet uv; }
+  [[ -x .venv/bin/uv ]] || { python3 -m venv .venv && .venv/bin/pip install --quiet 'uv==0.14.*'; }
   source .venv/bin/activate
   local file
-  for file in "$@"; do uv pip install --quiet --native-tls -r "$file"; done
+  for file in "$@"; do uv pip install --quiet --system-certs -r "$file"; done
 }
