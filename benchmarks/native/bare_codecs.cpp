@@ -1,10 +1,26 @@
 #include "bare_codecs.hpp"
 
 #include <benchmark/benchmark.h>
+#include <lame/lame.h>
+#include <mpg123.h>
+#include <opencore-amrnb/interf_dec.h>
+#include <opencore-amrnb/interf_enc.h>
+#include <opencore-amrwb/dec_if.h>
 #include <opus.h>
+#include <vo-amrwbenc/enc_if.h>
+#include <vorbis/vorbisenc.h>
 
+extern "C" {
+#include <bcg729/decoder.h>
+#include <bcg729/encoder.h>
+}
+
+#include <algorithm>
 #include <cmath>
 #include <vector>
+
+#include "codecs/amr.hpp"
+#include "codecs/spandsp.hpp"
 
 namespace badline::benchmarks {
 namespace {
@@ -32,11 +48,171 @@ void bare_opus(const Value& step, std::span<const std::int16_t> samples) {
   opus_decoder_destroy(decoder);
 }
 
+using Pcm = std::span<const std::int16_t>;
+
+/// Calls `code(frame, packet, decoded)` on each whole frame.
+template <class Code>
+void for_each_frame(Pcm samples, std::size_t frame, const Code& code) {
+  std::vector<std::int16_t> decoded(samples.size());
+  std::uint8_t packet[320] = {};
+  for (std::size_t start = 0; start + frame <= samples.size(); start += frame) {
+    code(&samples[start], packet, &decoded[start]);
+  }
+  benchmark::DoNotOptimize(decoded.data());
+}
+
+int amr_mode(std::span<const double> rates_kbps, const Value& step) {
+  return std::ranges::find(rates_kbps, step.at("bitrate_kbps").number()) - rates_kbps.begin();
+}
+
+int bits_per_second(const Value& step) { return step.at("bitrate_kbps").integer() * 1000; }
+
+void bare_amr_nb(const Value& step, Pcm samples) {
+  void* encoder = Encoder_Interface_init(step.at("dtx").flag());
+  void* decoder = Decoder_Interface_init();
+  const auto mode = static_cast<Mode>(amr_mode(detail::amr_nb_kbps, step));
+  for_each_frame(samples, 160, [&](auto* frame, auto* packet, auto* decoded) {
+    std::copy_n(frame, 160, decoded);  // The encoder writes to its input.
+    Encoder_Interface_Encode(encoder, mode, decoded, packet, 0);
+    Decoder_Interface_Decode(decoder, packet, decoded, 0);
+  });
+  Encoder_Interface_exit(encoder);
+  Decoder_Interface_exit(decoder);
+}
+
+void bare_amr_wb(const Value& step, Pcm samples) {
+  void* encoder = E_IF_init();
+  void* decoder = D_IF_init();
+  const int mode = amr_mode(detail::amr_wb_kbps, step);
+  const bool dtx = step.at("dtx").flag();
+  for_each_frame(samples, 320, [&](auto* frame, auto* packet, auto* decoded) {
+    E_IF_encode(encoder, mode, frame, packet, dtx);
+    D_IF_decode(decoder, packet, decoded, 0);
+  });
+  E_IF_exit(encoder);
+  D_IF_exit(decoder);
+}
+
+void bare_g722(const Value& step, Pcm samples) {
+  auto* encoder = g722_encode_init(nullptr, bits_per_second(step), 0);
+  auto* decoder = g722_decode_init(nullptr, bits_per_second(step), 0);
+  for_each_frame(samples, 320, [&](auto* frame, auto* packet, auto* decoded) {
+    g722_decode(decoder, decoded, packet, g722_encode(encoder, packet, frame, 320));
+  });
+  g722_encode_free(encoder);
+  g722_decode_free(decoder);
+}
+
+/// On mu-law codes, as the step runs it.
+void bare_g726(const Value& step, Pcm samples) {
+  auto* encoder = g726_init(nullptr, bits_per_second(step), G726_ENCODING_ULAW, G726_PACKING_NONE);
+  auto* decoder = g726_init(nullptr, bits_per_second(step), G726_ENCODING_ULAW, G726_PACKING_NONE);
+  std::int16_t words[80];
+  auto* const codes = reinterpret_cast<std::uint8_t*>(words);
+  for_each_frame(samples, 160, [&](auto* frame, auto* packet, auto* decoded) {
+    std::transform(frame, frame + 160, codes, linear_to_ulaw);
+    g726_decode(decoder, words, packet, g726_encode(encoder, packet, words, 160));
+    std::transform(codes, codes + 160, decoded, ulaw_to_linear);
+  });
+  g726_free(encoder);
+  g726_free(decoder);
+}
+
+void bare_g729(const Value&, Pcm samples) {
+  auto* encoder = initBcg729EncoderChannel(0);
+  auto* decoder = initBcg729DecoderChannel();
+  for_each_frame(samples, 80, [&](auto* frame, auto* packet, auto* decoded) {
+    std::uint8_t size = 0;
+    bcg729Encoder(encoder, frame, packet, &size);
+    bcg729Decoder(decoder, packet, size, 0, 0, 0, decoded);
+  });
+  closeBcg729EncoderChannel(encoder);
+  closeBcg729DecoderChannel(decoder);
+}
+
+void bare_gsm(const Value&, Pcm samples) {
+  auto* encoder = gsm0610_init(nullptr, GSM0610_PACKING_VOIP);
+  auto* decoder = gsm0610_init(nullptr, GSM0610_PACKING_VOIP);
+  for_each_frame(samples, 160, [&](auto* frame, auto* packet, auto* decoded) {
+    gsm0610_decode(decoder, decoded, packet, gsm0610_encode(encoder, packet, frame, 160));
+  });
+  gsm0610_free(encoder);
+  gsm0610_free(decoder);
+}
+
+void bare_mp3(const Value& step, Pcm samples) {
+  lame_global_flags* encoder = lame_init();
+  lame_set_num_channels(encoder, 1);
+  lame_set_in_samplerate(encoder, 16000);
+  lame_set_out_samplerate(encoder, 16000);
+  lame_set_brate(encoder, bits_per_second(step) / 1000);
+  lame_set_bWriteVbrTag(encoder, 0);
+  lame_init_params(encoder);
+  std::vector<std::uint8_t> bytes(2 * samples.size() + 16384);
+  const int room = static_cast<int>(bytes.size());
+  int size = lame_encode_buffer(encoder, samples.data(), nullptr, static_cast<int>(samples.size()),
+                                bytes.data(), room);
+  size += lame_encode_flush(encoder, &bytes[size], room - size);
+  lame_close(encoder);
+
+  mpg123_handle* decoder = mpg123_new(nullptr, nullptr);
+  mpg123_open_feed(decoder);
+  mpg123_feed(decoder, bytes.data(), size);
+  std::vector<std::int16_t> decoded(samples.size() + 4096);
+  std::size_t made = 0;
+  while (mpg123_read(decoder, decoded.data(), 2 * decoded.size(), &made) == MPG123_NEW_FORMAT)
+    continue;
+  mpg123_delete(decoder);
+}
+
+void bare_vorbis(const Value& step, Pcm samples) {
+  enum Side { out, in };
+  vorbis_info info[2];
+  vorbis_comment comment[2];
+  vorbis_dsp_state state[2];
+  vorbis_block block[2];
+  for (const Side side : {out, in}) {
+    vorbis_info_init(&info[side]);
+    vorbis_comment_init(&comment[side]);
+  }
+  vorbis_encode_init_vbr(&info[out], 1, 16000,
+                         static_cast<float>(step.at("quality").number() / 10));
+  vorbis_analysis_init(&state[out], &info[out]);
+  ogg_packet packets[3];
+  vorbis_analysis_headerout(&state[out], &comment[out], &packets[0], &packets[1], &packets[2]);
+  for (ogg_packet& header : packets) vorbis_synthesis_headerin(&info[in], &comment[in], &header);
+  vorbis_synthesis_init(&state[in], &info[in]);
+  for (const Side side : {out, in}) vorbis_block_init(&state[side], &block[side]);
+
+  for (int size = 1; size > 0; samples = samples.subspan(size)) {
+    size = static_cast<int>(std::min<std::size_t>(samples.size(), 1024));
+    std::ranges::transform(samples.first(size), vorbis_analysis_buffer(&state[out], size)[0],
+                           [](float sample) { return sample / 32768; });
+    vorbis_analysis_wrote(&state[out], size);
+    while (vorbis_analysis_blockout(&state[out], &block[out]) == 1) {
+      vorbis_analysis(&block[out], &packets[0]);
+      vorbis_synthesis(&block[in], &packets[0]);
+      vorbis_synthesis_blockin(&state[in], &block[in]);
+      vorbis_synthesis_read(&state[in], vorbis_synthesis_pcmout(&state[in], nullptr));
+    }
+  }
+  for (const Side side : {out, in}) {
+    vorbis_block_clear(&block[side]);
+    vorbis_dsp_clear(&state[side]);
+    vorbis_comment_clear(&comment[side]);
+    vorbis_info_clear(&info[side]);
+  }
+}
+
 }  // namespace
 
 const std::map<std::string, BareCodec>& bare_codecs() {
   static const std::map<std::string, BareCodec> codecs = {
-      {"opus", {16000, bare_opus}},
+      {"amr_nb", {8000, bare_amr_nb}},  {"amr_wb", {16000, bare_amr_wb}},
+      {"g722", {16000, bare_g722}},     {"g726", {8000, bare_g726}},
+      {"g729", {8000, bare_g729}},      {"gsm", {8000, bare_gsm}},
+      {"mp3", {16000, bare_mp3}},       {"opus", {16000, bare_opus}},
+      {"vorbis", {16000, bare_vorbis}},
   };
   return codecs;
 }

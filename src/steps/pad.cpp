@@ -9,9 +9,12 @@ void apply_pad(StepContext& step) {
   const std::size_t before = std::lround(step.number("before_s") * step.sample_rate());
   const std::size_t after = std::lround(step.number("after_s") * step.sample_rate());
   std::vector<float>& samples = step.samples();
-  samples.reserve(before + samples.size() + after);
-  samples.insert(samples.begin(), before, 0.0F);
-  samples.resize(samples.size() + after);
+  std::vector<float> padded;
+  padded.reserve(before + samples.size() + after);
+  padded.resize(before);
+  padded.insert(padded.end(), samples.begin(), samples.end());
+  padded.resize(padded.size() + after);
+  samples = std::move(padded);
   step.record_time_map(1, static_cast<double>(before) / step.sample_rate());
 }
 
