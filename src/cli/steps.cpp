@@ -7,39 +7,68 @@
 namespace badline::cli {
 namespace {
 
-void print_parameters(const std::vector<Parameter>& parameters, const std::string& prefix) {
+/// A group's members follow it, under names such as "loss.rate".
+void list_parameters(const std::vector<Parameter>& parameters, const std::string& prefix,
+                     Value::List& rows) {
   for (const Parameter& parameter : parameters) {
     std::string use = parameter.optional ? "optional" : "required";
     if (!parameter.default_value.is_null()) use = "default " + parameter.default_value.to_text();
-    fmt::print("\n  {}{}: {}; {}\n      {}\n", prefix, parameter.name, parameter.describe_allowed(),
-               use, parameter.help);
-    print_parameters(parameter.members, prefix + parameter.name + ".");
+    rows.emplace_back(Value::Map{{"name", prefix + parameter.name},
+                                 {"allowed", parameter.describe_allowed()},
+                                 {"use", use},
+                                 {"help", parameter.help}});
+    list_parameters(parameter.members, prefix + parameter.name + ".", rows);
   }
 }
 
-ExitStatus show_steps(const std::string& name) {
+Value::List describe_steps(const std::string& name) {
   std::vector<std::string> names;
+  Value::List steps;
   for (const StepType* type : step_types()) {
     names.push_back(type->name);
-    if (name.empty()) fmt::print("{:<15}{}\n", type->name, type->summary);
-    if (name != type->name) continue;
-    fmt::print("{}: {}\n", type->name, type->summary);
-    print_parameters(type->parameters, "");
-    return done;
+    if (!name.empty() && name != type->name) continue;
+    Value::List parameters;
+    list_parameters(type->parameters, "", parameters);
+    steps.emplace_back(
+        Value::Map{{"name", type->name}, {"summary", type->summary}, {"parameters", parameters}});
   }
-  if (!name.empty()) detail::fail("there is no step '{}'; {}", name, detail::suggest(name, names));
+  if (steps.empty()) detail::fail("there is no step '{}'; {}", name, detail::suggest(name, names));
+  return steps;
+}
+
+struct StepsArguments {
+  std::string name;
+  bool json = false;
+};
+
+ExitStatus show_steps(const StepsArguments& given) {
+  const Value::List steps = describe_steps(given.name);
+  const auto text = [](const Value& map, const char* key) { return map.at(key).string(); };
+  if (given.json) {
+    fmt::print("{}\n", Value(steps).to_json(1));
+  } else if (given.name.empty()) {
+    for (const Value& step : steps)
+      fmt::print("{:<15}{}\n", text(step, "name"), text(step, "summary"));
+  } else {
+    fmt::print("{}: {}\n", given.name, text(steps[0], "summary"));
+    for (const Value& row : steps[0].at("parameters").list()) {
+      fmt::print("\n  {}: {}; {}\n      {}\n", text(row, "name"), text(row, "allowed"),
+                 text(row, "use"), text(row, "help"));
+    }
+  }
   return done;
 }
 
 }  // namespace
 
 Command steps_command() {
-  auto name = std::make_shared<std::string>();
+  auto given = std::make_shared<StepsArguments>();
   return {.name = "steps",
           .summary = "List the steps that recipes can use, or describe one",
           .examples = "  badline steps\n  badline steps opus",
-          .arguments = {{"NAME", name.get(), "The step whose parameters to print"}},
-          .run = [name] { return show_steps(*name); }};
+          .arguments = {{"NAME", &given->name, "The step whose parameters to print"},
+                        {"--json", &given->json, "Print the steps and their parameters as JSON"}},
+          .run = [given] { return show_steps(*given); }};
 }
 
 }  // namespace badline::cli

@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "codecs/amr.hpp"
+#include "codecs/g729.hpp"
+#include "dsp/vector_math.hpp"
 #include "support/command.hpp"
 #include "support/signals.hpp"
 
@@ -186,9 +188,9 @@ class BesideFfmpeg : public testing::TestWithParam<FfmpegTrip> {};
 INSTANTIATE_TEST_SUITE_P(
     Each, BesideFfmpeg,
     testing::Values(
-        FfmpegTrip{"g722", "{type: g722}", 16000, {"g722"}, "g722", "wav", 22, 90},
+        FfmpegTrip{"g722", "{type: g722}", 16000, {"g722"}, "g722", "wav", 22, 200},
         FfmpegTrip{"g726", "{type: g726}", 8000, {"g726", "-b:a", "32k"}, "g726", "wav", 0, 18},
-        FfmpegTrip{"gsm", "{type: gsm}", 8000, {"libgsm"}, "libgsm", "gsm", 0, 90},
+        FfmpegTrip{"gsm", "{type: gsm}", 8000, {"libgsm"}, "libgsm", "gsm", 0, 200},
         FfmpegTrip{"amr_nb",
                    "{type: amr_nb, bitrate_kbps: 7.4}",
                    8000,
@@ -196,7 +198,7 @@ INSTANTIATE_TEST_SUITE_P(
                    "libopencore_amrnb",
                    "amr",
                    40,
-                   90},
+                   200},
         FfmpegTrip{"amr_wb",
                    "{type: amr_wb}",
                    16000,
@@ -204,7 +206,7 @@ INSTANTIATE_TEST_SUITE_P(
                    "libopencore_amrwb",
                    "amr",
                    95,
-                   90},
+                   200},
         FfmpegTrip{
             "mp3", "{type: mp3}", 16000, {"libmp3lame", "-b:a", "32k"}, "mp3float", "mp3", 0, 60},
         FfmpegTrip{
@@ -236,6 +238,27 @@ TEST_P(BesideFfmpeg, GivesTheSameSound) {
   EXPECT_GT(snr_db(theirs, std::span(ours).first(size)), trip.agreement_db);
   EXPECT_NEAR(snr_db(std::span(clean).first(size), std::span(ours).first(size)),
               snr_db(std::span(clean).first(size), theirs), 1);
+}
+
+TEST(G729, SoundsAsFfmpegDecodesItsPackets) {
+  const TempFolder folder;
+  const Samples clean = resample(two_seconds_of_speech(), 16000, 8000);
+  const auto codec = detail::make_g729();
+  std::string stream;
+  for (std::size_t i = 0; i < clean.size(); i += 160) {
+    std::int16_t frame[160];
+    std::uint8_t packet[20];
+    detail::to_int16(std::span(clean).subspan(i, 160), frame);
+    stream.append(packet, packet + codec->encode(frame, packet));
+  }
+  const CommandResult result = Process({"ffmpeg", "-v", "error", "-f", "g729", "-i",
+                                        folder.write("coded", stream), folder / "heard.wav"})
+                                   .wait();
+  ASSERT_EQ(result.status, 0) << result.err;
+  const Samples theirs = load(folder / "heard.wav").samples;
+  const Samples ours = run_steps("{type: g729}", clean, 8000).audio;
+  // Its post-filter is that of the full G.729, and not Annex A's.
+  EXPECT_GT(snr_db(std::span(theirs).subspan(40, 15000), std::span(ours).first(15000)), 12);
 }
 
 }  // namespace
