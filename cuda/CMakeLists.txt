@@ -22,6 +22,7 @@ if(CMAKE_CUDA_COMPILER)
   add_library(badline::cuda ALIAS badline_cuda)
   target_include_directories(badline_cuda PUBLIC ${public_folders} PRIVATE ${root}/src)
   target_link_libraries(badline_cuda PRIVATE CUDA::cudart_static)
+  target_compile_features(badline_cuda INTERFACE cxx_std_20)
   # A spill would cost speed that no test sees.
   target_compile_options(badline_cuda PRIVATE -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
   # CMake before 3.25.2 does not know this flag.
