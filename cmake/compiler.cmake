@@ -9,11 +9,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # A multiply-add that the compiler fuses on one machine and not on another would change the audio.
-# GCC 12's -Wrestrict misfires on string concatenation (GCC bug 105651).
+# GCC 12's -Wrestrict misfires on string concatenation, and -Wsubobject-linkage in unity builds.
 set(badline_cxx_options -ffp-contract=off -fno-semantic-interposition
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${badline_cxx_options}>"
-                    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
+                    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-subobject-linkage>")
 
 if(BADLINE_SANITIZE)
   add_compile_options(

@@ -11,7 +11,7 @@ set_source_files_properties(support/signals.cpp PROPERTIES COMPILE_OPTIONS -O2)
 add_dependencies(badline_tests badline_command)
 
 include(GoogleTest)
-gtest_discover_tests(badline_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(badline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
 
 if(NOT BADLINE_SANITIZE)
   add_test(NAME Install.AnOutsideProjectFindsAndRunsIt

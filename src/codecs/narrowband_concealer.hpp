@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "codecs/spandsp.hpp"
@@ -21,6 +23,8 @@ class NarrowbandConcealer {
   }
 
   void fill(std::span<float> frame) {
+    // SpanDSP would straighten its ring buffer with a memcpy whose ends overlap.
+    std::ranges::rotate(state_.history, state_.history + std::exchange(state_.buf_ptr, 0));
     std::vector<std::int16_t> made(frame.size());
     plc_fillin(&state_, made.data(), static_cast<int>(made.size()));
     from_int16(made, frame.data());
