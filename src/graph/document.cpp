@@ -97,6 +97,17 @@ class YamlCopier {
 
 constexpr std::size_t max_recipe_bytes = 1 << 20;
 
+/// The parser's own words do not name the invisible characters that usually upset it.
+std::string yaml_hint(std::string_view yaml) {
+  if (yaml.find("\u00A0") != std::string_view::npos) return "; replace its no-break spaces";
+  if (yaml.find("\n\t") != std::string_view::npos) return "; indent with spaces, not tabs";
+  return "";
+}
+
+bool same_key(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && ascii_lower(a) == ascii_lower(b);
+}
+
 }  // namespace
 
 Document Document::from_yaml(std::string_view yaml, std::string origin) {
@@ -104,10 +115,13 @@ Document Document::from_yaml(std::string_view yaml, std::string origin) {
   if (yaml.size() > max_recipe_bytes) {
     fail("{}: larger than the limit of {} bytes", document.origin, max_recipe_bytes);
   }
+  std::string text(yaml);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   try {
-    document.root = YamlCopier(document).copy(YAML::Load(std::string(yaml)), "", 0);
+    document.root = YamlCopier(document).copy(YAML::Load(text), "", 0);
   } catch (const YAML::Exception& error) {
-    fail("{}:{}: not valid YAML: {}", document.origin, error.mark.line + 1, error.msg);
+    fail("{}:{}: not valid YAML: {}{}", document.origin, error.mark.line + 1, error.msg,
+         yaml_hint(yaml));
   }
   // Load ignores a second document, and LoadAll never returns on some broken input.
   bool has_content = false;
@@ -136,9 +150,13 @@ Document Document::load(const std::string& name_or_path) {
 
 std::optional<Node> Node::find(std::string_view key) const {
   if (!value_->is_map()) expected("a map of keys and values");
-  const Value* child = value_->find(key);
-  if (!child) return std::nullopt;
-  return Node(*document_, *child, key_path(path_, key));
+  std::optional<Node> found;
+  for (const auto& [name, child] : value_->map()) {
+    if (!same_key(name, key)) continue;
+    if (found) fail(fmt::format("'{}' is given twice", key));
+    found = Node(*document_, child, key_path(path_, name));
+  }
+  return found;
 }
 
 Node Node::at(std::string_view key) const {
@@ -150,7 +168,10 @@ Node Node::at(std::string_view key) const {
 void Node::allow_only(const std::vector<std::string>& keys) const {
   if (!value_->is_map()) expected("a map of keys and values");
   for (const auto& entry : value_->map()) {
-    if (std::ranges::find(keys, entry.first) != keys.end()) continue;
+    const auto matches = [&](const std::string& key) { return same_key(key, entry.first); };
+    if (std::ranges::any_of(keys, matches)) continue;
+    if (parse_number(entry.first))
+      fail("a comma splits a number here; write decimals with a point");
     at(entry.first)
         .fail(fmt::format("unknown key '{}'; {}", entry.first, suggest(entry.first, keys)));
   }

@@ -33,7 +33,7 @@ class Node {
 
   const Value& value() const { return *value_; }
 
-  /// These fail unless the node is a map, or a list.
+  /// These fail unless the node is a map, or a list. Keys match in any letter case.
   std::optional<Node> find(std::string_view key) const;
   Node at(std::string_view key) const;
   void allow_only(const std::vector<std::string>& keys) const;

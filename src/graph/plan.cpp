@@ -4,21 +4,23 @@
 #include <set>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace badline::detail {
 namespace {
 
 using StepKind = PlanStep::Kind;
 
-const std::string& type_name_of(const Node& step) {
+std::string type_name_of(const Node& step) {
   if (!step.value().is_map()) step.expected("a step, such as {type: gain, gain_db: -6}");
   const Node type = step.at("type");
   if (!type.value().is_string()) type.expected("the name of a step");
-  return type.value().string();
+  const std::string& name = type.value().string();
+  return find_step_type(name) ? name : ascii_lower(name);
 }
 
 const StepType& step_type_of(const Node& step) {
-  const std::string& name = type_name_of(step);
+  const std::string name = type_name_of(step);
   if (const StepType* type = find_step_type(name)) return *type;
   std::vector<std::string> known = container_types;
   for (const StepType* type : step_types()) known.push_back(type->name);
@@ -45,7 +47,7 @@ class PlanReader {
 
  private:
   PlanStep read_step(const Node& node, bool weighted, int depth) {
-    const std::string& type = type_name_of(node);
+    const std::string type = type_name_of(node);
     const StepKind kind = kind_of(type);
     std::vector<std::string> keys = {"steps"};
     if (kind == StepKind::step) keys = parameter_names(step_type_of(node).parameters);

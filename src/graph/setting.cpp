@@ -94,7 +94,14 @@ Value draw_from_range(const Setting& range, Random random) {
 }  // namespace
 
 Value read_constant(const Node& node, const Parameter& parameter) {
-  const Value& value = node.value();
+  Value value = node.value();
+  if (is_numeric(parameter) && value.is_string()) {
+    if (const auto number = parse_number(value.string())) {
+      value = *number;
+    } else if (value.string().find(',') != std::string::npos) {
+      node.expected("a number with no comma; write decimals with a point");
+    }
+  }
   if (!parameter.allowed.empty()) {
     for (const Value& allowed : parameter.allowed) {
       if (value == allowed ||

@@ -62,6 +62,22 @@ TEST(Recipe, ReadsAsWindowsSavesIt) {
             run_steps("{type: g711, law: a, filter: false}", speech()).audio);
 }
 
+TEST(Recipe, TakesAnyLetterCaseQuotedNumbersAndOldLineEnds) {
+  const Recipe typed =
+      Recipe::from_yaml("# Mine\rSteps:\r  - {Type: GAIN, Gain_dB: {MIN: '-6', max: 0}}\r");
+  EXPECT_EQ(Graph(typed)({}, 16000, {"clip"}).trace.to_json(),
+            run_steps("{type: gain, gain_db: {min: -6, max: 0}}", {}).trace.to_json());
+  EXPECT_ERROR(graph_of("{type: gain, gain_db: 1, GAIN_DB: 2}"), "given twice");
+}
+
+TEST(Recipe, NamesSlipsThatAreHardToSee) {
+  EXPECT_ERROR(graph_of("{type: speed, factor: 0,9}"), "write decimals with a point");
+  EXPECT_ERROR(Recipe::from_yaml("steps:\n- type: speed\n  factor: 0,9"),
+               "write decimals with a point");
+  EXPECT_ERROR(Recipe::from_yaml("steps:\n\t- type: clean\n\t- type: clean"), "not tabs");
+  EXPECT_ERROR(Recipe::from_yaml("sample_rate:\u00A08000\nsteps: []"), "no-break spaces");
+}
+
 TEST(Recipe, TakesAnchorsAndMerges) {
   EXPECT_EQ(
       run_steps("&a {type: gain, gain_db: -1}, *a, {<<: *a, gain_db: -2}", {}).trace.to_json(),
