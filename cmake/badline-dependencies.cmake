@@ -42,6 +42,7 @@ badline_require(libxxhash libxxhash-dev)
 badline_require(opencore-amrnb libopencore-amrnb-dev)
 badline_require(opencore-amrwb libopencore-amrwb-dev)
 badline_require(opus libopus-dev)
+badline_require(pocketsphinx libpocketsphinx-dev)
 badline_require(samplerate libsamplerate0-dev)
 badline_require(sndfile libsndfile1-dev)
 badline_require(spandsp libspandsp-dev)
@@ -49,3 +50,9 @@ badline_require(vo-amrwbenc libvo-amrwbenc-dev)
 badline_require(vorbis libvorbis-dev)
 badline_require(vorbisenc libvorbis-dev)
 badline_require(yaml-cpp libyaml-cpp-dev)
+
+# Debian's pocketsphinx.pc lists a folder that does not exist, and one whose err.h would hide the C
+# library's. The one file that needs them is given them alone.
+if(TARGET PkgConfig::badline_pocketsphinx)
+  set_property(TARGET PkgConfig::badline_pocketsphinx PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")
+endif()

@@ -7,7 +7,8 @@ endif()
 
 foreach(example IN ITEMS
     augment_clip
-    custom_step)
+    custom_step
+    link_recognizer)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE badline::badline)
 endforeach()

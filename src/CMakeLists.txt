@@ -18,6 +18,8 @@ set_source_files_properties(${simd_sources} PROPERTIES
   COMPILE_DEFINITIONS
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
+include(${PROJECT_SOURCE_DIR}/cmake/recognizers.cmake)
+
 # What the command, the tests and the benchmarks link: the library with its internals in view.
 add_library(badline_internals INTERFACE)
 target_include_directories(badline_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -10,23 +10,42 @@ from badline._core.command import versions
 from badline.audio import load, resample, save
 from badline.bank import Bank
 from badline.errors import AudioError, Error, UsageError
+from badline.evaluation import evaluate, evaluate_hypotheses, render_conditions
 from badline.features import LogMel, SpecAugment
 from badline.graph import Graph, Output, presets
+from badline.ray_evaluation import evaluate_on_ray
+from badline.report import Comparison, ConditionScores, Report, compare
+from badline.scoring import Scores, align, normalize_text, score, score_files
+from badline.transformers_recognizer import TransformersRecognizer
 
 __version__ = _version()
 
 __all__ = [
     "AudioError",
     "Bank",
+    "Comparison",
+    "ConditionScores",
     "Error",
     "Graph",
     "LogMel",
     "Output",
+    "Report",
+    "Scores",
     "SpecAugment",
+    "TransformersRecognizer",
     "UsageError",
+    "align",
+    "compare",
+    "evaluate",
+    "evaluate_hypotheses",
+    "evaluate_on_ray",
     "load",
+    "normalize_text",
     "presets",
+    "render_conditions",
     "resample",
     "save",
+    "score",
+    "score_files",
     "versions",
 ]

@@ -9,6 +9,9 @@ namespace badline::python {
   TOPIC(audio) \
   TOPIC(command) \
   TOPIC(cuda) \
+  TOPIC(recognizers) \
+  TOPIC(scoring) \
+  TOPIC(evaluation) \
   TOPIC(features) \
   TOPIC(graph)
 // clang-format on

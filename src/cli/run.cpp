@@ -16,6 +16,9 @@ namespace badline::cli {
 // clang-format off
 #define BADLINE_COMMANDS(COMMAND) \
   COMMAND(augment) \
+  COMMAND(eval) \
+  COMMAND(score) \
+  COMMAND(compare) \
   COMMAND(presets) \
   COMMAND(steps)
 // clang-format on

@@ -33,6 +33,7 @@ void add_folded(std::string_view text, Normalized& out) {
   out.text.resize(size + text.size() + 1);
   char* const bytes = out.text.data();
   CharacterClass previous = space;
+  bool in_quotes = false;
   for (std::size_t next = 0; next < text.size();) {
     std::size_t start = next;
     const char32_t character = next_character(text, next);
@@ -44,18 +45,28 @@ void add_folded(std::string_view text, Normalized& out) {
       previous = kind;
       continue;
     }
-    if (kind != space && previous != space && next < text.size()) {
-      std::size_t peek = next;
-      const CharacterClass following = classify(next_character(text, peek));
-      if (kind == apostrophe && following == letter) {
+    if (kind == space) {
+      previous = space;
+      continue;
+    }
+    std::size_t peek = next;
+    const CharacterClass following =
+        next < text.size() ? classify(next_character(text, peek)) : space;
+    if (kind == apostrophe) {
+      // At a word's end, as in "boys'" or "po'", it is spelling unless it closes a quotation.
+      const bool ends_word =
+          previous == letter && !in_quotes && (character == '\'' || character == U'’');
+      if (previous != space && (following == letter || ends_word)) {
         bytes[size++] = '\'';
+        previous = following == letter ? previous : space;
         continue;
       }
-      const bool in_number = previous == digit && following == digit;
-      if (in_number && (character == '.' || character == ',' || character == ':')) {
-        bytes[size++] = static_cast<char>(character);
-        continue;
-      }
+      in_quotes = previous == space && (following == letter || following == digit);
+    }
+    const bool in_number = previous == digit && following == digit;
+    if (in_number && (character == '.' || character == ',' || character == ':')) {
+      bytes[size++] = static_cast<char>(character);
+      continue;
     }
     if (kind == terminal) out.add_mark(character);
     previous = space;

@@ -9,6 +9,7 @@ TEST(Normalizer, LowersCaseAndDropsPunctuation) {
   const Normalizer normalize;
   EXPECT_EQ(normalize("  “Don’t,” she said -- 'well-known'… <sc> OK?"),
             "don't she said well known ok");
+  EXPECT_EQ(normalize("‘Good,’ the boys’ mornin'."), "good the boys' mornin'");
   EXPECT_EQ(normalize("It's $3.50, or 20%."), "it's $3.50 or 20%");
   EXPECT_EQ(normalize("a\u00A0b\u3000c\u200Bd\te\u2028so\u00ADft"), "a b c d e soft");
   EXPECT_EQ(normalize("ＡＢＣ ﬁn"), "abc fin");

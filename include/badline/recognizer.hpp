@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "badline/error.hpp"
+
+namespace badline {
+
+/// A recognizer could not transcribe a clip. A run counts it apart, and goes on.
+class RecognizerError : public Error {
+ public:
+  using Error::Error;
+};
+
+struct RecognizerInfo {
+  /// What reports call it.
+  std::string name;
+  /// Anything that changes whenever the model or its settings do. Saved hypotheses are reused only
+  /// under the same fingerprint, and never under an empty one.
+  std::string fingerprint;
+  int sample_rate = 16000;
+  /// Longer audio is cut at pauses, and the transcripts joined. 0 for no limit.
+  double max_duration_s = 30;
+  /// The most clips that `transcribe_batch` is given.
+  std::size_t batch_size = 1;
+  /// If false, it is only ever called on the thread that started the run.
+  bool thread_safe = false;
+};
+
+/// Speech to text. A transcript must depend on the clip alone, and not on those before or beside
+/// it.
+class Recognizer {
+ public:
+  virtual ~Recognizer() = default;
+
+  virtual RecognizerInfo info() const = 0;
+  /// `audio` is mono, not empty, and at the rate and within the duration that `info` gives.
+  /// Throwing fails this clip alone.
+  virtual std::string transcribe(std::span<const float> audio) = 0;
+  /// One transcript per clip. If it throws, each clip is tried again alone.
+  virtual std::vector<std::string> transcribe_batch(std::span<const std::span<const float>> audios);
+};
+
+struct RecognizerOptions {
+  /// What is spoken, for models that know several languages.
+  std::string language;
+  /// Names the model behind a command, which badline cannot see. It lets a run resume.
+  std::string model_id;
+  /// How long a command may take over one clip, with its start-up.
+  double timeout_s = 300;
+  /// In place of the recognizer's own limit. It may not exceed a model's window.
+  std::optional<double> max_duration_s;
+};
+
+/// From "pocketsphinx", "sherpa-onnx:FOLDER" or "command:PROGRAM ARGUMENTS". Throws UsageError.
+std::unique_ptr<Recognizer> make_recognizer(const std::string& name,
+                                            const RecognizerOptions& options = {});
+
+/// Transcribes audio of any rate and length: it is resampled, and cut at pauses to fit the
+/// recognizer's window. Throws RecognizerError.
+std::string transcribe(Recognizer& recognizer, std::span<const float> audio, int sample_rate);
+
+}  // namespace badline

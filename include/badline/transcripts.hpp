@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "badline/normalize.hpp"
+#include "badline/value.hpp"
+
+namespace badline {
+
+struct Transcript {
+  std::string id;
+  std::string text;
+  std::string speaker;  ///< Empty when unknown.
+  std::size_t line = 0;
+  Value fields = Value::Map{};  ///< The whole row, in formats that have named fields.
+};
+
+/// Which text to take from a file that has both.
+enum class Side { reference, hypothesis };
+
+/// Reads Kaldi text, trn, TSV or CSV with or without a header, or JSON Lines, in which a hypothesis
+/// is `pred_text`. Throws UsageError with the file and line.
+std::vector<Transcript> read_transcripts(const std::filesystem::path& path, Side side);
+
+struct ScoreFilesOptions {
+  Normalizer normalizer = Normalizer();
+  /// Fields of the references to break the scores down by.
+  std::vector<std::string> by;
+  /// Takes only the rows of this `condition`, from files that have that field.
+  std::string condition;
+  /// Adds each segment's counts and word alignment.
+  bool alignments = false;
+  std::size_t resamples = 1000;
+  int threads = 0;  ///< 0 for all cores.
+};
+
+/// Joins two files by id and scores them, with the keys of a report's condition. An id that is
+/// missing or repeated throws UsageError, which names it.
+Value score_files(const std::filesystem::path& references, const std::filesystem::path& hypotheses,
+                  const ScoreFilesOptions& options = {});
+
+}  // namespace badline

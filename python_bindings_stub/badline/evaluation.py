@@ -1,0 +1,123 @@
+"""Runs a recognizer across degraded conditions, by the same code as `badline eval`."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from badline._checks import AnyPath, whole_number
+from badline._core import evaluation as _native
+from badline.bank import BankSource, as_bank, native_bank
+from badline.recognizers import RecognizerSettings, RecognizerSource, native_recognizer
+from badline.report import Report
+from badline.scoring import TextRules, field_names, native_normalizer
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+ConditionSource: TypeAlias = AnyPath | Mapping[str, Any]
+
+
+class JobOptions(TextRules, total=False):
+    """The keywords of every evaluation, named as the flags of `badline eval` are."""
+
+    output: AnyPath | None
+    seed: int
+    epoch: int
+    noise: BankSource
+    speech: BankSource
+    rirs: BankSource
+    assign: bool
+    shard: str
+    by: str | Iterable[str]
+    resamples: int
+    worst_clips: int
+    threads: int
+    progress: Callable[[int, int], object] | None
+
+
+class EvalOptions(JobOptions, RecognizerSettings, total=False):
+    pass
+
+
+def _inputs(
+    manifest: AnyPath, conditions: ConditionSource, options: Mapping[str, Any]
+) -> dict[str, Any]:
+    for name in options.keys() - JobOptions.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    rules = {name: options[name] for name in options.keys() & TextRules.__optional_keys__}
+    inputs = {
+        "manifest": manifest,
+        "conditions": conditions,
+        "normalizer": native_normalizer(**rules),
+        "output": options.get("output"),
+        "assign": bool(options.get("assign")),
+        "shard": str(options.get("shard", "0/1")),
+        "by": field_names(options.get("by", ())),
+        "progress": options.get("progress"),
+    }
+    for name in ("noise", "speech", "rirs"):
+        inputs[name] = native_bank(as_bank(options.get(name)))
+    for name in ("seed", "epoch", "resamples", "worst_clips", "threads"):
+        bits = 64 if name in ("seed", "epoch") else 31
+        inputs[name] = whole_number(name, options[name], bits) if name in options else None
+    return inputs
+
+
+def _warn_of(causes: list[str]) -> None:
+    if causes:
+        warnings.warn(f"{len(causes)} clips failed; the first: {causes[0]}", stacklevel=3)
+
+
+def evaluate(
+    manifest: AnyPath,
+    recognizer: RecognizerSource,
+    conditions: ConditionSource = "phone-table",
+    **options: Unpack[EvalOptions],
+) -> Report:
+    """Degrades each clip under each condition, recognizes it, and scores it against its `text`.
+
+    `recognizer` is a name as on the command line, or a callable from a list of float32 arrays (at
+    16 kHz unless `sample_rate` says otherwise) to a list of strings. `conditions` is a preset's
+    name, a YAML file or a dict. With `output`, hypotheses are saved there as they come, and the
+    reports at the end; `model_id` then lets a callable's run resume.
+    """
+    job: dict[str, Any] = dict(options)
+    settings = {name: job.pop(name) for name in job.keys() & RecognizerSettings.__optional_keys__}
+    inputs = _inputs(manifest, conditions, job)
+    native = native_recognizer(recognizer, job.get("language"), **settings)
+    report = Report(_native.evaluate(inputs, native))
+    _warn_of([failure["cause"] for failure in report.failures])
+    return report
+
+
+def render_conditions(
+    manifest: AnyPath,
+    conditions: ConditionSource = "phone-table",
+    *,
+    overwrite: bool = False,
+    **options: Unpack[JobOptions],
+) -> Path:
+    """Writes the degraded audio to `output`, to be recognized elsewhere. Returns its manifest."""
+    written, causes = _native.render_conditions(_inputs(manifest, conditions, options), overwrite)
+    _warn_of(causes)
+    return written
+
+
+def evaluate_hypotheses(
+    manifest: AnyPath,
+    hypotheses: AnyPath | Iterable[AnyPath],
+    conditions: ConditionSource = "phone-table",
+    *,
+    model_id: str = "",
+    **options: Unpack[JobOptions],
+) -> Report:
+    """The report from hypotheses of rendered audio, or from the files or folders of shards."""
+    files = [hypotheses] if isinstance(hypotheses, str | os.PathLike) else list(hypotheses)
+    inputs = _inputs(manifest, conditions, options)
+    report = Report(_native.evaluate_hypotheses(inputs, files, model_id))
+    _warn_of([failure["cause"] for failure in report.failures])
+    return report

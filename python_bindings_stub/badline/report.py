@@ -1,0 +1,109 @@
+"""What an evaluation found, comparisons of such reports, and gates on them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+from badline._checks import AnyPath
+from badline._core import evaluation as _native
+from badline.errors import UsageError
+from badline.scoring import Scores, record_from
+
+TableFormat: TypeAlias = Literal["text", "markdown", "latex", "csv"]
+
+
+@dataclass(frozen=True, repr=False)
+class ConditionScores(Scores):
+    """One row of a report. `wer_change` is from the clean condition."""
+
+    name: str
+    wer_interval: tuple[float, float]
+    cer_interval: tuple[float, float]
+    wer_change: float
+    wer_change_interval: tuple[float, float]
+    clips: int
+    empty: int
+    failed: int
+    real_time_factor: float
+
+
+class Report:
+    """`report["g711"].wer` is one condition's rate, and printing a report shows its table."""
+
+    def __init__(self, data: Mapping[str, Any] | _native.Report) -> None:
+        self._native = data if isinstance(data, _native.Report) else _native.Report(data)
+
+    @classmethod
+    def load(cls, path: AnyPath) -> "Report":
+        """From a report.json, or the folder that holds one."""
+        return cls(_native.Report.load(path))
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        """Everything in report.json."""
+        return self._native.data()
+
+    @property
+    def conditions(self) -> list[ConditionScores]:
+        return [record_from(ConditionScores, entry) for entry in self.data["conditions"]]
+
+    @property
+    def failures(self) -> list[dict[str, str]]:
+        """The clips that could not be read or recognized. No rate includes them."""
+        return list(self.data["failures"])
+
+    def __getitem__(self, condition: str) -> ConditionScores:
+        return record_from(ConditionScores, self._native.condition(condition))
+
+    def table(self, format: TableFormat = "text") -> str:
+        return self._native.table(format)
+
+    def to_json(self) -> str:
+        return self._native.to_json()
+
+    def check(
+        self,
+        *,
+        max_wer: Mapping[str, float] | None = None,
+        baseline: "Report | AnyPath | None" = None,
+    ) -> None:
+        """Raises AssertionError, with the reasons and the table, if a gate trips.
+
+        One does at a WER above its limit, at a significant paired rise from the baseline, and at a
+        failed clip in a condition that is gated.
+        """
+        __tracebackhide__ = True  # pytest then points at the caller.
+        if not max_wer and baseline is None:
+            raise UsageError("there is nothing to check; pass max_wer or baseline")
+        earlier = None if baseline is None else _as_report(baseline)._native
+        if tripped := _native.check_gates(self._native, dict(max_wer or {}), earlier):
+            raise AssertionError("\n".join([*tripped, "", self.table()]))
+
+    def __reduce__(self) -> tuple[type["Report"], tuple[dict[str, Any]]]:
+        return Report, (self._native.data(),)
+
+    def __repr__(self) -> str:
+        return self.table()
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """Reports side by side. `data` is what `badline compare --json` prints."""
+
+    data: dict[str, Any]
+
+    def table(self, format: TableFormat = "text") -> str:
+        return _native.comparison_table(self.data, format)
+
+    def __repr__(self) -> str:
+        return self.table()
+
+
+def _as_report(source: Report | AnyPath) -> Report:
+    return source if isinstance(source, Report) else Report.load(source)
+
+
+def compare(*reports: Report | AnyPath, names: Iterable[str] = ()) -> Comparison:
+    """Each report's paired change from the first, under the conditions that all have."""
+    return Comparison(_native.compare([_as_report(each)._native for each in reports], list(names)))

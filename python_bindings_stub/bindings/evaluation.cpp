@@ -1,0 +1,90 @@
+#include <nanobind/stl/map.h>
+
+#include "badline/evaluate.hpp"
+#include "convert.hpp"
+
+namespace badline::python {
+namespace {
+
+/// An evaluation's inputs, from the dict that badline.evaluation makes.
+struct EvalInputs {
+  explicit EvalInputs(const nb::dict& given) {
+    const auto read = [&]<class Field>(const char* key, Field& field) {
+      if (!given[key].is_none()) field = nb::cast<Field>(given[key]);
+    };
+    read("output", options.output);
+    read("seed", options.seed);
+    read("epoch", options.epoch);
+    read("noise", options.noise);
+    read("speech", options.speech);
+    read("rirs", options.rirs);
+    read("assign", options.assign);
+    read("normalizer", options.normalizer);
+    read("by", options.by);
+    read("resamples", options.resamples);
+    read("worst_clips", options.worst_clips);
+    read("threads", options.threads);
+    read("manifest", options.input);
+    options.shard = Shard::parse(from_text(given["shard"]));
+    options.progress = interruptible(given["progress"]);
+    const Value set = to_value(given["conditions"]);
+    conditions = set.is_string() ? load_conditions(set.string()) : make_conditions(set);
+    clips = without_gil([&] { return read_clips(options.input); });
+  }
+
+  EvalOptions options;
+  std::vector<Condition> conditions;
+  std::vector<Clip> clips;
+};
+
+void bind_reports(nb::module_& module) {
+  nb::class_<Report>(module, "Report")
+      .def("__init__", [](Report* self, nb::handle data) { new (self) Report(to_value(data)); })
+      .def_static("load", Report::load)
+      .def("data", [](const Report& self) { return to_python(self.data()); })
+      .def("condition", [](const Report& self,
+                           std::string_view name) { return to_python(self.condition(name)); })
+      .def("to_json", &Report::to_json)
+      .def("table", [](const Report& self, std::string_view format) {
+        return self.table(table_format_named(format));
+      });
+  module.def("compare",
+             [](const std::vector<Report>& reports, const std::vector<std::string>& names) {
+               return to_python(without_gil([&] { return compare(reports, names); }).data);
+             });
+  module.def("comparison_table", [](nb::handle data, std::string_view format) {
+    return Comparison{to_value(data)}.table(table_format_named(format));
+  });
+  module.def("check_gates", [](const Report& report, const std::map<std::string, double>& max_wer,
+                               const std::optional<Report>& baseline) {
+    return check_gates(report, {max_wer, baseline});
+  });
+}
+
+}  // namespace
+
+void bind_evaluation(nb::module_& module) {
+  bind_reports(module);
+  module.def("evaluate", [](const nb::dict& given, Recognizer& recognizer) {
+    const EvalInputs in(given);
+    return without_gil([&] { return evaluate(in.clips, recognizer, in.conditions, in.options); });
+  });
+  module.def("evaluate_hypotheses",
+             [](const nb::dict& given, const std::vector<std::filesystem::path>& files,
+                const std::string& name) {
+               const EvalInputs in(given);
+               return without_gil([&] {
+                 return evaluate_hypotheses(in.clips, files, in.conditions, in.options, name);
+               });
+             });
+  module.def("render_conditions", [](const nb::dict& given, bool overwrite) {
+    const EvalInputs in(given);
+    const AugmentSummary summary = without_gil(
+        [&] { return render_conditions(in.clips, in.conditions, in.options, overwrite); });
+    nb::list causes;
+    for (const ClipFailure& failure : summary.failures) causes.append(to_text(failure.cause));
+    return nb::make_tuple(summary.manifest, causes);
+  });
+}
+
+}  // namespace badline::python

@@ -1,0 +1,135 @@
+#include <unordered_map>
+
+#include "badline/transcripts.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "eval/conclude.hpp"
+
+namespace badline {
+namespace {
+
+std::string text_field_of(const Transcript& row, std::string_view field) {
+  const Value* value = row.fields.find(field);
+  return value && !value->is_null() ? value->to_text() : "";
+}
+
+std::vector<std::filesystem::path> hypothesis_files(std::span<const std::filesystem::path> paths) {
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path& path : paths) {
+    std::vector<std::filesystem::path> found = detail::shard_hypotheses(path);
+    if (found.empty()) found = {is_directory(path) ? path / detail::hypotheses_name : path};
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+}
+
+/// Hypotheses from files, each matched to its trial.
+class ImportedHypotheses {
+ public:
+  explicit ImportedHypotheses(const detail::EvalJob& job) : job_(job), rows_(job.trials.size()) {
+    for (std::size_t i = 0; i < job.trials.size(); ++i) {
+      const std::string id = job.rendered_id(job.trials[i]);
+      trials_[id] = i;
+      trials_.emplace(detail::file_name_for(id), i);  // For recognizers that go by the file.
+    }
+  }
+
+  void read(const std::filesystem::path& file) {
+    for (const Transcript& row : read_transcripts(file, Side::hypothesis)) {
+      const std::string place = fmt::format("{}:{}", file.string(), row.line);
+      // A rendered manifest has `text`, which would score as a perfect hypothesis.
+      if (row.fields.find("audio_hash") && !row.fields.find("pred_text") &&
+          !row.fields.find("hyp") && !row.fields.find("hypothesis") &&
+          !row.fields.find("prediction")) {
+        detail::fail("{}: the row has no 'pred_text'", place);
+      }
+      Row& slot = rows_[trial_of(row, place)];
+      if (!slot.place.empty()) {
+        detail::fail("{}: the id '{}' is also at {}", place, row.id, slot.place);
+      }
+      slot = {place, text_field_of(row, "audio_hash"), text_field_of(row, "error"), row.text};
+      const Value* seconds = row.fields.find("recognition_s");
+      if (seconds && seconds->is_number()) slot.recognition_s = seconds->number();
+
+      const detail::RecognizerIdentity own{text_field_of(row, "recognizer"),
+                                           text_field_of(row, "fingerprint")};
+      if (recognizer_ && own != *recognizer_) {
+        detail::fail("{}: this is from the model '{}' {}, and the rows before from '{}' {}", place,
+                     own.name, own.fingerprint, recognizer_->name, recognizer_->fingerprint);
+      }
+      recognizer_ = own;
+    }
+  }
+
+  detail::RecognizerIdentity recognizer() const {
+    return recognizer_.value_or(detail::RecognizerIdentity());
+  }
+
+  /// Degrades the clip again, for its trace and to see that the hypothesis is of this audio.
+  detail::Outcome outcome(std::size_t trial) const {
+    detail::Outcome outcome;
+    if (!job_.degrade(job_.trials[trial], outcome)) return outcome;
+    const Row& row = rows_[trial];
+    if (row.place.empty()) {
+      detail::fail("there is no hypothesis for {} (the id '{}' if it was rendered)",
+                   job_.describe(job_.trials[trial]), job_.rendered_id(job_.trials[trial]));
+    }
+    if (!row.audio_hash.empty() && row.audio_hash != outcome.audio_hash) {
+      detail::fail(
+          "{}: the hypothesis for {} is of other audio. Give the same conditions, seed and "
+          "banks as when it was made, with the same library versions",
+          row.place, job_.describe(job_.trials[trial]));
+    }
+    outcome.text = row.text;
+    if (row.text.empty() && !row.error.empty()) outcome.error = row.error;
+    outcome.recognition_s = row.recognition_s;
+    return outcome;
+  }
+
+ private:
+  struct Row {
+    std::string place;
+    std::string audio_hash;
+    std::string error;
+    std::string text;
+    std::optional<double> recognition_s;
+  };
+
+  std::size_t trial_of(const Transcript& row, const std::string& place) const {
+    const std::string condition = text_field_of(row, "condition");
+    for (const std::string& id : {condition + "__" + row.id, row.id}) {
+      if (const auto found = trials_.find(id); found != trials_.end()) return found->second;
+    }
+    detail::fail("{}: the id '{}'{} is not in this evaluation, whose ids are CONDITION__ID", place,
+                 row.id, condition.empty() ? "" : " under '" + condition + "'");
+  }
+
+  const detail::EvalJob& job_;
+  std::unordered_map<std::string, std::size_t> trials_;
+  std::vector<Row> rows_;
+  std::optional<detail::RecognizerIdentity> recognizer_;
+};
+
+}  // namespace
+
+Report evaluate_hypotheses(std::span<const Clip> clips,
+                           std::span<const std::filesystem::path> hypotheses,
+                           std::span<const Condition> conditions, const EvalOptions& options,
+                           const std::string& recognizer_name) {
+  if (hypotheses.empty()) detail::fail("name at least one file of hypotheses");
+  const detail::EvalJob job(clips, conditions, options);
+  ImportedHypotheses imported(job);
+  for (const std::filesystem::path& file : hypothesis_files(hypotheses)) imported.read(file);
+  detail::RecognizerIdentity recognizer = imported.recognizer();
+  if (!recognizer_name.empty()) recognizer.name = recognizer_name;
+  if (recognizer.name.empty()) recognizer.name = hypotheses[0].filename().string();
+
+  std::vector<detail::Outcome> outcomes(job.trials.size());
+  detail::parallel_for(
+      outcomes.size(), options.threads, [&](std::size_t i) { outcomes[i] = imported.outcome(i); },
+      options.progress);
+  detail::Journal journal(job, recognizer);
+  return conclude(job, recognizer, outcomes, journal);
+}
+
+}  // namespace badline

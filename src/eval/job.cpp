@@ -1,0 +1,116 @@
+#include "eval/job.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "augment/output_folder.hpp"
+#include "badline/random.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "eval/fingerprint.hpp"
+
+namespace badline::detail {
+namespace {
+
+bool leaves_audio_alone(const Condition& condition) {
+  return std::ranges::all_of(condition.recipe.definition().at("steps").list(),
+                             [](const Value& step) { return step.at("type") == Value("clean"); });
+}
+
+std::string reference_of(const Clip& clip) {
+  const Value fields = clip.fields();
+  const Value* text = fields.find("text");
+  if (!text || !(text->is_string() || text->is_number())) {
+    fail("clip '{}' has no 'text' to score against; give a manifest with a transcript in each row",
+         clip.id);
+  }
+  return text->to_text();
+}
+
+template <class Item>
+void require_distinct(std::span<const Item> items, std::string Item::*key, std::string_view what) {
+  std::set<std::string_view> seen;
+  for (const Item& item : items) {
+    if (!seen.insert(item.*key).second) fail("two {} '{}'", what, item.*key);
+  }
+}
+
+std::size_t assigned_condition(const EvalJob& job, const Clip& clip) {
+  Random random(derive_seed(clip_seed(job.options.seed, clip.id, job.options.epoch), "condition"));
+  if (random.below(3) == 0) return *job.clean;
+  const std::size_t other = random.below(job.conditions.size() - 1);
+  return other + (other >= *job.clean);
+}
+
+}  // namespace
+
+EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> condition_set,
+                 const EvalOptions& given)
+    : options(given), all_clips(input), clips(given.shard.of(input)), conditions(condition_set) {
+  if (input.empty() || conditions.empty()) fail("an evaluation needs a clip and a condition");
+  require_distinct(input, &Clip::id, "clips have the id");
+  require_distinct(conditions, &Condition::name, "conditions have the name");
+  thread_count(options.threads);
+  bootstrap({}, {}, {.resamples = options.resamples});
+  constexpr std::size_t max_worst_clips = 200;
+  if (options.worst_clips > max_worst_clips) {
+    fail("worst_clips is {}; give at most {}", options.worst_clips, max_worst_clips);
+  }
+  for (const Clip& clip : clips) references.push_back(reference_of(clip));
+  // Over the whole input, because one shard may lack a field that the others have.
+  groupings = group_by(options.by, input.size(), [&](std::size_t i) { return input[i].fields(); });
+  for (Grouping& grouping : groupings) {
+    const auto first = grouping.values.begin() + (clips.data() - input.data());
+    grouping.values = {first, first + clips.size()};
+  }
+
+  GraphOptions banks{options.seed, options.noise, options.speech, options.rirs};
+  for (const Condition& condition : conditions) {
+    if (banks.speech.empty() && input.size() > 1 && condition.recipe.needs_bank("speech")) {
+      banks.speech = Bank(std::vector(input.begin(), input.end()));
+    }
+    if (!clean && leaves_audio_alone(condition)) clean = graphs.size();
+    graphs.emplace_back(condition.recipe, banks);
+  }
+  if (options.assign && (!clean || conditions.size() < 2)) {
+    fail("assigning conditions needs one with no steps, and at least one other");
+  }
+  for (std::size_t condition = 0; condition < conditions.size(); ++condition) {
+    for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+      if (options.assign && assigned_condition(*this, clips[clip]) != condition) continue;
+      trials.push_back({clip, condition});
+    }
+  }
+}
+
+std::optional<Output> EvalJob::degrade(const Trial& trial, Outcome& outcome) const {
+  const Clip& clip = clips[trial.clip];
+  try {
+    Output output = graphs[trial.condition](clip, options.epoch);
+    if (output.audio.empty()) fail<AudioError>("{}: it holds no audio", clip.path);
+    outcome.audio_hash = Fingerprint().add_samples(output.audio, output.sample_rate).hex();
+    outcome.trace = output.trace.to_json();
+    outcome.duration_s = static_cast<double>(output.audio.size()) / output.sample_rate;
+    return output;
+  } catch (const AudioError& error) {
+    outcome.error = error.what();
+    return std::nullopt;
+  }
+}
+
+std::string EvalJob::rendered_id(const Trial& trial) const {
+  return conditions[trial.condition].name + "__" + clips[trial.clip].id;
+}
+
+std::string EvalJob::describe(const Trial& trial) const {
+  return fmt::format("'{}' under '{}'", clips[trial.clip].id, conditions[trial.condition].name);
+}
+
+void EvalJob::protect_manifests(const std::filesystem::path& target) const {
+  for (const std::filesystem::path& source :
+       {options.input, options.noise.source(), options.speech.source(), options.rirs.source()}) {
+    if (!source.empty()) refuse_to_overwrite(target, {{Clip{.path = source}}});
+  }
+}
+
+}  // namespace badline::detail

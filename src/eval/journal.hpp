@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "base/files.hpp"
+#include "eval/job.hpp"
+
+namespace badline::detail {
+
+inline constexpr const char* hypotheses_name = "hypotheses.jsonl";
+
+/// The hypotheses files of the shards under a folder.
+std::vector<std::filesystem::path> shard_hypotheses(const std::filesystem::path& folder);
+
+/// A run's hypotheses on disk. Each is appended as it comes, so that a killed run loses none.
+/// With no output folder it keeps nothing.
+class Journal {
+ public:
+  /// Claims the run's folder. Throws UsageError if another run has it, or if it holds files that
+  /// would be overwritten and are not a run's.
+  Journal(const EvalJob& job, RecognizerIdentity recognizer);
+
+  /// Where this run writes: the output folder, or its shard's under that.
+  const std::filesystem::path& folder() const { return folder_; }
+
+  /// Fills in the transcript that this model gave for these very samples, if one is saved.
+  bool recall(Outcome& outcome) const;
+  /// Any thread may call it.
+  void append(const Trial& trial, const Outcome& outcome);
+  /// Rewrites the file with this run's rows alone, in order. What other models or conditions left
+  /// in it moves to a file beside it, for a later run.
+  void finish(std::span<const Outcome> outcomes);
+
+ private:
+  struct Saved {
+    std::string text;
+    std::optional<double> recognition_s;
+  };
+
+  std::string row_of(const Trial& trial, const Outcome& outcome) const;
+  /// Returns the length of the file's whole lines.
+  std::size_t read(const std::filesystem::path& file, bool is_own);
+
+  const EvalJob& job_;
+  RecognizerIdentity recognizer_;
+  std::filesystem::path folder_;
+  std::optional<FileLock> lock_;
+  std::unordered_map<std::string, Saved> saved_;  ///< This model's, by audio hash.
+  /// The reusable rows of this folder, by fingerprint and audio hash.
+  std::map<std::string, std::string> rows_;
+  std::mutex mutex_;
+  FileDescriptor file_;
+};
+
+}  // namespace badline::detail

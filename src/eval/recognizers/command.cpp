@@ -1,0 +1,138 @@
+#include <cstdio>
+#include <optional>
+
+#include "badline/audio.hpp"
+#include "badline/value.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "eval/fingerprint.hpp"
+#include "eval/recognizers/built_in.hpp"
+#include "eval/recognizers/process.hpp"
+#include "eval/scratch_folder.hpp"
+
+namespace badline::detail {
+namespace {
+
+RecognizerInfo describe_command(const std::vector<std::string>& arguments,
+                                const RecognizerOptions& options) {
+  // Reports get shared, and options can hold keys, so the name stops at the first.
+  std::vector<std::string> shown{arguments[0]};
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    if (arguments[i].starts_with('-') || arguments[i].find('=') != std::string::npos) break;
+    shown.push_back(arguments[i]);
+  }
+  RecognizerInfo info{.name = options.model_id.empty() ? "command:" + join(shown, " ")
+                                                       : options.model_id};
+  info.max_duration_s = options.max_duration_s.value_or(info.max_duration_s);
+  if (options.model_id.empty()) return info;
+  Fingerprint model;
+  for (const std::string& argument : arguments) {
+    model.add(argument).add_file(argument.substr(argument.find('=') + 1));
+  }
+  info.fingerprint = model.hex();
+  return info;
+}
+
+/// Nothing for a line that is no answer, such as a library's log.
+std::optional<Value> parse_answer(const std::string& line) {
+  if (!trim(line).starts_with('{')) return std::nullopt;
+  try {
+    Value answer = Value::from_json(line);
+    if (answer.find("id") || answer.find("text")) return answer;
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+class CommandRecognizer : public Recognizer {
+ public:
+  CommandRecognizer(std::vector<std::string> arguments, const RecognizerOptions& options)
+      : arguments_(std::move(arguments)),
+        info_(describe_command(arguments_, options)),
+        timeout_s_(options.timeout_s) {
+    process_.emplace(arguments_);
+  }
+
+  RecognizerInfo info() const override { return info_; }
+
+  std::string transcribe(std::span<const float> audio) override {
+    // Otherwise a program that cannot start would be waited for once for every clip.
+    constexpr std::size_t most_false_starts = 5;
+    if (!has_answered_ && requests_ >= most_false_starts) throw RecognizerError(last_fault_);
+    const Value answer = ask(audio);
+    if (const Value* error = answer.find("error"); error && !error->is_null()) {
+      throw RecognizerError(error->to_text());
+    }
+    const Value* text = answer.find("text");
+    if (!text || !text->is_string()) {
+      fail<RecognizerError>("the answer {:.200} has neither 'text' nor 'error'", answer.to_json());
+    }
+    return text->string();
+  }
+
+ private:
+  Value ask(std::span<const float> audio) {
+    const std::filesystem::path file = folder_.path() / fmt::format("{}.wav", ++requests_);
+    save(file, audio, info_.sample_rate);
+    try {
+      if (!process_) process_.emplace(arguments_);
+      process_->write_line(
+          Value(Value::Map{{"id", requests_}, {"audio_filepath", file.string()}}).to_json());
+      Value answer = read_answer();
+      has_answered_ = true;
+      std::filesystem::remove(file);
+      return answer;
+    } catch (const Error& error) {
+      // A late answer would be taken for the next clip's, so the next clip gets a new process.
+      if (process_) process_->kill();
+      process_.reset();
+      last_fault_ = error.what();
+      std::filesystem::remove(file);
+      throw;
+    }
+  }
+
+  Value read_answer() {
+    const auto deadline =
+        LineProcess::Clock::now() + std::chrono::duration_cast<LineProcess::Clock::duration>(
+                                        std::chrono::duration<double>(timeout_s_));
+    while (const auto line = process_->read_line(deadline)) {
+      const std::optional<Value> answer = parse_answer(*line);
+      if (!answer) {
+        std::fprintf(stderr, "%s\n", line->c_str());
+        continue;
+      }
+      const Value* id = answer->find("id");
+      if (id && id->to_text() == std::to_string(requests_)) return *answer;
+      fail<RecognizerError>("the answer {:.200} must repeat the request's id", *line);
+    }
+    fail<RecognizerError>(
+        "no answer within {} s; the program must print a line of JSON and flush its output",
+        timeout_s_);
+  }
+
+  std::vector<std::string> arguments_;
+  RecognizerInfo info_;
+  double timeout_s_;
+  ScratchFolder folder_;
+  std::optional<LineProcess> process_;
+  std::size_t requests_ = 0;
+  bool has_answered_ = false;
+  std::string last_fault_;
+};
+
+}  // namespace
+
+std::unique_ptr<Recognizer> make_command_recognizer(const std::string& command,
+                                                    const RecognizerOptions& options) {
+  constexpr double max_timeout_s = 1e6;
+  if (!(options.timeout_s > 0 && options.timeout_s <= max_timeout_s)) {
+    fail("timeout_s is {}; give more than 0, and at most {}", options.timeout_s, max_timeout_s);
+  }
+  std::vector<std::string> arguments = split_command(command);
+  if (arguments.empty()) fail("name the program after the colon, as in 'command:python3 asr.py'");
+  return std::make_unique<CommandRecognizer>(std::move(arguments), options);
+}
+
+}  // namespace badline::detail

@@ -1,0 +1,82 @@
+#include <set>
+
+#include "augment/output_folder.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "eval/fingerprint.hpp"
+#include "eval/job.hpp"
+
+namespace badline {
+namespace {
+
+Value describe_rendering(const detail::EvalJob& job) {
+  const auto ids_of = [](std::span<const Clip> clips) {
+    detail::Fingerprint ids;
+    for (const Clip& clip : clips) ids.add(clip.id);
+    return ids.hex();
+  };
+  Value recipes = Value::Map{};
+  for (const Condition& each : job.conditions) recipes[each.name] = each.recipe.definition();
+  const EvalOptions& options = job.options;
+  return Value::Map{{"input", ids_of(job.all_clips)},
+                    {"condition set", std::move(recipes)},
+                    {"assignment", options.assign},
+                    {"seed", options.seed},
+                    {"epoch", options.epoch},
+                    {"noise bank", ids_of(options.noise.clips())},
+                    {"speech bank", ids_of(options.speech.clips())},
+                    {"rirs bank", ids_of(options.rirs.clips())},
+                    {"number of shards", options.shard.count}};
+}
+
+}  // namespace
+
+AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Condition> conditions,
+                                 const EvalOptions& options, bool overwrite) {
+  using detail::OutputFolder;
+  if (options.output.empty()) detail::fail("rendering needs an output folder");
+  const detail::EvalJob job(clips, conditions, options);
+  std::set<std::string> ids;
+  for (const detail::Trial& trial : job.trials) {
+    if (ids.insert(job.rendered_id(trial)).second) continue;
+    detail::fail("two files would be named '{}'; rename a condition", job.rendered_id(trial));
+  }
+  AugmentSummary summary{.manifest = options.output / OutputFolder::manifest_name};
+  job.protect_manifests(summary.manifest);
+  for (const auto audio :
+       {clips, options.noise.clips(), options.speech.clips(), options.rirs.clips()}) {
+    detail::refuse_to_overwrite(options.output / OutputFolder::audio_folder, audio);
+  }
+  OutputFolder folder(options.output, describe_rendering(job), options.shard, overwrite);
+
+  std::vector<detail::Outcome> outcomes(job.trials.size());
+  std::vector<std::string> rows(job.trials.size());
+  const auto render = [&](std::size_t i) {
+    const detail::Trial& trial = job.trials[i];
+    const std::optional<Output> output = job.degrade(trial, outcomes[i]);
+    if (!output) return;
+    const std::string name = fmt::format("{}/{}.wav", OutputFolder::audio_folder,
+                                         detail::file_name_for(job.rendered_id(trial)));
+    save(options.output / name, output->audio, output->sample_rate);
+    Value row = degraded_fields(job.clips[trial.clip], *output);
+    row["id"] = job.rendered_id(trial);
+    row["audio_filepath"] = name;
+    row["condition"] = conditions[trial.condition].name;
+    row["audio_hash"] = outcomes[i].audio_hash;
+    rows[i] = row.to_json() + '\n';
+  };
+  detail::parallel_for(rows.size(), options.threads, render, options.progress);
+
+  summary.shards_merged = folder.publish(rows);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const detail::Trial& trial = job.trials[i];
+    summary.clips += !outcomes[i].error;
+    summary.duration_s += outcomes[i].duration_s;
+    if (!outcomes[i].error) continue;
+    summary.failures.push_back(
+        {job.rendered_id(trial), job.clips[trial.clip].path, *outcomes[i].error});
+  }
+  return summary;
+}
+
+}  // namespace badline

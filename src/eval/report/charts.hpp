@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "badline/value.hpp"
+
+// SVG drawn from a report's data. The page's styles colour it.
+namespace badline::detail {
+
+/// A bar for each condition's WER, with its interval.
+std::string wer_bars(const Value& report);
+
+/// A figure for each sweep: WER against its last parameter, with a line for each setting of the
+/// others. Empty if there is no sweep.
+std::string sweep_curves(const Value& report);
+
+}  // namespace badline::detail

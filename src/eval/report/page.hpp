@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "badline/graph.hpp"
+#include "badline/report.hpp"
+#include "badline/score.hpp"
+
+namespace badline::detail {
+
+/// A clip under the condition that cost it most.
+struct WorstClip {
+  std::string id;
+  std::string condition;
+  std::vector<AlignedPair> alignment;
+  std::optional<std::vector<AlignedPair>> clean_alignment;
+  std::vector<float> clean_audio;  ///< At the degraded audio's rate.
+  Output degraded;
+};
+
+/// report.html.
+std::string report_page(const Report& report, std::span<const WorstClip> worst);
+
+}  // namespace badline::detail

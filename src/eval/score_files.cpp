@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "badline/transcripts.hpp"
+#include "base/fail.hpp"
+#include "eval/summary.hpp"
+#include "score/scorer.hpp"
+
+namespace badline {
+namespace {
+
+struct TranscriptFile {
+  TranscriptFile(const std::filesystem::path& path, Side side, const std::string& condition)
+      : name(path.string()), rows(read_transcripts(path, side)) {
+    std::erase_if(rows, [&](const Transcript& row) {
+      const Value* own = row.fields.find("condition");
+      return !condition.empty() && own && own->to_text() != condition;
+    });
+    if (rows.empty()) {
+      detail::fail("{}: it holds no transcripts{}", name,
+                   condition.empty() ? "" : " of the condition '" + condition + "'");
+    }
+    for (const Transcript& row : rows) {
+      const auto [earlier, is_new] = by_id.emplace(row.id, &row);
+      if (is_new) continue;
+      detail::fail("{}:{}: the id '{}' is also on line {}{}", name, row.line, row.id,
+                   earlier->second->line,
+                   row.fields.find("condition") ? "; choose one condition with --condition" : "");
+    }
+  }
+
+  void require_all_in(const TranscriptFile& other) const {
+    const auto is_missing = [&](const Transcript& row) { return !other.by_id.contains(row.id); };
+    const auto first = std::ranges::find_if(rows, is_missing);
+    if (first == rows.end()) return;
+    const auto more = std::ranges::count_if(rows, is_missing) - 1;
+    detail::fail("{}:{}: the id '{}' is missing from {}{}", name, first->line, first->id,
+                 other.name, more > 0 ? fmt::format(", and so are {} more", more) : "");
+  }
+
+  std::string name;
+  std::vector<Transcript> rows;
+  std::unordered_map<std::string_view, const Transcript*> by_id;
+};
+
+Value describe_segment(const std::string& id, const Scores& scores,
+                       const std::vector<AlignedPair>& alignment) {
+  Value::List columns;
+  for (const AlignedPair& pair : alignment) {
+    columns.emplace_back(Value::List{name_of(pair.edit), pair.reference, pair.hypothesis});
+  }
+  return Value::Map{{"id", id},
+                    {"words", scores.words},
+                    {"word_errors", scores.word_errors()},
+                    {"alignment", std::move(columns)}};
+}
+
+}  // namespace
+
+Value score_files(const std::filesystem::path& references, const std::filesystem::path& hypotheses,
+                  const ScoreFilesOptions& options) {
+  const TranscriptFile said(references, Side::reference, options.condition);
+  const TranscriptFile heard(hypotheses, Side::hypothesis, options.condition);
+  said.require_all_in(heard);
+  heard.require_all_in(said);
+  for (const Transcript& row : heard.rows) {
+    const Value* error = row.fields.find("error");
+    if (!error || !row.text.empty() || error->is_null() || error->to_text().empty()) continue;
+    detail::fail("{}:{}: '{}' has an error and no hypothesis: {}", heard.name, row.line, row.id,
+                 error->to_text());
+  }
+  const auto groupings = detail::group_by(options.by, said.rows.size(),
+                                          [&](std::size_t i) { return said.rows[i].fields; });
+  const auto pair = [&](std::size_t i) {
+    return detail::TextPair(said.rows[i].text, heard.by_id.at(said.rows[i].id)->text);
+  };
+  const std::vector<Scores> each =
+      detail::score_each(said.rows.size(), pair, {options.normalizer, options.threads});
+
+  detail::ScoreGrid grid{.conditions = {hypotheses.filename().string()}, .scores = {{}}};
+  Value::List segments;
+  for (std::size_t i = 0; i < each.size(); ++i) {
+    grid.ids.push_back(said.rows[i].id);
+    grid.speakers.push_back(said.rows[i].speaker);
+    grid.scores[0].push_back(&each[i]);
+    if (!options.alignments) continue;
+    segments.push_back(describe_segment(
+        grid.ids[i], each[i], align_words(pair(i).first, pair(i).second, options.normalizer)));
+  }
+  const Value summary = detail::summarize(
+      grid, groupings, {.resamples = options.resamples, .threads = options.threads});
+  Value result = summary.at("conditions").list()[0];
+  result["statistics"] = summary.at("statistics");
+  result["normalizer"] = options.normalizer.describe();
+  result["breakdowns"] = summary.at("breakdowns");
+  if (options.alignments) result["alignments"] = std::move(segments);
+  return result;
+}
+
+}  // namespace badline

@@ -1,0 +1,179 @@
+#include "badline/transcripts.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/named_table.hpp"
+#include "base/text.hpp"
+#include "corpus/readers.hpp"
+#include "corpus/row.hpp"
+
+namespace badline {
+namespace {
+using detail::fail;
+using detail::FieldNames;
+
+const FieldNames transcript_id_field = {
+    {"id", "utt_id", "utterance_id", "utt", "uttid", "utterance", "key"}};
+const FieldNames reference_field = {
+    {"ref", "reference", "text", "sentence", "transcript", "transcription"}};
+const FieldNames hypothesis_field = {{"pred_text", "hyp", "hypothesis", "prediction"}};
+
+const Value* field_of(const Value& row, const FieldNames& field) {
+  if (const Value* standard = row.find(field.standard())) return standard;
+  const Value* best = nullptr;
+  int best_rank = 0;
+  for (const auto& [name, value] : row.map()) {
+    const int rank = field.rank(name);
+    if (rank < 0 || (best && rank >= best_rank)) continue;
+    best = &value;
+    best_rank = rank;
+  }
+  return best;
+}
+
+std::string label_of(const Value& row, const FieldNames& field) {
+  const Value* value = field_of(row, field);
+  return value && !value->is_null() ? value->to_text() : "";
+}
+
+/// Fills in the id, text and speaker of rows that have named fields.
+void interpret_rows(std::vector<Transcript>& rows, const std::filesystem::path& path, Side side) {
+  // Where any row has a hypothesis, `text` is the reference, and must not stand in for one.
+  const bool has_predictions =
+      side == Side::hypothesis && std::ranges::any_of(rows, [](const Transcript& row) {
+        return field_of(row.fields, hypothesis_field) != nullptr;
+      });
+  const FieldNames& wanted = has_predictions           ? hypothesis_field
+                             : side == Side::reference ? reference_field
+                                                       : detail::text_field;
+  const detail::RowReader reader(path);
+  std::vector<Clip> unnamed;
+  for (Transcript& row : rows) {
+    const Value* text = field_of(row.fields, wanted);
+    const bool failed = has_predictions && text && text->is_null() && row.fields.find("error");
+    if (!failed && (!text || !(text->is_string() || text->is_number()))) {
+      fail("{}:{}: the row has no text under any of: {}", path.string(), row.line,
+           detail::join(wanted.names));
+    }
+    row.text = failed ? "" : text->to_text();
+    row.speaker = label_of(row.fields, detail::speaker_field);
+    row.id = label_of(row.fields, transcript_id_field);
+    if (!row.id.empty()) continue;
+    if (label_of(row.fields, detail::audio_field).empty()) {
+      fail("{}:{}: the row has neither an 'id' nor an 'audio_filepath'", path.string(), row.line);
+    }
+    unnamed.push_back(reader.clip(row.fields, row.line));
+  }
+  detail::assign_ids(unnamed, path);
+  auto next = unnamed.begin();
+  for (Transcript& row : rows) {
+    if (row.id.empty()) row.id = next++->id;
+  }
+}
+
+std::vector<Transcript> json_transcripts(std::span<const detail::Line> lines,
+                                         const std::string& origin) {
+  std::vector<Transcript> rows;
+  for (const detail::Line& line : lines) {
+    try {
+      rows.push_back({.line = line.number, .fields = Value::from_json(line.text).map()});
+    } catch (const UsageError& error) {
+      fail("{}:{}: {}. Each line must be one JSON object", origin, line.number, error.what());
+    }
+  }
+  return rows;
+}
+
+bool names_transcript_columns(const detail::TableRow& row) {
+  const auto has = [&](const FieldNames& field) {
+    return std::ranges::any_of(row.cells, [&](const auto& cell) { return field.rank(cell) >= 0; });
+  };
+  return (has(transcript_id_field) || has(detail::audio_field)) &&
+         (has(reference_field) || has(hypothesis_field));
+}
+
+std::vector<Transcript> rows_under(const detail::TableHeader& header, std::string_view text,
+                                   const std::string& origin) {
+  std::vector<Transcript> rows;
+  detail::read_table_rows(text, header, origin, [&](Value fields, std::size_t line) {
+    rows.push_back({.line = line, .fields = std::move(fields)});
+  });
+  return rows;
+}
+
+std::vector<Transcript> two_column_transcripts(std::string_view text, char delimiter,
+                                               const std::string& origin) {
+  std::vector<Transcript> rows;
+  detail::read_table(text, delimiter, origin, [&](detail::TableRow& row) {
+    while (row.cells.back().empty()) row.cells.pop_back();
+    if (row.cells.size() > 2 || row.cells[0].empty()) {
+      fail(
+          "{}:{}: expected an id and a text; other columns need a header that names 'id' and "
+          "'text'",
+          origin, row.line);
+    }
+    row.cells.resize(2);
+    rows.push_back({.id = row.cells[0], .text = row.cells[1], .line = row.line});
+    return true;
+  });
+  return rows;
+}
+
+/// "words (id)". CMU Sphinx adds sentence marks, and a score after the id.
+std::optional<Transcript> trn_transcript(const detail::Line& line) {
+  const std::string_view whole = detail::trim(line.text);
+  const std::size_t open = whole.rfind('(');
+  if (open == std::string_view::npos || !whole.ends_with(')')) return std::nullopt;
+  const std::string_view id = detail::trim(whole.substr(open + 1, whole.size() - open - 2));
+  std::string_view words = detail::trim(whole.substr(0, open));
+  if (words.starts_with("<s>")) words.remove_prefix(3);
+  if (words.ends_with("</s>")) words.remove_suffix(4);
+  if (id.empty()) return std::nullopt;
+  return Transcript{.id = std::string(id.substr(0, id.find(' '))),
+                    .text = std::string(detail::trim(words)),
+                    .line = line.number};
+}
+
+Transcript kaldi_transcript(const detail::Line& line) {
+  const std::string_view whole = detail::trim(line.text);
+  const std::size_t end = std::min(whole.find_first_of(" \t"), whole.size());
+  return {.id = std::string(whole.substr(0, end)),
+          .text = std::string(detail::trim(whole.substr(end))),
+          .line = line.number};
+}
+
+}  // namespace
+
+std::vector<Transcript> read_transcripts(const std::filesystem::path& path, Side side) {
+  const std::string origin = path.string();
+  const std::string extension = detail::ascii_lower(path.extension().string());
+  const std::string text = detail::read_text(path);
+  const std::vector<detail::Line> lines = detail::nonblank_lines(text);
+  if (lines.empty()) return {};
+
+  std::vector<Transcript> rows;
+  if (extension.starts_with(".json") || (extension != ".trn" && detail::trim(text)[0] == '{')) {
+    rows = json_transcripts(lines, origin);
+  } else if (const auto header = detail::find_table_header(text, names_transcript_columns)) {
+    rows = rows_under(*header, text, origin);
+  } else if (extension == ".csv" || extension == ".tsv") {
+    return two_column_transcripts(text, extension == ".csv" ? ',' : '\t', origin);
+  } else {
+    const bool is_trn = extension == ".trn" || std::ranges::all_of(lines, [](const auto& line) {
+                          return trn_transcript(line).has_value();
+                        });
+    for (const detail::Line& line : lines) {
+      const std::optional<Transcript> row = is_trn ? trn_transcript(line) : kaldi_transcript(line);
+      if (!row) fail("{}:{}: a trn line must end with its id in brackets", origin, line.number);
+      rows.push_back(*row);
+    }
+    return rows;
+  }
+  interpret_rows(rows, path, side);
+  return rows;
+}
+
+}  // namespace badline

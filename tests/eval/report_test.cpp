@@ -1,0 +1,91 @@
+#include "badline/report.hpp"
+
+#include "base/files.hpp"
+#include "eval/small_corpus.hpp"
+
+namespace badline::test {
+namespace {
+
+class Reports : public testing::Test {
+ protected:
+  Report run(std::size_t handicap, EvalOptions options = {}) {
+    recognizer.handicap = handicap;
+    options.resamples = 200;
+    return evaluate(corpus.clips, recognizer, conditions, options);
+  }
+
+  SmallCorpus corpus;
+  std::vector<Condition> conditions = noise_conditions("[20]");
+  NoiseShyRecognizer recognizer;
+};
+
+TEST_F(Reports, KeepUsersTextAsText) {
+  recognizer.settings.name = "<b>50%_&\x1b[31m";
+  conditions[1].name = "=1+1|\\x,<i>";
+  corpus.clips[0].id = "<img src=x>";
+  corpus.clips[0].row = R"({"text": "<script> a b c d e f g h i j"})";
+  const Report report =
+      run(0, {.output = corpus.folder / "out", .normalizer = Normalizer({.normalize = false})});
+  EXPECT_EQ(report.table().find('\x1b'), std::string::npos);
+  EXPECT_TRUE(contains(report.table(TableFormat::markdown), R"(| =1+1\|\\x,\<i\> |)"));
+  EXPECT_TRUE(contains(report.table(TableFormat::latex), R"(\textgreater{}50\%\_\&)"));
+  EXPECT_TRUE(contains(report.table(TableFormat::csv), R"(,"'=1+1|\x,<i>",0.)"));
+  const std::string page = detail::read_text(corpus.folder / "out/report.html");
+  for (const char* markup : {"<script", "<b>50", "<i>", "<img src=x", "http:", "https:"}) {
+    EXPECT_EQ(page.find(markup), std::string::npos) << markup;
+  }
+  for (const char* part :
+       {"&#60;script&#62;", "<polyline", "data:audio/flac;base64,ZkxhQ", "data:image/bmp"}) {
+    EXPECT_NE(page.find(part), std::string::npos) << part;
+  }
+}
+
+TEST_F(Reports, AreComparedClipByClip) {
+  const Report before = run(0);
+  std::ranges::reverse(corpus.clips);
+  const Comparison comparison = compare(std::vector{before, run(1), before});
+  const Value::List& clean = comparison.data.at("conditions").list()[0].at("reports").list();
+  EXPECT_NEAR(clean[1].at("wer_change").number(), 0.1, 1e-9);
+  EXPECT_EQ(clean[1].at("verdict"), Value("worse"));
+  EXPECT_EQ(clean[2].at("verdict"), Value("no clear change"));
+  EXPECT_TRUE(contains(comparison.table(), "+10.00 to +10.00"));
+  EXPECT_TRUE(contains(compare(std::vector{before, run(0, {.seed = 1})}).table(),
+                       "audio differs under: white-20."));
+}
+
+TEST_F(Reports, AreNotComparedAcrossDifferentTests) {
+  const Report before = run(0);
+  EXPECT_ERROR(compare(std::vector{before, run(0, {.normalizer = Normalizer({.language = "tr"})})}),
+               "differ in 'language'");
+  corpus.clips[2].row = R"({"text": "other"})";
+  EXPECT_ERROR(compare(std::vector{before, run(0)}), "'clip02' has different references");
+  corpus.clips.erase(corpus.clips.begin());
+  EXPECT_ERROR(compare(std::vector{run(0), before}), "clip0");
+  EXPECT_ERROR(Report::load(corpus.folder.write("x.json", "{}")), "x.json: this is not a report");
+}
+
+TEST_F(Reports, TripAGateAboveItsLimit) {
+  const Report report = run(0);
+  EXPECT_TRUE(check_gates(report, {.max_wer = {{"clean", 0.05}}}).empty());
+  EXPECT_EQ(check_gates(report, {.max_wer = {{"clean", 0.05}, {"white-20", 0.2}}}),
+            std::vector<std::string>{"white-20: WER is 25.00%, above the limit of 20.00%"});
+  EXPECT_ERROR(check_gates(report, {.max_wer = {{"claen", 0.1}}}), "did you mean 'clean'");
+  EXPECT_ERROR(check_gates(report, {.max_wer = {{"clean", 15}}}), "give a fraction");
+}
+
+TEST_F(Reports, TripTheBaselineGateOnlyOnASignificantRise) {
+  const Gates gates{.baseline = run(1)};
+  EXPECT_TRUE(check_gates(run(0), gates).empty());
+  EXPECT_EQ(check_gates(run(2), gates).size(), 2);
+  recognizer.before = [&](std::size_t clip, double) { recognizer.handicap = clip == 0 ? 3 : 1; };
+  const Report one_clip_worse = run(1);
+  EXPECT_GT(one_clip_worse.wer("clean"), gates.baseline->wer("clean"));
+  EXPECT_TRUE(check_gates(one_clip_worse, gates).empty());
+  recognizer.before = [](std::size_t clip, double) {
+    if (clip == 1) throw RecognizerError("no");
+  };
+  EXPECT_EQ(check_gates(run(0), gates).at(0), "clean: 1 of 12 clips failed");
+}
+
+}  // namespace
+}  // namespace badline::test

@@ -1,0 +1,64 @@
+#include "badline/transcripts.hpp"
+
+#include "support/command.hpp"
+
+namespace badline::test {
+namespace {
+
+TEST(Transcripts, ReadAlikeInEveryFormat) {
+  const TempFolder folder;
+  const auto references = folder.write("ref", "u1 Hello, there (aside)\nu2 two words\nu3\n");
+  const std::pair<const char*, const char*> files[] = {
+      {"text", "u3 oh\r\nu2\r\n\r\nu1\thello there aside\r\n"},
+      {"a.tsv", "\xEF\xBB\xBFu1\thello \"there\" aside\nu2\t\nu3\toh\n"},
+      {"a.csv", "Run 7\nID;Ref;Hyp\nu1;x;\"hello; there aside\"\nu2;x;\nu3;x;oh\n"},
+      {"a.trn", "hello there (aside) (u1)\n(u2)\n<s> oh </s> (u3 -1234)\n"},
+      {"a.hyp", "hello there aside (u1)\n (u2)\noh (u3)\n"},
+      {"a.json", R"({"audio_filepath": "x/u1.wav", "text": "no", "pred_text": "hello there aside"}
+                    {"id": "u2", "text": "two words", "pred_text": ""}
+                    {"id": "u3", "pred_text": "oh"})"}};
+  for (const auto& [name, text] : files) {
+    const Value result = score_files(references, folder.write(name, text));
+    EXPECT_EQ(result.at("words"), Value(5)) << name;
+    EXPECT_EQ(result.at("word_deletions"), Value(2)) << name;
+    EXPECT_EQ(result.at("word_errors"), Value(3)) << name;
+  }
+}
+
+TEST(Transcripts, NameAMissingOrRepeatedId) {
+  const TempFolder folder;
+  const auto score = [&](const char* name, const char* text) {
+    score_files(folder.write("ref", "a x\nb y\n"), folder.write(name, text));
+  };
+  EXPECT_ERROR(score("hyp", "a x\n"), "ref:2: the id 'b' is missing from");
+  EXPECT_ERROR(score("hyp", "a x\nb y\nc z\n"), "hyp:3: the id 'c' is missing from");
+  EXPECT_ERROR(score("hyp", "a x\nb y\na z\n"), "hyp:3: the id 'a' is also on line 1");
+  EXPECT_ERROR(score("h.tsv", "a\t0.9\tx\n"), "h.tsv:1: expected an id and a text");
+  EXPECT_ERROR(
+      score("h.jsonl", "{\"id\":\"a\",\"pred_text\":\"x\"}\n{\"id\":\"b\",\"text\":\"y\"}"),
+      "h.jsonl:2: the row has no text under any of: pred_text");
+}
+
+TEST(Transcripts, GiveThePublishedLibriSpeechCount) {
+  SKIP_WITHOUT_DATA();
+  const CommandResult result =
+      run_badline({"score", data_folder() / "scoring/test-clean.ref.tsv",
+                   data_folder() / "scoring/test-clean.rnnt.hyp.tsv", "--json"});
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(Value::from_json(result.out).at("word_errors"), Value(1921));
+  EXPECT_EQ(Value::from_json(result.out).at("words"), Value(52576));
+}
+
+TEST(Transcripts, ArePrintedAlignedByTheCommand) {
+  const TempFolder folder;
+  const CommandResult result = run_badline({"score", folder.write("r", "u well jó kör ez"),
+                                            folder.write("h", "u jó kór ez is"), "--alignments"});
+  EXPECT_TRUE(contains(result.out,
+                       "  ref: well jó kör ez **\n"
+                       "  hyp: **** jó kór ez is\n"
+                       "       D       S      I\n"));
+  EXPECT_TRUE(contains(result.out, "WER  75.00"));
+}
+
+}  // namespace
+}  // namespace badline::test
