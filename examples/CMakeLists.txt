@@ -8,7 +8,8 @@ endif()
 foreach(example IN ITEMS
     augment_clip
     custom_step
-    link_recognizer)
+    link_recognizer
+    load_batches)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE badline::badline)
 endforeach()

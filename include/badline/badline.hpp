@@ -16,6 +16,7 @@
 #include "badline/evaluate.hpp"
 #include "badline/graph.hpp"
 #include "badline/log_mel.hpp"
+#include "badline/loader.hpp"
 #include "badline/manifest.hpp"
 #include "badline/normalize.hpp"
 #include "badline/pauses.hpp"

@@ -13,20 +13,29 @@ from badline.errors import AudioError, Error, UsageError
 from badline.evaluation import evaluate, evaluate_hypotheses, render_conditions
 from badline.features import LogMel, SpecAugment
 from badline.graph import Graph, Output, presets
+from badline.loader import Loader
+from badline.manifest import Clip, ClipFailure, Clips
 from badline.ray_evaluation import evaluate_on_ray
 from badline.report import Comparison, ConditionScores, Report, compare
 from badline.scoring import Scores, align, normalize_text, score, score_files
+from badline.steps import register_step, step_types
 from badline.transformers_recognizer import TransformersRecognizer
+from badline.writing import AugmentSummary, augment
 
 __version__ = _version()
 
 __all__ = [
     "AudioError",
+    "AugmentSummary",
     "Bank",
+    "Clip",
+    "ClipFailure",
+    "Clips",
     "Comparison",
     "ConditionScores",
     "Error",
     "Graph",
+    "Loader",
     "LogMel",
     "Output",
     "Report",
@@ -35,6 +44,7 @@ __all__ = [
     "TransformersRecognizer",
     "UsageError",
     "align",
+    "augment",
     "compare",
     "evaluate",
     "evaluate_hypotheses",
@@ -42,10 +52,12 @@ __all__ = [
     "load",
     "normalize_text",
     "presets",
+    "register_step",
     "render_conditions",
     "resample",
     "save",
     "score",
     "score_files",
+    "step_types",
     "versions",
 ]

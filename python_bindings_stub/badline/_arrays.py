@@ -33,7 +33,8 @@ def as_float32(audio: Any) -> Samples:
     if array.dtype.kind == "f":
         return np.require(array, _FLOAT32, ["C_CONTIGUOUS", "ALIGNED"])
     if array.dtype.kind == "i" and array.dtype.itemsize == 2:
-        return np.multiply(array, 1 / 32768, dtype=_FLOAT32, order="C")
+        scaled: Samples = np.multiply(array, 1 / 32768, dtype=_FLOAT32, order="C")
+        return scaled
     if array.dtype.kind in "iu":
         raise AudioError(
             f"the audio is {array.dtype}, whose full scale is ambiguous; pass int16, or divide by "

@@ -1,13 +1,14 @@
 """Recordings that steps draw from."""
 
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from badline._checks import AnyPath, whole_number
 from badline._core import graph as _native
+from badline._listed import Listed
 
 
-class Bank:
+class Bank(Listed):
     """Noise, speech or room responses, from a file, a folder or a manifest.
 
     A graph makes its own banks from paths. Make one yourself to share it among graphs, or to size
@@ -22,11 +23,11 @@ class Bank:
     def __len__(self) -> int:
         return len(self._native)
 
-    def __reduce__(self) -> tuple[type["Bank"], tuple[str, int]]:
-        return Bank, (str(self.source), self.cache_bytes)
+    def _arguments(self) -> dict[str, Any]:
+        return {"cache_bytes": self.cache_bytes}
 
-    def __repr__(self) -> str:
-        return f"Bank({str(self.source)!r})"
+    def _fingerprint(self) -> str:
+        return self._native.fingerprint()
 
 
 BankSource: TypeAlias = Bank | AnyPath | None

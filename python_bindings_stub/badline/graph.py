@@ -14,6 +14,7 @@ from badline._checks import AnyPath, clip_id, clip_ids, whole_number
 from badline._core import graph as _native
 from badline.bank import BankSource, as_bank, native_bank
 from badline.features import Array, Layout, LogMel, SpecAugment, masked_features
+from badline.steps import python_steps_in
 
 Trace: TypeAlias = list[dict[str, Any]]
 RecipeSource: TypeAlias = AnyPath | Mapping[str, Any]
@@ -64,6 +65,7 @@ class Graph:
         rirs: BankSource = None,
     ) -> None:
         self._recipe = native_recipe(recipe)
+        self._python_steps = list(python_steps_in(self.recipe))
         self._seed = whole_number("seed", seed, 64)
         self._banks = {"noise": as_bank(noise), "speech": as_bank(speech), "rirs": as_bank(rirs)}
         self._native = _native.Graph(
@@ -175,10 +177,16 @@ class Graph:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"recipe": self.recipe, "seed": self._seed, **self._banks}
+        arguments = {"recipe": self.recipe, "seed": self._seed, **self._banks}
+        return {"arguments": arguments, "steps": self._python_steps}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Graph.__init__(self, **state)
+        for step in state["steps"]:
+            step.register()
+        Graph.__init__(self, **state["arguments"])
+
+    def __deepcopy__(self, memo: object) -> "Graph":
+        return self
 
     def __repr__(self) -> str:
         banks = "".join(f", {name}={bank!r}" for name, bank in self._banks.items() if bank)

@@ -1,5 +1,6 @@
 #include "badline/graph.hpp"
 
+#include "augment/clip_writer.hpp"
 #include "convert.hpp"
 #include "output.hpp"
 
@@ -25,7 +26,9 @@ void bind_banks(nb::module_& module) {
   nb::class_<Bank>(module, "Bank")
       .def(nb::init<const std::filesystem::path&, std::size_t>(),
            nb::call_guard<nb::gil_scoped_release>())
-      .def("__len__", &Bank::size);
+      .def("__len__", &Bank::size)
+      .def("fingerprint",
+           [](const Bank& self) { return detail::fingerprint_of_ids(self.clips()); });
   module.attr("DEFAULT_CACHE_BYTES") = Bank::default_cache_bytes;
 }
 

@@ -13,7 +13,11 @@ namespace badline::python {
   TOPIC(scoring) \
   TOPIC(evaluation) \
   TOPIC(features) \
-  TOPIC(graph)
+  TOPIC(graph) \
+  TOPIC(loader) \
+  TOPIC(manifest) \
+  TOPIC(steps) \
+  TOPIC(writing)
 // clang-format on
 
 #define BADLINE_DECLARE_TOPIC(name) void bind_##name(nb::module_& module);

@@ -1,5 +1,9 @@
 import json
 import os
+import signal
+import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -67,3 +71,50 @@ def real_data():
     if not os.environ.get("BADLINE_TEST_DATA"):
         pytest.skip("BADLINE_TEST_DATA is not set")
     return Path(os.environ["BADLINE_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def expected(graph, manifest):
+    """What the graph gives a clip of the manifest, by its id."""
+
+    def output(id, epoch=0):
+        return graph(*badline.load(manifest.parent / f"{id}.flac"), id=id, epoch=epoch)
+
+    return output
+
+
+@pytest.fixture(scope="session")
+def check_batch(expected):
+    def check(batch, epoch):
+        audio, lengths = np.asarray(batch["audio"]), batch["lengths"].tolist()
+        assert (batch["epoch"], batch["sample_rate"]) == (epoch, RATE)
+        assert (audio.dtype, audio.shape) == (np.float32, (len(batch["id"]), max(lengths)))
+        for row, id in enumerate(batch["id"]):
+            output = expected(id, epoch)
+            np.testing.assert_array_equal(audio[row, : lengths[row]], output.audio)
+            assert not audio[row, lengths[row] :].any()
+            assert batch["trace"][row] == output.trace
+            assert batch["text"][row] == f"this is clip {int(id[-2:])}"
+            assert batch["duration"][row] == output.duration_s
+
+    return check
+
+
+@pytest.fixture
+def run_example():
+    def run(name, *arguments):
+        script = Path(__file__).parents[2] / "examples" / name
+        return subprocess.check_output([sys.executable, script, *arguments], text=True)
+
+    return run
+
+
+def files_of(folder):
+    """The bytes of a run's output, by name."""
+    paths = [folder / "manifest.jsonl", *(folder / "audio").iterdir()]
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+def interrupt_soon():
+    """Presses Ctrl-C in this process."""
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()

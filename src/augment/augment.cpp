@@ -1,9 +1,7 @@
 #include "badline/augment.hpp"
 
-#include <algorithm>
-
+#include "augment/clip_writer.hpp"
 #include "augment/output_folder.hpp"
-#include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
@@ -11,13 +9,8 @@
 namespace badline {
 namespace {
 namespace fs = std::filesystem;
+using detail::fingerprint_of_ids;
 using detail::OutputFolder;
-
-std::string fingerprint_of_ids(std::span<const Clip> clips) {
-  std::uint64_t hash = 0;
-  for (const Clip& clip : clips) hash = derive_seed(hash, clip.id);
-  return fmt::format("{:016x}", hash);
-}
 
 Value describe_job(const Graph& graph, std::span<const Clip> clips, const AugmentOptions& options) {
   const GraphOptions& banks = graph.options();
@@ -47,27 +40,13 @@ void protect_manifests(const fs::path& target, const Graph& graph, const fs::pat
   }
 }
 
-void check_distinct_ids(std::span<const Clip> clips) {
-  std::vector<std::string_view> ids;
-  ids.reserve(clips.size());
-  for (const Clip& clip : clips) ids.emplace_back(clip.id);
-  std::ranges::sort(ids);
-  const auto repeated = std::ranges::adjacent_find(ids);
-  if (repeated != ids.end()) detail::fail("two clips have the id '{}'", *repeated);
-}
-
-Output degrade_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch) {
-  Output output = graph(clip, epoch);
-  if (output.audio.empty()) detail::fail<AudioError>("{}: it holds no audio", clip.path);
-  return output;
-}
-
 }  // namespace
 
-AugmentSummary augment(const Graph& graph, std::span<const Clip> clips, const fs::path& folder,
-                       const AugmentOptions& options) {
+AugmentSummary detail::augment_through(
+    const std::function<std::vector<WrittenClip>(std::span<const Clip>)>& write, const Graph& graph,
+    std::span<const Clip> clips, const fs::path& folder, const AugmentOptions& options) {
   const std::span<const Clip> own = options.shard.of(clips);
-  const int threads = detail::thread_count(options.threads);
+  thread_count(options.threads);  // Refuses a bad count before the folder is touched.
   AugmentSummary summary{.manifest = folder / OutputFolder::manifest_name};
   check_distinct_ids(clips);
   protect_audio(folder / OutputFolder::audio_folder, graph, clips);
@@ -75,35 +54,28 @@ AugmentSummary augment(const Graph& graph, std::span<const Clip> clips, const fs
   OutputFolder output_folder(folder, describe_job(graph, clips, options), options.shard,
                              options.overwrite);
 
-  std::vector<std::string> rows(own.size());
-  std::vector<std::string> causes(own.size());
-  std::vector<double> durations_s(own.size());
-  const auto write_clip = [&](std::size_t i) {
-    const std::string name =
-        fmt::format("{}/{}.{}", OutputFolder::audio_folder, detail::file_name_for(own[i].id),
-                    options.format == AudioFormat::flac ? "flac" : "wav");
-    try {
-      const Output output = degrade_clip(graph, own[i], options.epoch);
-      save(folder / name, output.audio, output.sample_rate, options.format);
-      Value fields = degraded_fields(own[i], output);
-      fields["audio_filepath"] = name;
-      rows[i] = fields.to_json() + "\n";
-      durations_s[i] = fields.at("duration").number();
-    } catch (const AudioError& error) {
-      causes[i] = error.what();
-      std::error_code absent;
-      fs::remove(folder / name, absent);  // From an earlier run, when the clip could be read.
-    }
-  };
-  detail::parallel_for(own.size(), threads, write_clip, options.progress);
-
-  summary.shards_merged = output_folder.publish(rows);
+  std::vector<WrittenClip> written = write(own);
+  if (written.size() != own.size())
+    fail<Error>("{} of {} clips came back", written.size(), own.size());
+  std::vector<std::string> rows;
+  rows.reserve(own.size());
   for (std::size_t i = 0; i < own.size(); ++i) {
-    if (rows[i].empty()) summary.failures.push_back({own[i].id, own[i].path, causes[i]});
-    summary.duration_s += durations_s[i];
+    WrittenClip& clip = written[i];
+    if (clip.row.empty()) summary.failures.push_back({own[i].id, own[i].path, clip.cause});
+    summary.duration_s += clip.duration_s;
+    rows.push_back(std::move(clip.row));
   }
+  summary.shards_merged = output_folder.publish(rows);
   summary.clips = own.size() - summary.failures.size();
   return summary;
+}
+
+AugmentSummary augment(const Graph& graph, std::span<const Clip> clips, const fs::path& folder,
+                       const AugmentOptions& options) {
+  const auto write = [&](std::span<const Clip> own) {
+    return detail::write_clips(graph, own, folder, options);
+  };
+  return detail::augment_through(write, graph, clips, folder, options);
 }
 
 Output augment_to_file(const Graph& graph, const Clip& clip, const fs::path& file,
@@ -117,7 +89,7 @@ Output augment_to_file(const Graph& graph, const Clip& clip, const fs::path& fil
       detail::fail("{}: in this format the name must end in {}", file.string(), extension);
     }
   }
-  Output output = degrade_clip(graph, clip, options.epoch);
+  Output output = detail::degrade_clip(graph, clip, options.epoch);
   detail::make_folder(file.parent_path());
   save(file, output.audio, output.sample_rate, format);
   return output;

@@ -109,6 +109,7 @@ void OutputFolder::remove_files(bool leftovers_only) const {
 
 std::size_t OutputFolder::publish(std::span<const std::string> rows) {
   const bool whole = shard_.count == 1;
+  if (whole) remove_files(true);  // What workers that were killed during this run left.
   AtomicFile file(whole ? folder_ / manifest_name : shard_file(shard_.index, "jsonl"));
   std::string pending;
   for (const std::string& row : rows) {

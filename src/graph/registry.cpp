@@ -1,3 +1,5 @@
+#include "graph/registry.hpp"
+
 #include <algorithm>
 #include <map>
 
@@ -16,6 +18,8 @@ struct StepRegistry {
 
   detail::ForkSafeMutex mutex;
   std::map<std::string, StepType, std::less<>> types;
+  /// Recipes that were loaded earlier still point at these.
+  std::vector<decltype(types)::node_type> replaced;
 };
 
 StepRegistry& step_registry() {
@@ -26,7 +30,9 @@ StepRegistry& step_registry() {
 
 }  // namespace
 
-void register_step(StepType type) {
+void register_step(StepType type) { detail::register_step(std::move(type), false); }
+
+void detail::register_step(StepType type, bool replace) {
   if (type.name.empty() || !type.apply) detail::fail("a step needs a name and an apply function");
   std::vector<std::string> taken = {"type", "name",       "p",           "weight",
                                     "seed", "time_scale", "time_shift_s"};
@@ -40,6 +46,7 @@ void register_step(StepType type) {
   const bool reserved =
       name == detail::headroom_entry || std::ranges::count(detail::container_types, name) > 0;
   const std::lock_guard lock(step_registry().mutex);
+  if (replace) step_registry().replaced.push_back(step_registry().types.extract(name));
   if (reserved || !step_registry().types.try_emplace(name, std::move(type)).second) {
     detail::fail("there is already a step named '{}'", name);
   }

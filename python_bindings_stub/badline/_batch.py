@@ -1,0 +1,17 @@
+"""The one shape of a training batch."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+Batch: TypeAlias = dict[str, Any]
+
+_ALWAYS = ("id", "trace", "duration")
+
+
+def make_batch(
+    rows: Sequence[Mapping[str, Any]], audio: Any, lengths: Any, sample_rate: int, epoch: int
+) -> Batch:
+    """Each field becomes a list, with None for a clip that lacks it."""
+    names = dict.fromkeys((*_ALWAYS, *(name for row in rows for name in row)))
+    batch: Batch = {name: [row.get(name) for row in rows] for name in names}
+    return batch | {"audio": audio, "lengths": lengths, "sample_rate": sample_rate, "epoch": epoch}

@@ -1,0 +1,30 @@
+from collections.abc import Mapping
+from typing import Any
+
+from badline._arrays import Samples
+from badline._checks import AnyPath
+from badline._core.graph import Graph, _Trace
+
+class Clips:
+    def __init__(
+        self,
+        input: AnyPath,
+        exclude: AnyPath,
+        channel: int | None,
+        columns: dict[str, str],
+        allow_commands: bool,
+        audio_root: AnyPath,
+        recordings: AnyPath,
+        /,
+    ) -> None: ...
+    def __len__(self) -> int: ...
+    def fingerprint(self) -> str: ...
+    def describe(self, index: int, /) -> tuple[str, str, float, str, dict[str, Any]]: ...
+    def load(self, index: int, /) -> tuple[Samples, int]: ...
+    def degrade(
+        self, index: int, graph: Graph, epoch: int, /
+    ) -> tuple[Samples, dict[str, Any]]: ...
+
+def degraded_fields(
+    fields: Mapping[str, Any], trace: _Trace, size: int, sample_rate: int, /
+) -> dict[str, Any]: ...

@@ -1,0 +1,153 @@
+"""A cut transform for Lhotse's datasets."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import soundfile
+from lhotse import AudioSource, CutSet, MonoCut, Recording
+from lhotse.array import TemporalArray
+from lhotse.cut import Cut, MixedCut, PaddingCut
+from lhotse.utils import fastcopy
+
+from badline._epoch import FollowsEpoch
+from badline.errors import AudioError, UsageError
+from badline.graph import Graph, Output
+
+__all__ = ["Dataset", "Transform", "cut_id"]
+
+_RANDOM_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+def _parts(cut: Cut, offset_s: float = 0) -> Iterator[tuple[Cut, float]]:
+    """The plain cuts that a cut is made of, and where each starts in it."""
+    if isinstance(cut, MixedCut):
+        for track in cut.tracks:
+            yield from _parts(track.cut, offset_s + track.offset)
+    elif not isinstance(cut, PaddingCut):
+        yield cut, offset_s
+
+
+def cut_id(cut: Cut) -> str:
+    """The cut's id; or, where Lhotse made up a random one, a name from what the cut holds."""
+    if not _RANDOM_ID.fullmatch(cut.id) or isinstance(cut, PaddingCut):
+        return str(cut.id)
+    if isinstance(cut, MixedCut):
+        return "+".join(cut_id(part) for part, _ in _parts(cut))
+    return f"{cut.recording_id}@{cut.start:.10g}" if cut.start else str(cut.recording_id)
+
+
+def _recording(id: str, output: Output) -> Recording:
+    wav = io.BytesIO()
+    soundfile.write(wav, output.audio, output.sample_rate, format="WAV", subtype="FLOAT")
+    source = AudioSource(type="memory", channels=[0], source=wav.getvalue())
+    return Recording(id, [source], output.sample_rate, len(output.audio), output.duration_s)
+
+
+def _moved_supervisions(cut: Cut, output: Output, recording_id: str) -> list[Any]:
+    shift_s = output.map_time(0)
+    scale = output.map_time(1) - shift_s
+
+    def times(item: Any, origin_s: float = 0) -> dict[str, float]:
+        start, end = (
+            round((time + origin_s) * scale + shift_s, 8)
+            for time in (item.start, item.start + item.duration)
+        )
+        # What lay within the cut stays within it, despite a shift or a length in whole samples.
+        if item.start + origin_s >= -1e-6:
+            start = min(max(start, 0), output.duration_s)
+        if item.start + item.duration + origin_s <= cut.duration + 1e-6:
+            end = min(end, output.duration_s)
+        return {"start": start, "duration": max(0, round(end - start, 8))}
+
+    # Supervisions count from the cut's start, and their alignments from their recording's.
+    origins_s = {
+        supervision.id: offset_s - part.start
+        for part, offset_s in _parts(cut)
+        for supervision in part.supervisions
+    }
+    moved = []
+    for supervision in cut.supervisions:
+        alignment = supervision.alignment and {
+            kind: [item._replace(**times(item, origins_s[supervision.id])) for item in items]
+            for kind, items in supervision.alignment.items()
+        }
+        changes = {"recording_id": recording_id, "channel": 0, "alignment": alignment}
+        moved.append(fastcopy(supervision, **times(supervision), **changes))
+    return moved
+
+
+def _kept_custom(cut: Cut, output: Output) -> dict[str, Any]:
+    custom: dict[str, Any] = {}
+    for part, _ in _parts(cut):
+        custom = (part.custom or {}) | custom
+    retimed = (output.map_time(0), output.map_time(1)) != (0, 1)
+    moved = isinstance(cut, MixedCut) or cut.start != 0 or retimed
+    for name, value in custom.items():
+        timed = isinstance(value, Recording | TemporalArray) and not custom.get(f"{name}_unaligned")
+        if timed and moved:
+            raise UsageError(
+                f"cut '{cut.id}': its '{name}' is aligned with the audio, and cannot follow a "
+                "speed change or be cut out with it; remove that field before this transform"
+            )
+    return custom
+
+
+class Transform(FollowsEpoch):
+    """For a dataset's `cut_transforms`, or for `CutSet.map`.
+
+    Each cut is loaded, degraded, and returned under its own id with its audio in memory and a
+    `trace`. Supervisions and alignments follow a speed change. Stored features are dropped, as
+    they describe the clean audio. `id` gives the name that seeds a cut's draws.
+    """
+
+    def __init__(
+        self, graph: Graph, *, id: Callable[[Cut], str] = cut_id, epoch: int | None = None
+    ) -> None:
+        super().__init__(graph, epoch)
+        self._id = id
+
+    def __call__(self, cuts: CutSet | Cut) -> CutSet | Cut:
+        if isinstance(cuts, Cut):
+            return self._degrade(cuts)
+        return CutSet.from_cuts([self._degrade(cut) for cut in cuts])
+
+    def _degrade(self, cut: Cut) -> Cut:
+        if not cut.has_recording:
+            raise AudioError(f"cut '{cut.id}' has no recording; badline needs audio, not features")
+        id = self._id(cut)
+        speakers = {supervision.speaker for supervision in cut.supervisions}
+        try:
+            output = self.graph(
+                cut.load_audio().mean(axis=0),
+                cut.sampling_rate,
+                id=id,
+                epoch=self._epoch.for_clip(id),
+                speaker=speakers.pop() if len(speakers) == 1 else None,
+            )
+        except AudioError as error:
+            raise AudioError(f"cut '{cut.id}': {error}") from None
+        return MonoCut(
+            id=cut.id,
+            start=0,
+            duration=output.duration_s,
+            channel=0,
+            supervisions=_moved_supervisions(cut, output, cut.id),
+            recording=_recording(cut.id, output),
+            custom=_kept_custom(cut, output) | {"trace": output.trace},
+        )
+
+
+class Dataset:
+    """Puts a transform before a Lhotse-style dataset that has no `cut_transforms`, as NeMo's."""
+
+    def __init__(self, dataset: Any, transform: Transform) -> None:
+        self.dataset = dataset
+        self.transform = transform
+
+    def __getitem__(self, cuts: CutSet) -> Any:
+        return self.dataset[self.transform(cuts)]
+
+    def set_epoch(self, epoch: int) -> None:
+        self.transform.set_epoch(epoch)

@@ -1,0 +1,94 @@
+"""The clips of a manifest or a folder."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from badline._arrays import Samples
+from badline._checks import AnyPath, whole_number
+from badline._core import manifest as _native
+from badline._listed import Listed
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    id: str
+    path: str
+    offset_s: float
+    speaker: str
+    """Empty when unknown."""
+    fields: dict[str, Any]
+    """Every field of its row, with `text`, `duration` and `offset` under those names."""
+
+
+class ClipFailure(NamedTuple):
+    id: str
+    path: str
+    cause: str
+
+
+def _absolute(path: AnyPath | None) -> str:
+    return str(Path(path).absolute()) if path else ""
+
+
+class Clips(Listed):
+    """Lists an audio file, a folder or a manifest as the command does, without opening any audio.
+
+    The options are the command's. `exclude` is a folder to leave out when a folder is searched.
+    """
+
+    def __init__(
+        self,
+        source: AnyPath,
+        *,
+        exclude: AnyPath | None = None,
+        channel: int | None = None,
+        columns: Mapping[str, str] | None = None,
+        allow_commands: bool = False,
+        audio_root: AnyPath | None = None,
+        recordings: AnyPath | None = None,
+    ) -> None:
+        self.source = Path(source).absolute()
+        self._options: dict[str, Any] = {
+            "exclude": _absolute(exclude),
+            "channel": None if channel is None else whole_number("channel", channel),
+            "columns": dict(columns or {}),
+            "allow_commands": allow_commands,
+            "audio_root": _absolute(audio_root),
+            "recordings": _absolute(recordings),
+        }
+        self._native = _native.Clips(source, *self._options.values())
+
+    def __len__(self) -> int:
+        return len(self._native)
+
+    def __getitem__(self, index: int) -> Clip:
+        return Clip(*self._native.describe(self._position(index)))
+
+    def __iter__(self) -> Iterator[Clip]:
+        return (self[index] for index in range(len(self)))
+
+    def load(self, index: int) -> tuple[Samples, int]:
+        """That clip's audio, and its sample rate."""
+        return self._native.load(self._position(index))
+
+    def _position(self, index: int) -> int:
+        index = operator.index(index)
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there is no clip {index} among {len(self)}")
+        return index % len(self)
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._options
+
+    def _fingerprint(self) -> str:
+        return self._native.fingerprint()
+
+
+ClipSource: TypeAlias = Clips | AnyPath
+
+
+def as_clips(source: ClipSource, exclude: AnyPath | None = None) -> Clips:
+    return source if isinstance(source, Clips) else Clips(source, exclude=exclude)

@@ -1,0 +1,97 @@
+"""Writes a degraded copy of a corpus."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from badline._checks import AnyPath, whole_number
+from badline._core import writing as _native
+from badline.audio import Format, native_format
+from badline.graph import Graph
+from badline.manifest import ClipFailure, Clips, ClipSource, as_clips
+
+Written: TypeAlias = tuple[bytes, bytes, float]
+"""A clip's line of the manifest, or else why it failed; and its duration."""
+
+
+@dataclass(frozen=True)
+class AugmentSummary:
+    clips: int
+    """That were written."""
+    duration_s: float
+    failures: list[ClipFailure]
+    manifest: Path
+    shards_merged: int
+    """How many of the job's shards that manifest holds so far."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """What is to be written. It pickles, so other machines can do parts of it."""
+
+    graph: Graph
+    clips: Clips
+    folder: Path
+    epoch: int
+    threads: int
+    format: Format
+    overwrite: bool
+    shard: str = "0/1"
+
+    def run(
+        self,
+        progress: Callable[[int, int], object] | None = None,
+        write: Callable[[int, int], Iterable[Written]] | None = None,
+    ) -> AugmentSummary:
+        """Claims the folder, has the audio written (by `write`, if given), and lists it."""
+        count, duration_s, failures, manifest, shards = _native.augment(
+            self.graph._native, self.clips._native, self.folder, self._options(), progress, write
+        )
+        failed = [ClipFailure(*failure) for failure in failures]
+        if failed:
+            warnings.warn(
+                f"{len(failed)} clips failed, and are left out; see .failures. The first is "
+                f"'{failed[0].id}': {failed[0].cause}",
+                stacklevel=3,
+            )
+        return AugmentSummary(count, duration_s, failed, manifest, shards)
+
+    def write(self, first: int, count: int) -> list[Written]:
+        return _native.write_clips(
+            self.graph._native, self.clips._native, first, count, self.folder, self._options()
+        )
+
+    def _options(self) -> _native.Options:
+        return _native.Options(
+            whole_number("epoch", self.epoch, 64),
+            whole_number("threads", self.threads),
+            self.shard,
+            native_format(self.format),
+            self.overwrite,
+            self.clips.source,
+        )
+
+
+def augment(
+    graph: Graph,
+    clips: ClipSource,
+    folder: AnyPath,
+    *,
+    epoch: int = 0,
+    threads: int = 0,
+    shard: str = "0/1",
+    format: Format = "wav",
+    overwrite: bool = False,
+    progress: Callable[[int, int], object] | None = None,
+) -> AugmentSummary:
+    """Does what `badline augment` does: writes `folder`/audio and `folder`/manifest.jsonl.
+
+    A bad clip is left out, with a warning, and the others finish. `progress` is called with the
+    number of clips done and their total.
+    """
+    job = Job(
+        graph, as_clips(clips, folder), Path(folder), epoch, threads, format, overwrite, shard
+    )
+    return job.run(progress)

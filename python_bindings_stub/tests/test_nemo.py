@@ -1,0 +1,83 @@
+import io
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import read_rows, write_rows
+
+import badline
+
+pytest.importorskip("nemo.collections.asr")
+from lightning.pytorch import Callback, Trainer
+from lightning.pytorch.callbacks import ModelCheckpoint
+from nemo.collections.asr.parts.preprocessing.features import WaveformFeaturizer
+from nemo.collections.asr.parts.preprocessing.perturb import process_augmentations
+
+import badline.nemo
+
+EXAMPLE = Path(__file__).parents[2] / "examples/nemo_train.py"
+
+
+class Listener(Callback):
+    def __init__(self):
+        self.heard = {}
+
+    def on_train_batch_start(self, trainer, module, batch, index):
+        clips = (audio[:length].numpy().tobytes() for audio, length in zip(*batch[:2], strict=True))
+        self.heard.setdefault(trainer.current_epoch, set()).update(clips)
+
+
+def featurizer(**options):
+    return WaveformFeaturizer(augmentor=process_augmentations({"badline": {"prob": 1, **options}}))
+
+
+@pytest.mark.parametrize("route", ["augmentor", "lhotse"])
+def test_a_model_hears_each_epoch_s_clips_also_after_resuming(route, manifest, noise, tmp_path):
+    example = runpy.run_path(EXAMPLE)
+
+    def train(epochs, checkpoint=None):
+        badline.nemo.set_epoch(99)
+        model = example["EncDecCTCModel"](example["OmegaConf"].create(example["MODEL"]))
+        arguments = [model] * (route == "augmentor") + [str(manifest), str(noise)]
+        loader, callback = example[f"through_{route}"](*arguments)
+        listener, saver = Listener(), ModelCheckpoint(tmp_path)
+        trainer = Trainer(max_epochs=epochs, callbacks=[callback, listener, saver], logger=False)
+        trainer.fit(model, loader, ckpt_path=checkpoint)
+        return listener.heard, saver.best_model_path
+
+    graph = badline.Graph("call-train", noise=noise, speech=manifest)
+    clips = badline.Clips(manifest)
+
+    def degraded(epoch):
+        outputs = (graph(*clips.load(i), id=clip.id, epoch=epoch) for i, clip in enumerate(clips))
+        return {output.audio.tobytes() for output in outputs}
+
+    heard, checkpoint = train(2)
+    assert heard == {0: degraded(0), 1: degraded(1)}
+    assert train(3, checkpoint)[0] == {2: degraded(2)}
+
+
+def test_a_segment_gets_the_id_that_its_manifest_gives_it(manifest, tmp_path):
+    path = str(manifest.parent / read_rows(manifest)[3]["audio_filepath"])
+    rows = [
+        {"audio_filepath": path, "offset": s, "duration": 0.5, "id": f"at-{s}"} for s in (0, 0.5)
+    ]
+    recipe = {"steps": [{"type": "speed", "factor": {"min": 0.8, "max": 1.2}}]}
+    reader = featurizer(recipe=recipe, manifest=[write_rows(tmp_path / "m.jsonl", rows)])
+    badline.nemo.set_epoch(4)
+    audio, rate = badline.load(path, offset_s=0.5, duration_s=0.5)
+    wanted = badline.Graph(recipe)(audio, rate, id="at-0.5", epoch=4).audio
+    np.testing.assert_array_equal(reader.process(path, offset=0.5, duration=0.5), wanted)
+
+
+def test_audio_without_a_name_is_refused(manifest):
+    tarred = io.BytesIO((manifest.parent / "clip-01.flac").read_bytes())
+    with pytest.raises(badline.UsageError, match=r"has no id.*badline.lhotse.Dataset"):
+        featurizer(recipe="phone-line", manifest=str(manifest)).process(tarred)
+
+
+def test_the_example_runs(manifest, noise, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["nemo_train.py", str(manifest), str(noise)])
+    runpy.run_path(str(EXAMPLE), run_name="__main__")
+    assert "Trained for 6 steps." in capsys.readouterr().out
