@@ -24,6 +24,15 @@ set_target_properties(badline_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 install(TARGETS badline_python DESTINATION badline COMPONENT python EXCLUDE_FROM_ALL)
 
+# SoundTouch is loaded at run time, where auditwheel does not see it, so wheels carry their own.
+find_library(soundtouch_library libSoundTouchDll.so.1)
+if(soundtouch_library)
+  file(REAL_PATH ${soundtouch_library} soundtouch_file)
+  install(PROGRAMS ${soundtouch_file} DESTINATION badline/libs RENAME libSoundTouchDll.so.1
+          COMPONENT python EXCLUDE_FROM_ALL)
+  set_property(TARGET badline_python APPEND PROPERTY INSTALL_RPATH $ORIGIN/libs)
+endif()
+
 # Links to the sources make the build folder's python/ importable, with edits seen at once.
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/badline badline/*.py)
 file(MAKE_DIRECTORY ${package})
