@@ -16,7 +16,7 @@ class Case:
     steps: list[dict[str, object]]
     peer_name: str
     peer: Callable[[Samples], object]
-    target: float
+    target: float | None
     rate: int = RATE
 
 
