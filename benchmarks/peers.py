@@ -29,7 +29,7 @@ def phone_line(samples: Samples) -> Samples:
     narrow = scipy.signal.sosfilt(_LINE, resample(samples, RATE, 8000))
     codes = audioop.lin2ulaw((narrow * 32767).astype(np.int16).tobytes(), 2)
     decoded = np.frombuffer(audioop.ulaw2lin(codes, 2), np.int16)
-    return resample(decoded.astype(np.float32) / 32768, 8000)
+    return resample(decoded.astype(np.float32) / np.float32(32768), 8000)
 
 
 def room(rt60_s: float) -> Samples:

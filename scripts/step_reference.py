@@ -102,7 +102,8 @@ def page(steps: list[dict[str, Any]]) -> str:
 
 def read_wav(path: Path) -> NDArray[np.float64]:
     with wave.open(str(path)) as file:
-        return np.frombuffer(file.readframes(file.getnframes()), "<i2") / 32768
+        pcm = np.frombuffer(file.readframes(file.getnframes()), "<i2")
+    return pcm.astype(np.float64) / 32768
 
 
 def write_wav(path: Path, samples: NDArray[np.float64]) -> None:

@@ -13,6 +13,9 @@ import badline
 
 RATE = 16000
 
+# Ray reads these as it is imported. They keep it on the loopback address, and reporting nothing.
+os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+
 
 def voice(seed, seconds=1.0, rate=RATE):
     """Something like speech: harmonics of a pitch, in syllables."""
@@ -107,6 +110,19 @@ def run_example():
         return subprocess.check_output([sys.executable, script, *arguments], text=True)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def ray_cluster():
+    ray = pytest.importorskip("ray")
+    with pytest.MonkeyPatch.context() as patch:
+        # That process asks cloud metadata servers where it runs, even with statistics off.
+        patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
+        context = ray.init("local", num_cpus=2, include_dashboard=False, object_store_memory=2**27)
+        assert context.address_info["node_ip_address"] == "127.0.0.1"
+        patch.setenv("RAY_ADDRESS", context.address_info["address"])
+        yield
+        ray.shutdown()
 
 
 def files_of(folder):

@@ -7,25 +7,13 @@ from conftest import files_of, write_rows
 
 import badline
 
-# Ray reads these as it is imported. They keep it on the loopback address, and reporting nothing.
-os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 pytest.importorskip("ray.data")
 import ray
 
 import badline.ray
 
-
-@pytest.fixture(scope="module", autouse=True)
-def cluster():
-    with pytest.MonkeyPatch.context() as patch:
-        # That process asks cloud metadata servers where it runs, even with statistics off.
-        patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
-        context = ray.init("local", num_cpus=2, include_dashboard=False, object_store_memory=2**27)
-        assert context.address_info["node_ip_address"] == "127.0.0.1"
-        patch.setenv("RAY_ADDRESS", context.address_info["address"])
-        ray.cloudpickle.register_pickle_by_value(sys.modules[__name__])
-        yield
-        ray.shutdown()
+pytestmark = pytest.mark.usefixtures("ray_cluster")
+ray.cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
 
 def die_once(audio, sample_rate, rng, marker: str, driver: int):
