@@ -1,6 +1,7 @@
 #include "badline/graph.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/fail.hpp"
 #include "base/heap.hpp"
@@ -50,6 +51,25 @@ void apply_step(const StepType& type, detail::ClipRun& run, Value values, std::u
   StepContext context(run, values, seed);
   type.apply(context);
   run.trace.steps.push_back(std::move(values));
+}
+
+/// Steps measure these only when they apply, which after an edit, or on other audio, they may not.
+constexpr std::array occasional_measurements = {
+    "time_scale",   "time_shift_s",      "skipped",     "headroom_gain_db",
+    "late_packets", "recovered_packets", "dtx_packets", "keys_past_the_end"};
+
+void replay_step(const PlanStep& step, detail::ClipRun& run, const Value& entry) {
+  // They are blanked first, and not erased, so that a plain replay keeps its fields in order.
+  Value values = entry;
+  for (const char* name : occasional_measurements) {
+    if (Value* stale = values.find(name)) *stale = Value();
+  }
+  detail::draw_settings(step.settings, 0, values);
+  apply_step(*step.type, run, std::move(values), 0);
+  Value& replayed = run.trace.steps.back();
+  for (const char* name : occasional_measurements) {
+    if (const Value* blank = replayed.find(name); blank && blank->is_null()) replayed.erase(name);
+  }
 }
 
 void run_step(const PlanStep& step, detail::ClipRun& run, std::uint64_t clip_seed) {
@@ -128,9 +148,7 @@ Output Graph::replay(std::span<const float> audio, int sample_rate, const Trace&
     detail::BankNeeds needs;
     const PlanStep step = detail::read_plain_step(entry, recipe_.sample_rate(), needs);
     require_banks(needs, options_);
-    Value values = entry.value();
-    detail::draw_settings(step.settings, 0, values);
-    apply_step(*step.type, run, std::move(values), 0);
+    replay_step(step, run, entry.value());
   }
   return run.finish();
 }

@@ -27,6 +27,7 @@ float gain_for_snr(StepContext& step, double added_energy) {
                            ? active_speech_power(samples, step.sample_rate())
                            : mean_power(samples);
   if (power == 0 || added_energy == 0) {
+    step.forget("gain_db");  // A replayed trace may hold one from other audio.
     step.record("skipped", "the clip is silent");
     return 0;
   }

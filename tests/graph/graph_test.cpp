@@ -117,6 +117,21 @@ TEST(Replay, ChecksAnEditedTrace) {
       "trace: [0].factor: is 0");
 }
 
+TEST(Replay, KeepsNoMeasurementThatHasStoppedBeingTrue) {
+  Trace edited = run_steps("{type: speed, factor: 0.9}", speech()).trace;
+  edited.steps[0]["factor"] = 1.0;
+  EXPECT_EQ(graph_of("").replay(speech(), 16000, edited).trace.map_time(2), 2);
+
+  const Graph graph = graph_of("{type: colored_noise, snr_db: -30}, {type: g711}");
+  const std::vector<float> silence(speech().size());
+  const Trace loud = graph(speech(), 16000, {"a"}).trace;
+  const Trace silent = graph(silence, 16000, {"a"}).trace;
+  ASSERT_TRUE(loud.steps[1].find("headroom_gain_db"));
+  ASSERT_TRUE(silent.steps[0].find("skipped"));
+  EXPECT_EQ(graph.replay(silence, 16000, loud).trace.to_json(), silent.to_json());
+  EXPECT_FALSE(graph.replay(speech(), 16000, silent).trace.steps[0].find("skipped"));
+}
+
 TEST(UserSteps, AreCheckedDrawnAndReplayedLikeAnyOther) {
   register_step({.name = "test_offset",
                  .parameters = {{.name = "most", .min = 0, .max = 1}},
