@@ -29,8 +29,10 @@ void apply_band_pass(StepContext& step) {
   const double high = step.has("high_hz") ? step.number("high_hz") / rate : 0.5;
   // The upper slope may run past the Nyquist frequency as far as its middle.
   const double high_stop = std::max(std::min(1.1 * high, 1 - high), high + 20 / rate);
+  // Up here, a slope of a whole octave takes so few taps that it misses its attenuation.
+  const double low_stop = low > 0.18 ? low - 1.0 / 16 : low / 2;
   const std::vector<float> taps =
-      band_taps({low / 2, low, high + high_stop > 1 ? 0.5 : high, high_stop, 66});
+      band_taps({low_stop, low, high + high_stop > 1 ? 0.5 : high, high_stop, 66});
   convolve(step.samples(), taps, taps.size() / 2);
 }
 

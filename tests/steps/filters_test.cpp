@@ -61,6 +61,7 @@ TEST(BandPass, IsFlatToItsEdgesAndStopsBeyond) {
   EXPECT_NEAR(level_at("high_hz: 7000", 30), 0, 0.05);
   EXPECT_LT(level_at("high_hz: 7000", 7700), -60);
   EXPECT_NEAR(level_at("high_hz: 7600", 7600), 0, 0.05);
+  for (int hz = 100; hz <= 3500; hz += 200) EXPECT_LT(level_at("low_hz: 7000", hz), -60) << hz;
 }
 
 TEST(BandPass, AddsNoDelay) {
