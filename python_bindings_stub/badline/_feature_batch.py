@@ -29,6 +29,11 @@ def _lengths(framework: Framework, lengths: Any, clips: int) -> tuple[list[int] 
     """As a list, or else as an array on the batch's GPU, where reading them would mean waiting."""
     if lengths is None:
         return None, None
+    if isinstance(lengths, int | float):
+        raise UsageError(
+            f"lengths is {lengths}, but must hold one length for each clip; a sample rate is given "
+            "when the LogMel is made"
+        )
     shape = tuple(lengths.shape) if hasattr(lengths, "shape") else (len(lengths),)
     if shape != (clips,):
         raise UsageError(f"lengths has shape {shape}, but must be ({clips},): one for each clip")
@@ -50,7 +55,7 @@ def _float32_audio(framework: Framework, audio: Any) -> Any:
     if len(shape) not in (1, 2) or (len(shape) == 2 and 0 < shape[1] <= 8 < shape[0]):
         raise AudioError(f"the audio has the shape {shape}; pass (samples,) or (clips, samples)")
     if dtype == "int16":
-        return framework.dense(audio, "float32") / 32768
+        return framework.from_int16(audio)
     if "float" not in dtype:
         raise AudioError(f"the audio is {dtype}; pass int16, or floats from -1 to 1")
     return framework.dense(audio, "float32")

@@ -28,6 +28,9 @@ class Framework:
         """The array itself, or else a contiguous copy of that type."""
         return self.library.ascontiguousarray(array, dtype=self._dtype(dtype))
 
+    def from_int16(self, audio: Any) -> Any:
+        return self.dense(audio, "float32") / 32768
+
     def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
         return self.library.empty(shape, dtype=self._dtype(dtype))
 
@@ -85,6 +88,8 @@ class _Torch(Framework):
 
 
 class _CuPy(Framework):
+    """CuPy computes on the current device, which need not be the one that holds the arrays."""
+
     def __init__(self, library: Any, like: Any) -> None:
         super().__init__(library)
         self.device = like.device
@@ -95,6 +100,10 @@ class _CuPy(Framework):
     def dense(self, array: Any, dtype: str) -> Any:
         with self.device:
             return super().dense(array, dtype)
+
+    def from_int16(self, audio: Any) -> Any:
+        with self.device:
+            return super().from_int16(audio)
 
     def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
         with self.device:
@@ -180,4 +189,9 @@ def framework_of(array: Any) -> tuple[Framework, Any]:
         )
     import numpy as np  # Not at the top: scripts/gpu-check runs where there may be none.
 
-    return Framework(np), np.asarray(array)
+    try:
+        return Framework(np), np.asanyarray(array)
+    except ValueError:
+        raise UsageError(
+            "the clips differ in length; pad them into one array, and pass each one's length too"
+        ) from None

@@ -6,6 +6,7 @@ Arrays are NumPy's, PyTorch's, CuPy's or JAX's, and results are of the same kind
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass
+from numbers import Real
 from typing import Any, Literal, SupportsIndex, TypeVar, overload
 
 from badline._checks import clip_id, clip_ids, whole_number
@@ -17,6 +18,12 @@ from badline.errors import UsageError
 __all__ = ["Array", "Layout", "LogMel", "SpecAugment", "masked_features"]
 
 Array = TypeVar("Array")
+
+
+def _require(name: str, value: object, kind: type, allowed: str) -> None:
+    """The bindings would refuse a value of the wrong kind without saying which."""
+    if not isinstance(value, kind):
+        raise UsageError(f"{name} is {value!r}, but must be {allowed}")
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,10 @@ class LogMel:
     normalize: bool = True
 
     def __post_init__(self) -> None:
-        self.frames(0)  # Checks the options.
+        _require("style", self.style, str, "a name, such as 'nemo'")
+        _require("edges", self.edges or "", str, "a name, such as 'reflect'")
+        _require("normalize", self.normalize, bool, "True or False")
+        self.frames(0)  # Checks the rest.
 
     @functools.cached_property
     def _native(self) -> native.LogMel:
@@ -111,7 +121,9 @@ class SpecAugment:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        self._masking([], 0)  # Checks the options.
+        _require("time_width", self.time_width, Real, "a number")
+        _require("fill", self.fill, str, "a name, such as 'zero'")
+        self._masking([], 0)  # Checks the rest.
 
     @functools.cached_property
     def _native(self) -> native.SpecAugment:

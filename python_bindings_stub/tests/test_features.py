@@ -84,6 +84,14 @@ def test_in_place_changes_the_array_given_even_a_transposed_one(features):
     assert np.array_equal(features, expected)
 
 
+def test_in_place_reaches_a_memory_mapped_file(features, tmp_path):
+    np.save(tmp_path / "features.npy", features)
+    mapped = np.load(tmp_path / "features.npy", mmap_mode="r+")
+    assert SpecAugment()(mapped, ids=IDS, in_place=True) is mapped
+    mapped.flush()
+    assert np.array_equal(np.load(tmp_path / "features.npy"), SpecAugment()(features, ids=IDS))
+
+
 def test_in_place_never_works_on_a_copy(features):
     read_only = features.copy()
     read_only.flags.writeable = False
@@ -117,6 +125,13 @@ def test_they_survive_pickling(graph, padded):
     ("call", "message"),
     [
         (lambda x: LogMel("htk"), "must be one of: nemo, whisper, kaldi"),
+        (lambda x: LogMel(80), "style is 80"),
+        (lambda x: LogMel(edges=True), "edges is True"),
+        (lambda x: LogMel(normalize="per_feature"), "normalize is 'per_feature', but must be True"),
+        (lambda x: LogMel()(x[0], 16000), "lengths is 16000.*a sample rate"),
+        (lambda x: LogMel()([x[0], x[0, :800]]), "the clips differ in length"),
+        (lambda x: SpecAugment(fill=0.0), "fill is 0.0"),
+        (lambda x: SpecAugment(time_width="5%"), "time_width is '5%'"),
         (lambda x: LogMel(mels=80.5), "mels is 80.5"),
         (lambda x: LogMel()(x), "clip 1 holds a sample that is not finite"),
         (lambda x: LogMel("kaldi")(x[0] * 32768), "full scale must be 1"),
