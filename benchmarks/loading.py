@@ -1,8 +1,9 @@
 """Runs one loader in a process of its own, so that its memory is its own.
 
-It reads two epochs, and prints the seconds of each.
+It reads several epochs, and prints the seconds of each.
 """
 
+import ast
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -11,6 +12,7 @@ from typing import Any
 
 BATCH_SIZE = 16
 CORES = 2
+EPOCHS = 4
 
 Epochs = Callable[[int], Iterable[Any]]
 
@@ -28,26 +30,29 @@ def native(clips: Path, noise: Path, speech: Path, tensors: bool) -> Epochs:
     return lambda epoch: loader
 
 
-def data_loader(clips: Path, noise: Path) -> Epochs:
+def data_loader(clips: Path, noise: Path, draws: Path) -> Epochs:
+    """`draws` lists the channel that badline gives each clip, epoch after epoch."""
     import soundfile
     import torch
 
     from benchmarks.peers import CallTrain
 
     files = sorted(clips.iterdir())
+    channels = ast.literal_eval(draws.read_text())
     degrade = CallTrain(noise, clips)
-    degrade.noise(soundfile.read(files[0], dtype="float32")[0], 16000)  # Workers share its imports.
+
+    def read(number: int) -> Any:
+        return soundfile.read(files[number % len(files)], dtype="float32")[0]
+
+    degrade.noise(read(0), 16000)  # So that the workers share what it imports.
 
     def pad(numbers: list[int]) -> Any:
-        audios = [
-            torch.tensor(degrade(soundfile.read(files[n % len(files)], dtype="float32")[0], n))
-            for n in numbers
-        ]
+        audios = [torch.tensor(degrade(read(n), n, channels[n])) for n in numbers]
         return torch.nn.utils.rnn.pad_sequence(audios, batch_first=True)
 
     numbers = list(range(len(files)))
     loader = torch.utils.data.DataLoader(
-        range(2 * len(files)),
+        range(EPOCHS * len(files)),
         BATCH_SIZE,
         sampler=numbers,
         collate_fn=pad,
@@ -63,10 +68,12 @@ def data_loader(clips: Path, noise: Path) -> Epochs:
 
 
 def main() -> None:
-    kind, (clips, noise, speech) = sys.argv[1], map(Path, sys.argv[2:])
-    ours = kind != "peer"
-    epochs = native(clips, noise, speech, kind == "torch") if ours else data_loader(clips, noise)
-    for epoch in range(2):
+    kind, (clips, noise, speech, draws) = sys.argv[1], map(Path, sys.argv[2:])
+    if kind == "peer":
+        epochs = data_loader(clips, noise, draws)
+    else:
+        epochs = native(clips, noise, speech, tensors=kind == "torch")
+    for epoch in range(EPOCHS):
         start = time.perf_counter()
         for _ in epochs(epoch):
             pass

@@ -17,6 +17,10 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore", DeprecationWarning)
     import audioop
 
+Channel = str | tuple[float, float]
+"""A channel's name, or the range of Opus's kbps."""
+
+_CHANNELS: list[Channel] = ["clean", "g711", (6, 12), (16, 32)]
 _LINE = scipy.signal.butter(4, [300, 3400], "bandpass", fs=8000, output="sos").astype(np.float32)
 
 
@@ -74,7 +78,7 @@ class CallTrain:
         self.noise = recorded_noise(noise)
         self.speech = sorted(speech.iterdir())
 
-    def __call__(self, samples: Samples, seed: int) -> Samples:
+    def __call__(self, samples: Samples, seed: int, channel: Channel | None = None) -> Samples:
         draw = random.Random(seed)
         factor = draw.choice([0.9, 1.0, 1.1])
         if factor != 1:
@@ -84,7 +88,7 @@ class CallTrain:
         if draw.random() < 0.35:
             babble = draw.random() < 0.4
             samples = self._babble(samples, draw) if babble else self.noise(samples, RATE)
-        channel = draw.choices(["clean", "g711", (6, 12), (16, 32)], [50, 20, 15, 15])[0]
+        channel = channel or draw.choices(_CHANNELS, [50, 20, 15, 15])[0]
         if channel == "g711":
             law = draw.choice(["mulaw", "alaw"])
             line = f"-af highpass=300,lowpass=3400 -ar 8000 -c:a pcm_{law}"

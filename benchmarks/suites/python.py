@@ -1,5 +1,7 @@
 """Calls from Python on one core: beside the peers from PyPI, and beside the same work in C++."""
 
+import ctypes
+import json
 from collections.abc import Iterator
 from functools import partial
 
@@ -73,7 +75,10 @@ def other_cases() -> Iterator[Case]:
 def overhead_row(bench: Bench, seconds: float) -> Row:
     recipe = {"steps": [{"type": "gain", "gain_db": {"min": -6, "max": 0}}]}
     graph, audio = badline.Graph(recipe), bench.speech(seconds)
-    bare = bench.native("graph", recipe=recipe, clips=bench.clips(seconds))["seconds"] * 1e6
+    time_call = ctypes.CDLL(str(bench.build / "libbadline_timed_call.so")).badline_time_call
+    time_call.argtypes = ctypes.c_char_p, ctypes.c_void_p, ctypes.c_size_t
+    time_call.restype = ctypes.c_double
+    bare = time_call(json.dumps(recipe).encode(), audio.ctypes.data, len(audio)) * 1e6
     ours = best_time(lambda: graph(audio, RATE, id="0", epoch=0)) * 1e6
     work = f"A call of `gain`, {seconds:g} s: {ours - bare:+.1f} µs"
     return Row(work, ours, "the call in C++", bare, bare / (bare + MOST_OVERHEAD_US), "µs")

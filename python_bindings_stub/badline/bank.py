@@ -7,6 +7,10 @@ from badline._checks import AnyPath, whole_number
 from badline._core import graph as _native
 from badline._listed import Listed
 
+# A quarter of the command's: each of a DataLoader's workers fills a cache of its own, and with a
+# training corpus no cache of a sensible size is hit often.
+DEFAULT_CACHE_BYTES = 64 << 20
+
 
 class Bank(Listed):
     """Noise, speech or room responses, from a file, a folder or a manifest.
@@ -15,7 +19,7 @@ class Bank(Listed):
     the cache of decoded audio, which each process fills as it goes.
     """
 
-    def __init__(self, source: AnyPath, cache_bytes: int = _native.DEFAULT_CACHE_BYTES) -> None:
+    def __init__(self, source: AnyPath, cache_bytes: int = DEFAULT_CACHE_BYTES) -> None:
         self.source = Path(source).absolute()
         self.cache_bytes = whole_number("cache_bytes", cache_bytes, 64)
         self._native = _native.Bank(source, self.cache_bytes)

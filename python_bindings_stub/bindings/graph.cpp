@@ -29,7 +29,6 @@ void bind_banks(nb::module_& module) {
       .def("__len__", &Bank::size)
       .def("fingerprint",
            [](const Bank& self) { return detail::fingerprint_of_ids(self.clips()); });
-  module.attr("DEFAULT_CACHE_BYTES") = Bank::default_cache_bytes;
 }
 
 nb::list degrade_batch(const Graph& graph, const std::vector<Samples>& audios, int sample_rate,

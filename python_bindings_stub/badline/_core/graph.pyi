@@ -8,8 +8,6 @@ from badline._core.features import LogMel, SpecAugment
 _Output: TypeAlias = tuple[Samples, int, list[dict[str, Any]]]
 _Trace: TypeAlias = Sequence[Mapping[str, Any]]
 
-DEFAULT_CACHE_BYTES: int
-
 class Recipe:
     def __init__(self, definition: Mapping[str, Any], /) -> None: ...
     @staticmethod
