@@ -65,7 +65,7 @@ Value degraded_fields(const Clip& clip, const Output& output) {
   if (output.trace.map_time(0) != 0 || output.trace.map_time(1) != 1) {
     const TimeMover mover(output.trace, duration_s);
     for (auto& [key, value] : fields.map()) {
-      if (key != "earlier_traces") mover.move_within(value);
+      if (key != "earlier_traces" && key != "traces") mover.move_within(value);
     }
   }
   const Value::Map updates = {{"offset", 0},

@@ -32,8 +32,9 @@ struct AmrNarrowband {
 };
 
 struct AmrWideband {
-  // 5 ms of lookahead, and the filters to 12.8 kHz and back.
-  static constexpr FrameCodec::Format format = {16000, 320, 95, max_amr_bytes};
+  // The delay is 5 ms of lookahead, and the filters to 12.8 kHz and back. The encoder's arithmetic
+  // wraps round on clipped speech near full scale.
+  static constexpr FrameCodec::Format format = {16000, 320, 95, max_amr_bytes, 0.7F};
   static constexpr int lost_type = amr_speech_lost;
   static constexpr auto rates_kbps = amr_wb_kbps;
 

@@ -37,6 +37,8 @@ class FrameCodec {
     std::size_t frame_samples;  ///< What the encoder takes at a time.
     std::size_t delay_samples;  ///< From the encoder's input to the decoder's output.
     std::size_t max_packet_bytes;
+    /// A louder clip is turned down to this for the encoder, and up again afterwards.
+    float max_peak = 1;
   };
 
   FrameCodec() = default;

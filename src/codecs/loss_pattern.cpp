@@ -12,18 +12,29 @@
 namespace badline::detail {
 namespace {
 
+/// Takes a run of marks such as 0010, or one as a program prints it, such as 1.0e+00.
+bool read_loss_marks(std::string_view word, std::vector<bool>& lost) {
+  if (word.find_first_not_of("01") == std::string_view::npos) {
+    for (const char mark : word) lost.push_back(mark == '1');
+    return true;
+  }
+  const auto number = parse_number(word);
+  lost.push_back(number == 1);
+  return number == 0 || number == 1;
+}
+
 LossPattern read_loss_pattern(const std::string& path) {
   constexpr std::size_t max_bytes = std::size_t{64} << 20;
   const std::string text = read_text(path, max_bytes);
   LossPattern pattern;
   for (const Line& line : nonblank_lines(text)) {
-    const std::string_view marks = line.text.substr(0, line.text.find('#'));
-    if (const auto other = marks.find_first_not_of("01 \t,;"); other != std::string_view::npos) {
-      fail("{}:{}: column {} is neither 0 (a packet that arrived) nor 1 (one that was lost)", path,
-           line.number, other + 1);
-    }
-    for (const char mark : marks) {
-      if (mark == '0' || mark == '1') pattern.lost.push_back(mark == '1');
+    for (std::string_view rest = line.text; !rest.empty();) {
+      const std::string_view word = rest.substr(0, rest.find_first_of(" \t,;\""));
+      rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+      if (word == "#") break;
+      if (read_loss_marks(word, pattern.lost)) continue;
+      fail("{}:{}: '{:.20}' is neither 0 (a packet that arrived) nor 1 (one that was lost)", path,
+           line.number, word);
     }
   }
   if (pattern.lost.empty()) fail("{}: no packets; write 1 for each that is lost, else 0", path);

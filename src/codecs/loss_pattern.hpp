@@ -15,7 +15,7 @@ struct LossPattern {
   std::size_t bytes() const { return lost.size() / 8; }
 };
 
-/// Reads a text file of 0 (arrived) and 1 (lost), with any spaces, commas, semicolons and #
+/// Reads a text file of 0 (arrived) and 1 (lost), with any spaces, commas, semicolons and "# "
 /// comments between. It is parsed again only when it has changed. Throws UsageError with the line.
 std::shared_ptr<const LossPattern> loss_pattern(const std::string& path);
 

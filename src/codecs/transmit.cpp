@@ -148,8 +148,12 @@ void transmit(StepContext& step, FrameCodec& codec) {
   if (const double gain_db = fit_full_scale(samples); gain_db != 0) {
     step.record("headroom_gain_db", gain_db);
   }
+  const float max_peak = codec.format().max_peak;
+  const float excess = max_peak < 1 ? peak(samples) / max_peak : 1;
+  if (excess > 1) scale(samples, 1 / excess);
   const PacketStream packets(codec, samples);
   play_packets(codec, packets, cross_network(step, codec, packets), samples);
+  if (excess > 1) scale(samples, excess);
   for (auto& [name, value] : codec.measurements()) step.record(name, std::move(value));
 }
 

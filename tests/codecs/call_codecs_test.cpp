@@ -81,6 +81,18 @@ TEST_P(CallCodec, DoesNotWrapAtFullScale) {
   EXPECT_LT(std::ranges::max(steps), 0.5);
 }
 
+TEST(Amr, WidebandTakesClippedSpeechAtFullScaleAsWellAsBelowIt) {
+  const auto snr_at = [](float level) {
+    Samples clipped = sharpened(two_seconds_of_speech());
+    for (float& sample : clipped) sample = level * std::clamp(40 * sample, -1.0F, 1.0F);
+    // The gain keeps overshoot from bringing the whole clip down at the graph's end.
+    Samples heard = run_steps("{type: amr_wb}, {type: gain, gain_db: -20}", clipped).audio;
+    for (float& sample : heard) sample *= 10;
+    return snr_db(clipped, heard);
+  };
+  EXPECT_GT(snr_at(1), snr_at(0.25) - 1);
+}
+
 TEST_P(CallCodec, OwesNothingToOtherClipsOrThreadsAndReplays) {
   const Graph graph = graph_of(step("loss: {rate: 0.1, burst: 2}, jitter: {mean_ms: 20}"));
   const auto clip = two_seconds_of_speech().first(8000);

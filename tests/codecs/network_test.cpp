@@ -36,7 +36,8 @@ TEST(LossPattern, StartsWhereEachClipDraws) {
 
 TEST(LossPattern, ReadsTheSameHoweverItIsLaidOutAndFollowsEdits) {
   const TempFolder folder;
-  for (const char* text : {"011", "\xEF\xBB\xBF# call 7\r\n0, 1,\r\n\r\n1 # late\r\n", "0;1\t1"}) {
+  for (const char* text : {"011", "\xEF\xBB\xBF# call 7\r\n0, 1,\r\n\r\n1 # late\r\n", "0;1\t1",
+                           "0.0e+00\n1.0e+00\n\"1\""}) {
     EXPECT_EQ(
         silenced_packets("pattern_start: 0, pattern: " + folder.write("p.txt", text).string()),
         "0110110110");
@@ -49,7 +50,7 @@ TEST(LossPattern, IsCheckedWhenTheRecipeIsLoaded) {
   const auto with = [&](const char* text, const std::string& more = "") {
     graph_of("{type: gsm, loss: {pattern: " + folder.write("p.txt", text).string() + more + "}}");
   };
-  EXPECT_ERROR(with("0 1\n0.5\n"), "p.txt:2: column 2 is neither 0");
+  EXPECT_ERROR(with("0 1\n0.5\n"), "p.txt:2: '0.5' is neither 0");
   EXPECT_ERROR(with("# nothing\n"), "no packets");
   EXPECT_ERROR(with("01", ", rate: 0.1"), "its own rate");
   EXPECT_ERROR(graph_of("{type: gsm, loss: {pattern: absent.txt}}"), "absent.txt");
