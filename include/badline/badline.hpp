@@ -20,6 +20,7 @@
 #include "badline/manifest.hpp"
 #include "badline/normalize.hpp"
 #include "badline/pauses.hpp"
+#include "badline/preview.hpp"
 #include "badline/recipe.hpp"
 #include "badline/recognizer.hpp"
 #include "badline/report.hpp"

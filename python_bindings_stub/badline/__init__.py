@@ -15,6 +15,7 @@ from badline.features import LogMel, SpecAugment
 from badline.graph import Graph, Output, presets
 from badline.loader import Loader
 from badline.manifest import Clip, ClipFailure, Clips
+from badline.page import preview
 from badline.ray_evaluation import evaluate_on_ray
 from badline.report import Comparison, ConditionScores, Report, compare
 from badline.scoring import Scores, align, normalize_text, score, score_files
@@ -52,6 +53,7 @@ __all__ = [
     "load",
     "normalize_text",
     "presets",
+    "preview",
     "register_step",
     "render_conditions",
     "resample",

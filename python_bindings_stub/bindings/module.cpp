@@ -9,13 +9,14 @@ namespace badline::python {
   TOPIC(audio) \
   TOPIC(command) \
   TOPIC(cuda) \
-  TOPIC(recognizers) \
-  TOPIC(scoring) \
   TOPIC(evaluation) \
   TOPIC(features) \
   TOPIC(graph) \
   TOPIC(loader) \
   TOPIC(manifest) \
+  TOPIC(preview) \
+  TOPIC(recognizers) \
+  TOPIC(scoring) \
   TOPIC(steps) \
   TOPIC(writing)
 // clang-format on

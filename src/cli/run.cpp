@@ -20,6 +20,7 @@ namespace badline::cli {
   COMMAND(score) \
   COMMAND(compare) \
   COMMAND(presets) \
+  COMMAND(preview) \
   COMMAND(steps)
 // clang-format on
 

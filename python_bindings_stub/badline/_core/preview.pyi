@@ -1,0 +1,6 @@
+from badline._arrays import Samples
+from badline._core.graph import Graph
+
+def preview(
+    graph: Graph, audio: Samples, sample_rate: int, id: str, epoch: int, draws: int, /
+) -> str: ...

@@ -1,0 +1,16 @@
+#include "badline/preview.hpp"
+
+#include "convert.hpp"
+
+namespace badline::python {
+
+void bind_preview(nb::module_& module) {
+  module.def("preview", [](const Graph& graph, const Samples& audio, int sample_rate,
+                           std::string_view id, std::uint64_t epoch, int draws) {
+    return to_text(without_gil([&] {
+      return preview(graph, span_of(audio), sample_rate, {id, epoch}, draws);
+    }));
+  });
+}
+
+}  // namespace badline::python
