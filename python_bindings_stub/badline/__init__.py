@@ -9,6 +9,7 @@ from badline._core.command import version as _version
 from badline._core.command import versions
 from badline.audio import load, resample, save
 from badline.bank import Bank
+from badline.dialogue import Dialogue, Dialogues
 from badline.errors import AudioError, Error, UsageError
 from badline.evaluation import evaluate, evaluate_hypotheses, render_conditions
 from badline.features import LogMel, SpecAugment
@@ -34,6 +35,8 @@ __all__ = [
     "Clips",
     "Comparison",
     "ConditionScores",
+    "Dialogue",
+    "Dialogues",
     "Error",
     "Graph",
     "Loader",

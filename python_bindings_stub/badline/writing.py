@@ -27,6 +27,19 @@ class AugmentSummary:
     """How many of the job's shards that manifest holds so far."""
 
 
+def reported_failures(
+    failures: Iterable[tuple[str, str, str]], stacklevel: int
+) -> list[ClipFailure]:
+    failed = [ClipFailure(*failure) for failure in failures]
+    if failed:
+        warnings.warn(
+            f"{len(failed)} clips failed, and are left out; see .failures. The first is "
+            f"'{failed[0].id}': {failed[0].cause}",
+            stacklevel=stacklevel,
+        )
+    return failed
+
+
 @dataclass(frozen=True)
 class Job:
     """What is to be written. It pickles, so other machines can do parts of it."""
@@ -49,13 +62,7 @@ class Job:
         count, duration_s, failures, manifest, shards = _native.augment(
             self.graph._native, self.clips._native, self.folder, self._options(), progress, write
         )
-        failed = [ClipFailure(*failure) for failure in failures]
-        if failed:
-            warnings.warn(
-                f"{len(failed)} clips failed, and are left out; see .failures. The first is "
-                f"'{failed[0].id}': {failed[0].cause}",
-                stacklevel=3,
-            )
+        failed = reported_failures(failures, stacklevel=4)
         return AugmentSummary(count, duration_s, failed, manifest, shards)
 
     def write(self, first: int, count: int) -> list[Written]:

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "badline/manifest.hpp"
+#include "badline/augment.hpp"
 #include "convert.hpp"
 
 namespace badline::python {
@@ -20,6 +20,12 @@ inline nb::list failure_tuples(std::span<const ClipFailure> failures) {
     tuples.append(nb::make_tuple(to_text(each.id), to_text(each.path), to_text(each.cause)));
   }
   return tuples;
+}
+
+/// The fields of a badline.AugmentSummary, in order.
+inline nb::tuple summary_tuple(const AugmentSummary& summary) {
+  return nb::make_tuple(summary.clips, summary.duration_s, failure_tuples(summary.failures),
+                        summary.manifest, summary.shards_merged);
 }
 
 }  // namespace badline::python

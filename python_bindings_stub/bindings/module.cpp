@@ -9,6 +9,7 @@ namespace badline::python {
   TOPIC(audio) \
   TOPIC(command) \
   TOPIC(cuda) \
+  TOPIC(dialogue) \
   TOPIC(evaluation) \
   TOPIC(features) \
   TOPIC(graph) \

@@ -35,8 +35,7 @@ nb::tuple augment_list(const Graph& graph, const ClipList& list,
     return write ? detail::augment_through(elsewhere, graph, list.clips, folder, options)
                  : augment(graph, list.clips, folder, options);
   });
-  return nb::make_tuple(summary.clips, summary.duration_s, failure_tuples(summary.failures),
-                        summary.manifest, summary.shards_merged);
+  return summary_tuple(summary);
 }
 
 }  // namespace

@@ -12,47 +12,61 @@ namespace fs = std::filesystem;
 using detail::fingerprint_of_ids;
 using detail::OutputFolder;
 
-Value describe_job(const Graph& graph, std::span<const Clip> clips, const AugmentOptions& options) {
-  const GraphOptions& banks = graph.options();
-  return Value::Map{{"input", fingerprint_of_ids(clips)},
-                    {"recipe", graph.recipe().definition()},
-                    {"seed", banks.seed},
-                    {"epoch", options.epoch},
-                    {"noise bank", fingerprint_of_ids(banks.noise.clips())},
-                    {"speech bank", fingerprint_of_ids(banks.speech.clips())},
-                    {"rirs bank", fingerprint_of_ids(banks.rirs.clips())},
-                    {"format", static_cast<int>(options.format)},
-                    {"number of shards", options.shard.count}};
+Value describe_job(const detail::CorpusJob& job, const AugmentOptions& options) {
+  Value described = job.settings;
+  described["input"] = fingerprint_of_ids(job.inputs);
+  described["number of recipes"] = job.graphs.size();
+  for (const Graph& graph : job.graphs) {
+    const GraphOptions& banks = graph.options();
+    const Value::Map own = {{"recipe", graph.recipe().definition()},
+                            {"seed", banks.seed},
+                            {"noise bank", fingerprint_of_ids(banks.noise.clips())},
+                            {"speech bank", fingerprint_of_ids(banks.speech.clips())},
+                            {"rirs bank", fingerprint_of_ids(banks.rirs.clips())}};
+    const auto number = &graph - job.graphs.data() + 1;
+    for (const auto& [key, value] : own)
+      described[number == 1 ? key : fmt::format("{} {}", key, number)] = value;
+  }
+  described["format"] = static_cast<int>(options.format);
+  described["number of shards"] = options.shard.count;
+  return described;
 }
 
-void protect_audio(const fs::path& target, const Graph& graph, std::span<const Clip> clips) {
+std::vector<Bank> banks_of(std::span<const Graph> graphs) {
+  std::vector<Bank> banks;
+  for (const Graph& graph : graphs) {
+    banks.insert(banks.end(),
+                 {graph.options().noise, graph.options().speech, graph.options().rirs});
+  }
+  return banks;
+}
+
+void protect_audio(const fs::path& target, std::span<const Graph> graphs,
+                   std::span<const Clip> clips) {
   detail::refuse_to_overwrite(target, clips);
-  for (const Bank& bank : {graph.options().noise, graph.options().speech, graph.options().rirs}) {
-    detail::refuse_to_overwrite(target, bank.clips());
-  }
+  for (const Bank& bank : banks_of(graphs)) detail::refuse_to_overwrite(target, bank.clips());
 }
 
-void protect_manifests(const fs::path& target, const Graph& graph, const fs::path& input) {
-  const GraphOptions& banks = graph.options();
-  for (const fs::path& source :
-       {input, banks.noise.source(), banks.speech.source(), banks.rirs.source()}) {
+void protect_manifests(const fs::path& target, std::span<const Graph> graphs,
+                       const fs::path& input) {
+  const auto protect = [&](const fs::path& source) {
     if (!source.empty()) detail::refuse_to_overwrite(target, {{Clip{.path = source}}});
-  }
+  };
+  protect(input);
+  for (const Bank& bank : banks_of(graphs)) protect(bank.source());
 }
 
 }  // namespace
 
-AugmentSummary detail::augment_through(
-    const std::function<std::vector<WrittenClip>(std::span<const Clip>)>& write, const Graph& graph,
-    std::span<const Clip> clips, const fs::path& folder, const AugmentOptions& options) {
-  const std::span<const Clip> own = options.shard.of(clips);
+AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& job,
+                                    const fs::path& folder, const AugmentOptions& options) {
+  const std::span<const Clip> own = options.shard.of(job.outputs);
   thread_count(options.threads);  // Refuses a bad count before the folder is touched.
   AugmentSummary summary{.manifest = folder / OutputFolder::manifest_name};
-  check_distinct_ids(clips);
-  protect_audio(folder / OutputFolder::audio_folder, graph, clips);
-  protect_manifests(summary.manifest, graph, options.input);
-  OutputFolder output_folder(folder, describe_job(graph, clips, options), options.shard,
-                             options.overwrite);
+  check_distinct_ids(job.outputs);
+  protect_audio(folder / OutputFolder::audio_folder, job.graphs, job.inputs);
+  protect_manifests(summary.manifest, job.graphs, options.input);
+  OutputFolder output_folder(folder, describe_job(job, options), options.shard, options.overwrite);
 
   std::vector<WrittenClip> written = write(own);
   if (written.size() != own.size())
@@ -70,6 +84,13 @@ AugmentSummary detail::augment_through(
   return summary;
 }
 
+AugmentSummary detail::augment_through(const ShardWriter& write, const Graph& graph,
+                                       std::span<const Clip> clips, const fs::path& folder,
+                                       const AugmentOptions& options) {
+  return write_corpus(write, {clips, clips, {&graph, 1}, Value::Map{{"epoch", options.epoch}}},
+                      folder, options);
+}
+
 AugmentSummary augment(const Graph& graph, std::span<const Clip> clips, const fs::path& folder,
                        const AugmentOptions& options) {
   const auto write = [&](std::span<const Clip> own) {
@@ -80,7 +101,7 @@ AugmentSummary augment(const Graph& graph, std::span<const Clip> clips, const fs
 
 Output augment_to_file(const Graph& graph, const Clip& clip, const fs::path& file,
                        const AugmentOptions& options) {
-  protect_audio(file, graph, {&clip, 1});
+  protect_audio(file, {&graph, 1}, {&clip, 1});
   std::optional<AudioFormat> format;
   if (options.format != AudioFormat::wav) {
     format = options.format;

@@ -30,18 +30,19 @@ Output degrade_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch) {
   return output;
 }
 
-std::vector<WrittenClip> write_clips(const Graph& graph, std::span<const Clip> clips,
-                                     const std::filesystem::path& folder,
-                                     const AugmentOptions& options) {
+std::vector<WrittenClip> write_made_clips(const std::function<MadeClip(const Clip&)>& make,
+                                          std::span<const Clip> clips,
+                                          const std::filesystem::path& folder,
+                                          const AugmentOptions& options) {
   std::vector<WrittenClip> written(clips.size());
   const auto write_clip = [&](std::size_t i) {
     const std::string name =
         fmt::format("{}/{}.{}", OutputFolder::audio_folder, file_name_for(clips[i].id),
                     options.format == AudioFormat::flac ? "flac" : "wav");
     try {
-      const Output output = degrade_clip(graph, clips[i], options.epoch);
-      save(folder / name, output.audio, output.sample_rate, options.format);
-      Value fields = degraded_fields(clips[i], output);
+      MadeClip made = make(clips[i]);
+      save(folder / name, made.audio.samples, made.audio.sample_rate, options.format);
+      Value& fields = made.fields;
       fields["audio_filepath"] = name;
       written[i] = {.row = fields.to_json() + "\n", .duration_s = fields.at("duration").number()};
     } catch (const AudioError& error) {
@@ -53,6 +54,17 @@ std::vector<WrittenClip> write_clips(const Graph& graph, std::span<const Clip> c
   };
   parallel_for(clips.size(), options.threads, write_clip, options.progress);
   return written;
+}
+
+std::vector<WrittenClip> write_clips(const Graph& graph, std::span<const Clip> clips,
+                                     const std::filesystem::path& folder,
+                                     const AugmentOptions& options) {
+  const auto degrade = [&](const Clip& clip) {
+    Output output = degrade_clip(graph, clip, options.epoch);
+    Value fields = degraded_fields(clip, output);
+    return MadeClip{{std::move(output.audio), output.sample_rate}, std::move(fields)};
+  };
+  return write_made_clips(degrade, clips, folder, options);
 }
 
 }  // namespace badline::detail

@@ -1,4 +1,4 @@
-// The parts of `augment` that a cluster and the loader share with it.
+// The parts of `augment` that a cluster, the loader and conversations share with it.
 #pragma once
 
 #include <functional>
@@ -20,16 +20,40 @@ struct WrittenClip {
   double duration_s = 0;
 };
 
+struct MadeClip {
+  Audio audio;
+  Value fields;  ///< Its row, with `duration`.
+};
+
+/// As `write_clips`, for audio that `make` gives or refuses with AudioError.
+std::vector<WrittenClip> write_made_clips(const std::function<MadeClip(const Clip&)>& make,
+                                          std::span<const Clip> clips,
+                                          const std::filesystem::path& folder,
+                                          const AugmentOptions& options);
+
 /// Writes the clips' audio into a folder that `augment_through` has claimed. Doing so again
 /// changes nothing, so work that was lost can be repeated.
 std::vector<WrittenClip> write_clips(const Graph& graph, std::span<const Clip> clips,
                                      const std::filesystem::path& folder,
                                      const AugmentOptions& options);
 
+using ShardWriter = std::function<std::vector<WrittenClip>(std::span<const Clip>)>;
+
 /// `augment`, with `write` doing for the shard's clips what `write_clips` does.
-AugmentSummary augment_through(
-    const std::function<std::vector<WrittenClip>(std::span<const Clip>)>& write, const Graph& graph,
-    std::span<const Clip> clips, const std::filesystem::path& folder,
-    const AugmentOptions& options);
+AugmentSummary augment_through(const ShardWriter& write, const Graph& graph,
+                               std::span<const Clip> clips, const std::filesystem::path& folder,
+                               const AugmentOptions& options);
+
+struct CorpusJob {
+  std::span<const Clip> inputs;
+  std::span<const Clip> outputs;
+  std::span<const Graph> graphs;
+  /// A map of whatever else decides the output.
+  Value settings;
+};
+
+/// Claims the folder, has `write` write the shard's outputs, and lists them in the manifest.
+AugmentSummary write_corpus(const ShardWriter& write, const CorpusJob& job,
+                            const std::filesystem::path& folder, const AugmentOptions& options);
 
 }  // namespace badline::detail

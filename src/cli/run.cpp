@@ -16,6 +16,7 @@ namespace badline::cli {
 // clang-format off
 #define BADLINE_COMMANDS(COMMAND) \
   COMMAND(augment) \
+  COMMAND(dialogue) \
   COMMAND(eval) \
   COMMAND(score) \
   COMMAND(compare) \

@@ -13,7 +13,8 @@ constexpr double equalizer_limit_db = 24;
 void draw_equalizer(DrawContext& step) {
   const double most = step.number("max_gain_db");
   Value::List gains_db(octave_bands(step.sample_rate()));
-  for (Value& gain_db : gains_db) gain_db = step.random().uniform(-most, most);
+  for (Value& gain_db : gains_db)
+    gain_db = std::trunc(100 * step.random().uniform(-most, most)) / 100;
   step.record("gains_db", std::move(gains_db));
 }
 

@@ -1,0 +1,202 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "augment/clip_writer.hpp"
+#include "badline/dialogue.hpp"
+#include "badline/random.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "dialogue/mix.hpp"
+#include "dsp/levels.hpp"
+
+namespace badline {
+namespace {
+using detail::fail;
+using detail::Utterance;
+
+void check_dialogue_option(const char* name, double value, double min, double max) {
+  if (value >= min && value <= max) return;
+  fail("{} is {}, and must be from {} to {}", name, value, min, max);
+}
+
+DialogueOptions checked_dialogue_options(DialogueOptions options) {
+  check_dialogue_option("the count", static_cast<double>(options.count), 0, 1e7);
+  check_dialogue_option("the duration", options.duration_s, 1, 1800);
+  check_dialogue_option("the number of speakers", options.speakers, 2, 32);
+  check_dialogue_option("the overlap", options.overlap, 0, 0.5);
+  check_dialogue_option("the shortest pause", options.min_pause_s, 0, 60);
+  check_dialogue_option("the longest pause", options.max_pause_s, options.min_pause_s, 60);
+  if (std::ssize(options.graphs) > options.speakers) {
+    fail("there are {} recipes for {} speakers", options.graphs.size(), options.speakers);
+  }
+  if (options.sample_rate == 0) {
+    options.sample_rate = options.graphs.empty() ? 16000 : options.graphs[0].sample_rate();
+  }
+  check_dialogue_option("the sample rate", options.sample_rate, 8000, 192000);
+  for (const Graph& graph : options.graphs) {
+    if (graph.sample_rate() == options.sample_rate) continue;
+    fail("a recipe has a sample_rate of {}, and the conversations have {}", graph.sample_rate(),
+         options.sample_rate);
+  }
+  return options;
+}
+
+void check_speakers(std::span<const Clip> clips, std::size_t needed) {
+  std::set<std::string_view> speakers;
+  for (const Clip& clip : clips) {
+    if (clip.speaker.empty()) {
+      fail(
+          "the clip '{}' has no speaker; conversations need a manifest with a 'speaker' in each "
+          "row",
+          clip.id);
+    }
+    speakers.insert(clip.speaker);
+  }
+  if (speakers.size() < needed) {
+    fail("a conversation needs {} speakers, and the input has {}", needed, speakers.size());
+  }
+}
+
+/// From the first to the last 10 ms that come within 25 dB of the clip's speech level.
+void locate_speech(Utterance& utterance) {
+  const Audio audio = load(*utterance.clip);
+  const std::span<const float> samples = audio.samples;
+  const double power = detail::mean_power(samples);
+  if (!std::isfinite(power)) fail<AudioError>("it holds samples that are NaN or infinite");
+  const double threshold =
+      detail::active_speech_power(samples, audio.sample_rate) * detail::db_to_power(-25);
+  const std::size_t frame = audio.sample_rate / 100;
+  std::size_t start = samples.size();
+  std::size_t end = 0;
+  for (std::size_t i = 0; i < samples.size(); i += frame) {
+    const auto part = samples.subspan(i, std::min(frame, samples.size() - i));
+    if (detail::mean_power(part) <= threshold) continue;
+    start = std::min(start, i);
+    end = i + part.size();
+  }
+  if (end == 0) fail<AudioError>("it is silent");
+  utterance.speech_start_s = static_cast<double>(start) / audio.sample_rate;
+  utterance.speech_s = static_cast<double>(end - start) / audio.sample_rate;
+}
+
+std::string dialogue_id(std::size_t index) { return fmt::format("dialogue-{:06}", index); }
+
+}  // namespace
+
+struct Dialogues::State {
+  void read_utterances() {
+    std::vector<std::string> causes(clips.size());
+    for (const Clip& clip : clips) utterances.push_back({&clip});
+    const auto read = [&](std::size_t i) {
+      try {
+        locate_speech(utterances[i]);
+      } catch (const AudioError& error) {
+        causes[i] = error.what();
+      }
+    };
+    detail::parallel_for(clips.size(), options.threads, read, std::exchange(options.progress, {}));
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+      if (!causes[i].empty()) failures.push_back({clips[i].id, clips[i].path, causes[i]});
+    }
+    std::erase_if(utterances, [](const Utterance& each) { return each.speech_s == 0; });
+  }
+
+  void deal() {
+    const std::uint64_t seed = clip_seed(options.seed, "dialogues", options.epoch);
+    // Short conversations are left out, unless the clips make no others.
+    double shortest_s = 0.8 * options.duration_s;
+    constexpr int tries = 8;
+    int fruitless = 0;
+    for (std::uint64_t round = 0; scripts.size() < std::max<std::size_t>(options.count, 1);
+         ++round) {
+      const auto dealt =
+          detail::deal_scripts(utterances, options, shortest_s, derive_seed(seed, round));
+      scripts.insert(scripts.end(), dealt.begin(), dealt.end());
+      if (!scripts.empty() || ++fruitless < tries) continue;
+      if (shortest_s == 0) refuse();
+      shortest_s = 0;
+      fruitless = 0;
+    }
+    if (options.count > 0) scripts.resize(options.count);
+  }
+
+  [[noreturn]] void refuse() const {
+    fail(
+        "these clips make no conversation of {} speakers within {} s with an overlap of {}; allow "
+        "a "
+        "longer duration or less overlap{}",
+        options.speakers, options.duration_s, options.overlap,
+        failures.empty() ? ""
+                         : fmt::format(" ({} clips failed, such as '{}': {})", failures.size(),
+                                       failures[0].id, failures[0].cause));
+  }
+
+  void list_unused() {
+    std::vector<bool> used(utterances.size());
+    for (const detail::Script& script : scripts) {
+      for (const std::size_t index : script.utterances) used[index] = true;
+    }
+    for (std::size_t i = 0; i < used.size(); ++i) {
+      if (!used[i]) unused.push_back(utterances[i].clip->id);
+    }
+  }
+
+  DialogueOptions options;
+  std::vector<Clip> clips;  ///< Sorted by id.
+  std::vector<Utterance> utterances;
+  std::vector<detail::Script> scripts;
+  std::vector<ClipFailure> failures;
+  std::vector<std::string> unused;
+};
+
+Dialogues::Dialogues(std::span<const Clip> clips, DialogueOptions options) {
+  auto state = std::make_shared<State>();
+  state->options = checked_dialogue_options(std::move(options));
+  check_speakers(clips, state->options.speakers);
+  detail::check_distinct_ids(clips);
+  state->clips.assign(clips.begin(), clips.end());
+  std::ranges::sort(state->clips, {}, &Clip::id);
+  state->read_utterances();
+  state->deal();
+  state->list_unused();
+  state_ = std::move(state);
+}
+
+std::size_t Dialogues::size() const { return state_->scripts.size(); }
+const std::vector<ClipFailure>& Dialogues::failures() const { return state_->failures; }
+const std::vector<std::string>& Dialogues::unused() const { return state_->unused; }
+
+Dialogue Dialogues::operator[](std::size_t index) const {
+  if (index >= size()) fail("there is no conversation {}; there are {}, from 0", index, size());
+  return detail::mix_dialogue(dialogue_id(index), state_->scripts[index], state_->utterances,
+                              state_->options);
+}
+
+AugmentSummary Dialogues::write(const std::filesystem::path& folder,
+                                const AugmentOptions& options) const {
+  const DialogueOptions& given = state_->options;
+  detail::CorpusJob job{.inputs = state_->clips, .graphs = given.graphs};
+  job.settings = Value::Map{{"seed for the turns", given.seed},
+                            {"epoch", given.epoch},
+                            {"count", given.count},
+                            {"duration", given.duration_s},
+                            {"number of speakers", given.speakers},
+                            {"overlap", given.overlap},
+                            {"pause", Value::List{given.min_pause_s, given.max_pause_s}},
+                            {"sample rate", given.sample_rate}};
+  std::vector<Clip> outputs(size());
+  for (std::size_t i = 0; i < size(); ++i) outputs[i].id = dialogue_id(i);
+  job.outputs = outputs;
+  const auto make = [&](const Clip& output) {
+    Dialogue dialogue = (*this)[&output - outputs.data()];
+    return detail::MadeClip{std::move(dialogue.audio), std::move(dialogue.fields)};
+  };
+  const auto write_own = [&](std::span<const Clip> own) {
+    return detail::write_made_clips(make, own, folder, options);
+  };
+  return detail::write_corpus(write_own, job, folder, options);
+}
+
+}  // namespace badline
