@@ -35,8 +35,8 @@ class G722BandJoiner {
       samples[2 * i] = static_cast<std::int16_t>(std::clamp(even[i] >> 11, -32768, 32767));
       samples[2 * i + 1] = static_cast<std::int16_t>(std::clamp(odd[i] >> 11, -32768, 32767));
     }
-    std::shift_left(sums_.begin(), sums_.end(), pairs);
-    std::shift_left(differences_.begin(), differences_.end(), pairs);
+    std::copy(sums_.begin() + pairs, sums_.end(), sums_.begin());
+    std::copy(differences_.begin() + pairs, differences_.end(), differences_.begin());
   }
 
  private:
@@ -98,7 +98,8 @@ class G722Codec : public FrameCodec {
   }
 
   void remember(std::span<const float> frame) {
-    std::ranges::copy(frame, std::shift_left(played_.begin(), played_.end(), frame_samples));
+    std::ranges::copy(frame,
+                      std::copy(played_.begin() + frame_samples, played_.end(), played_.begin()));
   }
 
   CodecState<g722_encode_state_t, g722_encode_free> encoder_;

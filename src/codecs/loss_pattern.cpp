@@ -18,7 +18,7 @@ bool read_loss_marks(std::string_view word, std::vector<bool>& lost) {
     for (const char mark : word) lost.push_back(mark == '1');
     return true;
   }
-  const auto number = parse_number(word);
+  const double number = parse_number(word).value_or(-1);
   lost.push_back(number == 1);
   return number == 0 || number == 1;
 }

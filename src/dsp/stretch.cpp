@@ -61,7 +61,7 @@ std::vector<float> stretch(std::span<const float> input, int sample_rate, double
   calls.set_channels(stretcher, 1);
   calls.set_sample_rate(stretcher, sample_rate);
   // The numbers of SoundTouch.h's settings, and the values that its manual gives for speech.
-  enum Setting { anti_alias = 0, sequence_ms = 3, seek_window_ms = 4, overlap_ms = 5 };
+  enum { anti_alias = 0, sequence_ms = 3, seek_window_ms = 4, overlap_ms = 5 };
   constexpr int piece_ms = 40;
   calls.set(stretcher, anti_alias, 0);
   calls.set(stretcher, sequence_ms, piece_ms);

@@ -54,7 +54,7 @@ void apply_dtmf(StepContext& step) {
         std::llround((step.number("start_s") + static_cast<double>(played) * period_s) * rate);
     if (start >= step.samples().size()) break;
     make_dtmf_tone(key, tone);
-    std::vector<float> sound = resample(tone, dtmf_rate, rate);
+    std::vector<float> sound = badline::resample(tone, dtmf_rate, rate);
     add_burst(step.samples(), start, sound, gain, rate / 1000);
     ++played;
   }

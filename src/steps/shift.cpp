@@ -9,10 +9,12 @@ namespace {
 void apply_shift(StepContext& step) {
   std::vector<float>& samples = step.samples();
   const std::ptrdiff_t by = std::lround(step.number("shift_ms") * step.sample_rate() / 1000);
+  const std::ptrdiff_t cut = std::min(std::abs(by), std::ssize(samples));
   if (by > 0) {
-    std::fill(samples.begin(), std::shift_right(samples.begin(), samples.end(), by), 0.0F);
-  } else {
-    std::fill(std::shift_left(samples.begin(), samples.end(), -by), samples.end(), 0.0F);
+    std::copy_backward(samples.begin(), samples.end() - cut, samples.end());
+    std::fill_n(samples.begin(), cut, 0.0F);
+  } else if (by < 0) {
+    std::fill_n(std::copy(samples.begin() + cut, samples.end(), samples.begin()), cut, 0.0F);
   }
   step.record_time_map(1, static_cast<double>(by) / step.sample_rate());
 }

@@ -130,7 +130,7 @@ std::string html_spectrogram(std::span<const float> samples, int sample_rate, do
 std::string html_audio_player(std::span<const float> samples, int sample_rate) {
   // Browsers and FLAC both take rates in this range, and lossy coding would add damage of its own.
   const int rate = std::clamp(sample_rate, 8000, 48000);
-  std::vector<float> playable = resample(samples, sample_rate, rate);
+  std::vector<float> playable = badline::resample(samples, sample_rate, rate);
   fit_full_scale(playable);
   const ScratchFolder folder;
   const std::filesystem::path file = folder.path() / "clip.flac";
