@@ -24,7 +24,8 @@ class NarrowbandConcealer {
 
   void fill(std::span<float> frame) {
     // SpanDSP would straighten its ring buffer with a memcpy whose ends overlap.
-    std::ranges::rotate(state_.history, state_.history + std::exchange(state_.buf_ptr, 0));
+    std::rotate(std::begin(state_.history), state_.history + std::exchange(state_.buf_ptr, 0),
+                std::end(state_.history));
     std::vector<std::int16_t> made(frame.size());
     plc_fillin(&state_, made.data(), static_cast<int>(made.size()));
     from_int16(made, frame.data());
