@@ -13,3 +13,10 @@ foreach(example IN ITEMS
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE badline::badline)
 endforeach()
+
+find_package(GTest QUIET)
+if(GTest_FOUND)
+  add_executable(robustness_test robustness_test.cpp)
+  target_link_libraries(robustness_test PRIVATE badline::badline GTest::gtest_main)
+  add_test(NAME Example.GatesARecognizer COMMAND robustness_test)
+endif()

@@ -109,6 +109,7 @@ class SweepChart {
       legend += fmt::format(R"( <span class="{}">&#9679; {}</span>)", colour,
                             html_escaped(lines_[i].first));
     }
+    if (clean_) legend += " &middot; dashed: " + html_escaped(clean_->at("name").string());
     return "<figure><figcaption>" + html_escaped(name) + legend + "</figcaption>" +
            svg_image(right + 20, bottom + 42, "WER against " + parameter_, shapes) + "</figure>\n";
   }
@@ -148,8 +149,7 @@ class SweepChart {
     }
     if (!clean_) return shapes;
     const double y = y_at(PlottedWer(*clean_).value);
-    return shapes + svg_line("clean", left, y, right, y) +
-           svg_text(right, y + 13, "end", clean_->at("name").string());
+    return shapes + svg_line("clean", left, y, right, y);
   }
 
   std::string curve(const std::vector<const Value*>& entries) const {

@@ -1,0 +1,128 @@
+import pickle
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import read_rows, write_rows
+
+import badline
+
+LIBRIVOX = Path("/usr/share/pocketsphinx/test/data/librivox")
+
+
+def make_listener():
+    def listener(audios):
+        """Says more words the more of a clip lies above 1 kHz."""
+        shares = (np.abs(np.diff(audio)).sum() / np.abs(audio).sum() for audio in audios)
+        return ["this is clip" + " uh" * int(10 * share) for share in shares]
+
+    return listener
+
+
+def untimed(report):
+    return {
+        **report.data,
+        "conditions": [{**c, "real_time_factor": 0} for c in report.data["conditions"]],
+    }
+
+
+def test_a_callable_gives_one_report_at_any_batch_size_and_threads(manifest, tmp_path):
+    batches = []
+
+    def listener(audios):
+        assert threading.current_thread() is threading.main_thread()
+        assert all(audio.dtype == np.float32 for audio in audios)
+        batches.append(len(audios))
+        return make_listener()(audios)
+
+    report = badline.evaluate(
+        manifest, listener, output=tmp_path, by="speaker", batch_size=8, threads=2
+    )
+    assert max(batches) == 8
+    assert untimed(report) == untimed(
+        badline.evaluate(manifest, make_listener(), by="speaker", threads=1)
+    )
+    assert report["clean"].words == 4 * 23
+    assert report["g711"].wer_interval[0] < report["g711"].wer < report["g711"].wer_interval[1]
+    assert badline.Report.load(tmp_path).data == pickle.loads(pickle.dumps(report)).data
+
+
+@pytest.mark.parametrize(
+    ("recognizer", "cause"),
+    [
+        (lambda audios: 1 / 0, "ZeroDivisionError: division by zero"),
+        (lambda audios: "text", "must return a list of strings"),
+        (lambda audios: [], "returned 0 transcripts for 1 clips"),
+    ],
+)
+def test_failures_are_counted_and_warned_of(manifest, recognizer, cause):
+    with pytest.warns(UserWarning, match=cause):
+        report = badline.evaluate(manifest, recognizer)
+    assert (report["clean"].failed, report["clean"].empty) == (23, 0)
+    with pytest.raises(AssertionError, match="23 of 23 clips failed"):
+        report.check(max_wer={"clean": 1})
+
+
+def test_ctrl_c_stops_a_run_that_then_resumes(manifest, tmp_path):
+    heard = []
+
+    def listener(audios):
+        heard.append(1)
+        if len(heard) == 11:
+            raise KeyboardInterrupt
+        return ["this is"]
+
+    with pytest.raises(KeyboardInterrupt):
+        badline.evaluate(manifest, listener, output=tmp_path, model_id="v1")
+    assert len(read_rows(tmp_path / "hypotheses.jsonl")) == 10
+    assert badline.evaluate(manifest, listener, output=tmp_path, model_id="v1")["g711"].wer == 0.5
+    assert len(heard) == 4 * 23 + 1
+    assert badline.evaluate(manifest, lambda _: ["this"], output=tmp_path)["g711"].wer == 0.75
+
+
+def test_compares_and_gates(manifest):
+    good, bad = (badline.evaluate(manifest, lambda _, t=text: [t]) for text in ("this is", "this"))
+    assert badline.compare(good, bad).data["conditions"][0]["reports"][1]["verdict"] == "worse"
+    assert "better" in badline.compare(bad, good, names=["old", "new"]).table("markdown")
+    good.check(baseline=bad, max_wer={"g711": 0.5})
+    with pytest.raises(AssertionError, match=r"clean: WER is 75\.00% against the baseline's 50"):
+        bad.check(baseline=good)
+    with pytest.raises(TypeError, match="'sead'"):
+        badline.evaluate(manifest, "pocketsphinx", sead=1)
+
+
+def test_scores_a_rendered_manifest_with_predictions(manifest, tmp_path):
+    rows = read_rows(badline.render_conditions(manifest, output=tmp_path / "audio"))
+    predictions = write_rows(
+        tmp_path / "out.json", [{**row, "pred_text": "this is"} for row in rows]
+    )
+    assert badline.evaluate_hypotheses(manifest, predictions)["opus-8k"].wer == 0.5
+
+
+def test_ray_gives_the_same_report(manifest, ray_cluster, tmp_path):
+    import ray
+
+    def make():
+        return lambda audios: [f"this is clip {int(np.abs(audio).sum()) % 23}" for audio in audios]
+
+    assert ray.is_initialized()
+    spread = badline.evaluate_on_ray(manifest, make, shards=3, output=tmp_path, seed=4)
+    assert untimed(spread) == untimed(badline.evaluate(manifest, make(), seed=4))
+
+
+def test_the_transformers_adapter_hears_a_clip_the_same_in_any_company():
+    torch = pytest.importorskip("torch")
+    recognizer = badline.TransformersRecognizer("openai/whisper-tiny", language="en", batch_size=2)
+    clips = [badline.load(next(LIBRIVOX.glob(f"*{end}.wav")))[0] for end in ("0880", "0930")]
+    together = recognizer(clips)
+    assert badline.score("he was not an ill disposed young man", together[0]).wer < 0.5
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1 if threads > 1 else 2)
+    try:
+        assert recognizer(clips[1:]) == together[1:]
+    finally:
+        torch.set_num_threads(threads)
+    before = recognizer.fingerprint
+    next(recognizer.model.parameters()).data.view(-1)[0] += 1
+    assert recognizer.fingerprint != before
