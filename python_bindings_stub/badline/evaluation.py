@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from badline._checks import AnyPath, whole_number
 from badline._core import evaluation as _native
 from badline.bank import BankSource, as_bank, native_bank
+from badline.manifest import ClipSource, as_clips
 from badline.recognizers import RecognizerSettings, RecognizerSource, native_recognizer
 from badline.report import Report
 from badline.scoring import TextRules, field_names, native_normalizer
@@ -44,13 +45,15 @@ class EvalOptions(JobOptions, RecognizerSettings, total=False):
 
 
 def _inputs(
-    manifest: AnyPath, conditions: ConditionSource, options: Mapping[str, Any]
+    manifest: ClipSource, conditions: ConditionSource, options: Mapping[str, Any]
 ) -> dict[str, Any]:
     for name in options.keys() - JobOptions.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
     rules = {name: options[name] for name in options.keys() & TextRules.__optional_keys__}
+    clips = as_clips(manifest)
     inputs = {
-        "manifest": manifest,
+        "manifest": clips.source,
+        "clips": clips._native,
         "conditions": conditions,
         "normalizer": native_normalizer(**rules),
         "output": options.get("output"),
@@ -73,7 +76,7 @@ def _warn_of(causes: list[str]) -> None:
 
 
 def evaluate(
-    manifest: AnyPath,
+    manifest: ClipSource,
     recognizer: RecognizerSource,
     conditions: ConditionSource = "phone-table",
     **options: Unpack[EvalOptions],
@@ -95,7 +98,7 @@ def evaluate(
 
 
 def render_conditions(
-    manifest: AnyPath,
+    manifest: ClipSource,
     conditions: ConditionSource = "phone-table",
     *,
     overwrite: bool = False,
@@ -108,7 +111,7 @@ def render_conditions(
 
 
 def evaluate_hypotheses(
-    manifest: AnyPath,
+    manifest: ClipSource,
     hypotheses: AnyPath | Iterable[AnyPath],
     conditions: ConditionSource = "phone-table",
     *,

@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from badline._checks import AnyPath, whole_number
+from badline._checks import whole_number
 from badline.errors import UsageError
 from badline.evaluation import ConditionSource, EvalOptions, evaluate, evaluate_hypotheses
+from badline.manifest import ClipSource, as_clips
 from badline.recognizers import RecognizerSettings, Transcriber
 from badline.report import Report
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _hypotheses_of_shard(
-    manifest: Path,
+    manifest: ClipSource,
     make_recognizer: str | Callable[[], Transcriber],
     conditions: ConditionSource,
     options: dict[str, Any],
@@ -42,7 +43,7 @@ def _seen_from_anywhere(value: Any) -> Any:
 
 
 def evaluate_on_ray(
-    manifest: AnyPath,
+    manifest: ClipSource,
     make_recognizer: str | Callable[[], Transcriber],
     conditions: ConditionSource = "phone-table",
     *,
@@ -70,7 +71,7 @@ def evaluate_on_ray(
     task_options = {"num_cpus": 1, **(resources or {})}
     share = {"threads": max(1, int(task_options["num_cpus"])), **job, "progress": None}
     task = ray.remote(_hypotheses_of_shard).options(**task_options)
-    source = Path(manifest).absolute()
+    source = as_clips(manifest)
     parts = ray.get(
         [task.remote(source, make_recognizer, conditions, share, i, shards) for i in range(shards)]
     )

@@ -1,6 +1,7 @@
 #include <nanobind/stl/map.h>
 
 #include "badline/evaluate.hpp"
+#include "clip_list.hpp"
 #include "convert.hpp"
 
 namespace badline::python {
@@ -29,12 +30,12 @@ struct EvalInputs {
     options.progress = interruptible(given["progress"]);
     const Value set = to_value(given["conditions"]);
     conditions = set.is_string() ? load_conditions(set.string()) : make_conditions(set);
-    clips = without_gil([&] { return read_clips(options.input); });
+    clips = nb::cast<const ClipList&>(given["clips"]).clips;
   }
 
   EvalOptions options;
   std::vector<Condition> conditions;
-  std::vector<Clip> clips;
+  std::span<const Clip> clips;
 };
 
 void bind_reports(nb::module_& module) {

@@ -101,12 +101,9 @@ def test_scores_a_rendered_manifest_with_predictions(manifest, tmp_path):
 
 
 def test_ray_gives_the_same_report(manifest, ray_cluster, tmp_path):
-    import ray
-
     def make():
         return lambda audios: [f"this is clip {int(np.abs(audio).sum()) % 23}" for audio in audios]
 
-    assert ray.is_initialized()
     spread = badline.evaluate_on_ray(manifest, make, shards=3, output=tmp_path, seed=4)
     assert untimed(spread) == untimed(badline.evaluate(manifest, make(), seed=4))
 

@@ -1,8 +1,8 @@
 #include "eval/job.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "augment/clip_writer.hpp"
 #include "augment/output_folder.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
@@ -27,14 +27,6 @@ std::string reference_of(const Clip& clip) {
   return text->to_text();
 }
 
-template <class Item>
-void require_distinct(std::span<const Item> items, std::string Item::*key, std::string_view what) {
-  std::set<std::string_view> seen;
-  for (const Item& item : items) {
-    if (!seen.insert(item.*key).second) fail("two {} '{}'", what, item.*key);
-  }
-}
-
 std::size_t assigned_condition(const EvalJob& job, const Clip& clip) {
   Random random(derive_seed(clip_seed(job.options.seed, clip.id, job.options.epoch), "condition"));
   if (random.below(3) == 0) return *job.clean;
@@ -48,8 +40,11 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
                  const EvalOptions& given)
     : options(given), all_clips(input), clips(given.shard.of(input)), conditions(condition_set) {
   if (input.empty() || conditions.empty()) fail("an evaluation needs a clip and a condition");
-  require_distinct(input, &Clip::id, "clips have the id");
-  require_distinct(conditions, &Condition::name, "conditions have the name");
+  check_distinct_ids(input);
+  for (const Condition& condition : conditions) {
+    if (std::ranges::count(conditions, condition.name, &Condition::name) == 1) continue;
+    fail("two conditions have the name '{}'", condition.name);
+  }
   thread_count(options.threads);
   bootstrap({}, {}, {.resamples = options.resamples});
   constexpr std::size_t max_worst_clips = 200;
@@ -84,10 +79,8 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
 }
 
 std::optional<Output> EvalJob::degrade(const Trial& trial, Outcome& outcome) const {
-  const Clip& clip = clips[trial.clip];
   try {
-    Output output = graphs[trial.condition](clip, options.epoch);
-    if (output.audio.empty()) fail<AudioError>("{}: it holds no audio", clip.path);
+    Output output = degrade_clip(graphs[trial.condition], clips[trial.clip], options.epoch);
     outcome.audio_hash = Fingerprint().add_samples(output.audio, output.sample_rate).hex();
     outcome.trace = output.trace.to_json();
     outcome.duration_s = static_cast<double>(output.audio.size()) / output.sample_rate;

@@ -1,20 +1,16 @@
 #include <set>
 
+#include "augment/clip_writer.hpp"
 #include "augment/output_folder.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "eval/fingerprint.hpp"
 #include "eval/job.hpp"
 
 namespace badline {
 namespace {
 
 Value describe_rendering(const detail::EvalJob& job) {
-  const auto ids_of = [](std::span<const Clip> clips) {
-    detail::Fingerprint ids;
-    for (const Clip& clip : clips) ids.add(clip.id);
-    return ids.hex();
-  };
+  const auto ids_of = detail::fingerprint_of_ids;
   Value recipes = Value::Map{};
   for (const Condition& each : job.conditions) recipes[each.name] = each.recipe.definition();
   const EvalOptions& options = job.options;

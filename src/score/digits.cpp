@@ -10,9 +10,6 @@ namespace badline::detail {
 
 std::vector<std::string> digit_sequences(std::string_view text,
                                          const std::vector<std::string>& digit_words) {
-  const auto may_be_digit = [](unsigned char byte) { return byte >= 0x80 || byte - 48U < 10; };
-  if (digit_words.empty() && std::ranges::none_of(text, may_be_digit)) return {};
-
   // A lone "one" is more often a pronoun or an article than a number to be dialled.
   constexpr std::size_t shortest_spelled = 3;
   std::vector<std::string> sequences;

@@ -108,8 +108,8 @@ std::size_t Aligner::fill(std::size_t max_errors) {
   return errors + rise_of(column_[first], (std::uint64_t{1} << (rows % 64)) - 1);
 }
 
-/// Computes a stretch of columns again from its checkpoint.
-void Aligner::refill(std::size_t stretch) {
+/// Computes a stretch of columns again from its checkpoint, for the first `rows` rows.
+void Aligner::refill(std::size_t stretch, std::size_t rows) {
   stretch_ = stretch;
   const std::size_t start = stretch * stride_;
   const std::size_t end = std::min(start + stride_, hypothesis_.size());
@@ -118,8 +118,8 @@ void Aligner::refill(std::size_t stretch) {
   std::copy_n(&checkpoints_[stretch * width_], width_, band);
   save(table_, 0, start);
   for (std::size_t column = start + 1; column <= end; ++column) {
-    pattern_.advance(column_.data(), first_block(column), last_block(column),
-                     hypothesis_[column - 1]);
+    pattern_.advance(column_.data(), first_block(column),
+                     std::min(last_block(column), rows / 64 + 1), hypothesis_[column - 1]);
     save(table_, column - start, column);
   }
 }
@@ -138,7 +138,7 @@ Edits Aligner::trace_back(std::vector<Edit>* path) {
   while (row > 0 || column > 0) {
     Edit edit = row > 0 ? Edit::deletion : Edit::insertion;
     if (row > 0 && column > 0) {
-      if (stretch_ == no_block || column <= stretch_ * stride_) refill((column - 1) / stride_);
+      if (stretch_ == no_block || column <= stretch_ * stride_) refill((column - 1) / stride_, row);
       if (stored(column, row - 1).plus) {
         edit = Edit::deletion;
       } else if (stored(column - 1, row - 1).minus) {

@@ -51,7 +51,7 @@ class Aligner {
   std::size_t last_block(std::size_t column) const;
   std::size_t fill(std::size_t max_errors);
   void save(std::vector<Block>& store, std::size_t slot, std::size_t column) const;
-  void refill(std::size_t stretch);
+  void refill(std::size_t stretch, std::size_t rows);
   Block stored(std::size_t column, std::size_t row) const;
   Edits trace_back(std::vector<Edit>* path);
 

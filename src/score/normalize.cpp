@@ -34,6 +34,7 @@ void add_folded(std::string_view text, Normalized& out) {
   char* const bytes = out.text.data();
   CharacterClass previous = space;
   bool in_quotes = false;
+  bool has_digits = false;
   for (std::size_t next = 0; next < text.size();) {
     std::size_t start = next;
     const char32_t character = next_character(text, next);
@@ -43,6 +44,7 @@ void add_folded(std::string_view text, Normalized& out) {
       bytes[size++] = character - 'A' < 26 ? character - 'A' + 'a' : text[start];
       while (++start < next) bytes[size++] = text[start];
       previous = kind;
+      has_digits |= kind == digit;
       continue;
     }
     if (kind == space) {
@@ -72,6 +74,7 @@ void add_folded(std::string_view text, Normalized& out) {
     previous = space;
   }
   out.text.resize(size);
+  out.has_digits |= has_digits;
 }
 
 void add_verbatim(std::string_view unit, Normalized& out) {

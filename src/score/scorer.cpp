@@ -126,6 +126,7 @@ class Scorer {
   }
 
   void count_digits(Scores& scores) const {
+    if (!reference_.has_digits && rules_.digit_words().empty()) return;
     const auto wanted = digit_sequences(reference_.text, rules_.digit_words());
     if (wanted.empty()) return;
     scores.digit_sequences = wanted.size();

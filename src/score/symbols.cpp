@@ -50,7 +50,9 @@ void SymbolPair::set_words(std::string_view reference_text, std::string_view hyp
 void SymbolPair::set_characters(std::string_view reference_text, std::string_view hypothesis_text) {
   // ASCII stands for itself, and other characters are numbered after it.
   constexpr Symbol ascii = 128;
-  const auto beyond_ascii = [](std::string_view text) { return is_ascii(text) ? 0 : text.size(); };
+  const auto beyond_ascii = [](std::string_view text) {
+    return is_ascii(text) ? 0 : text.size() / 2 + 1;
+  };
   Numbering number(characters_, slots_,
                    beyond_ascii(reference_text) + beyond_ascii(hypothesis_text));
   const auto convert = [&](std::string_view text, std::vector<Symbol>& symbols) {

@@ -20,6 +20,7 @@ struct Normalized {
 
   std::string text;  ///< One space between words.
   std::size_t words = 0;
+  bool has_digits = false;  ///< Known after the basic rules only.
   std::vector<Mark> marks;
   /// For each `<sc>`, how many words came before it.
   std::vector<std::size_t> changes;

@@ -14,9 +14,18 @@ char32_t next_wide_character(std::string_view text, std::size_t& next);
 /// The character at `next`, which moves past it. Bytes that are not UTF-8 give U+FFFD.
 inline char32_t next_character(std::string_view text, std::size_t& next) {
   const auto byte = static_cast<unsigned char>(text[next]);
-  if (byte >= 0x80) return next_wide_character(text, next);
-  ++next;
-  return byte;
+  if (byte < 0x80) return text[next++];
+  // Most scripts' characters take two or three bytes, and these first bytes have no illegal forms.
+  const auto trail = [&](std::size_t i) -> unsigned {
+    return next + i < text.size() ? static_cast<unsigned char>(text[next + i]) ^ 0x80 : 64;
+  };
+  if (const unsigned second = trail(1); second < 64) {
+    if (byte >= 0xC2 && byte < 0xE0) return next += 2, (byte & 31) << 6 | second;
+    if (const unsigned third = trail(2); byte > 0xE0 && byte < 0xED && third < 64) {
+      return next += 3, (byte & 15) << 12 | second << 6 | third;
+    }
+  }
+  return next_wide_character(text, next);
 }
 
 void append_character(std::string& text, char32_t character);
@@ -44,7 +53,8 @@ int digit_value(char32_t character);
 /// ICU's name for a BCP 47 code. Throws UsageError if the code is not that of a language.
 std::string locale_for(const std::string& language);
 
-/// NFKC and lower case, without invisible formatting characters.
+/// NFKC and lower case, without invisible formatting characters. ASCII capitals may be left, where
+/// every language lowers them alike.
 std::string fold_text(std::string_view text, const std::string& locale);
 
 /// Without combining marks.

@@ -8,6 +8,7 @@ namespace badline::detail {
 void Normalized::clear() {
   text.clear();
   words = 0;
+  has_digits = false;
   marks.clear();
   changes.clear();
 }

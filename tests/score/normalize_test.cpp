@@ -21,6 +21,7 @@ TEST(Normalizer, KeepsMarksAndAccents) {
   for (const char* text : {"हिन्दी में", "ทำน้ำ ที่นี่", "മലയാളം", "kör kór kőr", "ťažký ľad", "한국어"}) {
     EXPECT_EQ(normalize(text), text);
   }
+  EXPECT_EQ(normalize("בָּ ทํา"), normalize("\u05D1\u05BC\u05B8 ทำ"));
   EXPECT_EQ(normalize("Ko\u030Br"), "kőr");
   EXPECT_EQ(normalize("ᲡᲐᲥᲐᲠᲗᲕᲔᲚᲝ"), "საქართველო");
   EXPECT_EQ(normalize("ΟΔΟΣ। 好。"), "οδος 好");
