@@ -88,6 +88,9 @@ std::string decode_with_sherpa(const SherpaOnnxOfflineRecognizer* model,
   const std::unique_ptr<const SherpaOnnxOfflineStream, void (*)(const SherpaOnnxOfflineStream*)>
       stream(SherpaOnnxCreateOfflineStream(model), SherpaOnnxDestroyOfflineStream);
   if (!stream) throw RecognizerError("sherpa-onnx could not start a stream");
+  // Whisper is otherwise cut off at 6 tokens a second, and some scripts take 3 for each letter.
+  SherpaOnnxOfflineStreamSetOption(stream.get(), "max_tokens_per_second", "60");
+  SherpaOnnxOfflineStreamSetOption(stream.get(), "max_context_tokens", "440");
   SherpaOnnxAcceptWaveformOffline(stream.get(), RecognizerInfo().sample_rate, audio.data(),
                                   static_cast<std::int32_t>(audio.size()));
   SherpaOnnxDecodeOfflineStream(model, stream.get());
