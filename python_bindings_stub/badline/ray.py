@@ -73,11 +73,12 @@ def augment(
             {"first": first + done, "count": min(clips_per_task, total - done)}
             for done in range(0, total, clips_per_task)
         ]
+        most = min(most, len(tasks))
         parts = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map_batches(
             _Worker,
             fn_constructor_args=(ray.cloudpickle.dumps(job),),
             batch_size=1,
-            compute=ray.data.ActorPoolStrategy(min_size=1, max_size=min(most, len(tasks))),
+            compute=ray.data.ActorPoolStrategy(min_size=1, max_size=most, initial_size=most),
             num_cpus=threads,
         )
         by_first = {part["first"]: part["written"] for part in parts.iter_rows()}
