@@ -4,6 +4,7 @@
 # Stops with the command that installs whatever has been added to badline_missing.
 macro(badline_report_missing)
   if(badline_missing)
+    list(REMOVE_DUPLICATES badline_missing)
     list(JOIN badline_missing " " badline_missing)
     message(FATAL_ERROR "badline needs system libraries that are missing. On Debian or Ubuntu:\n"
                         "  sudo apt-get install ${badline_missing}\n")

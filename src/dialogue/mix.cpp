@@ -42,7 +42,7 @@ class DialogueMixer {
       if (side == sides_.size()) sides_.push_back({clip.speaker});
       Audio audio = load(clip);
       if (audio.sample_rate != rate_)
-        audio.samples = resample(audio.samples, audio.sample_rate, rate_);
+        audio.samples = badline::resample(audio.samples, audio.sample_rate, rate_);
       parts_.push_back({&utterances[index], std::move(audio.samples), side});
     }
   }

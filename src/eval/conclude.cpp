@@ -163,7 +163,7 @@ std::vector<WorstClip> worst_clips(const EvalJob& job, const ScoreGrid& grid,
         .id = job.clips[trial.clip].id,
         .condition = job.conditions[trial.condition].name,
         .alignment = align(outcomes[index]),
-        .clean_audio = resample(source.samples, source.sample_rate, degraded->sample_rate),
+        .clean_audio = badline::resample(source.samples, source.sample_rate, degraded->sample_rate),
         .degraded = *std::move(degraded)});
     if (clean[trial.clip]) entry.clean_alignment = align(*clean[trial.clip]);
   }

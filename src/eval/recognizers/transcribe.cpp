@@ -72,7 +72,7 @@ std::vector<Transcription> transcribe_clips(Recognizer& recognizer, const Recogn
   for (std::size_t clip = 0; clip < clips.size(); ++clip) {
     std::vector<float>& samples = clips[clip].samples;
     if (clips[clip].sample_rate != info.sample_rate) {
-      samples = resample(samples, clips[clip].sample_rate, info.sample_rate);
+      samples = badline::resample(samples, clips[clip].sample_rate, info.sample_rate);
     }
     fit_full_scale(samples);
     const double limit_s = info.max_duration_s > 0 ? info.max_duration_s : HUGE_VAL;
