@@ -104,17 +104,17 @@ std::vector<Transcript> rows_under(const detail::TableHeader& header, std::strin
   return rows;
 }
 
+[[noreturn]] void refuse_columns(const std::string& origin, std::size_t line) {
+  fail("{}:{}: expected an id and a text; other columns need a header that names 'id' and 'text'",
+       origin, line);
+}
+
 std::vector<Transcript> two_column_transcripts(std::string_view text, char delimiter,
                                                const std::string& origin) {
   std::vector<Transcript> rows;
   detail::read_table(text, delimiter, origin, [&](detail::TableRow& row) {
     while (row.cells.back().empty()) row.cells.pop_back();
-    if (row.cells.size() > 2 || row.cells[0].empty()) {
-      fail(
-          "{}:{}: expected an id and a text; other columns need a header that names 'id' and "
-          "'text'",
-          origin, row.line);
-    }
+    if (row.cells.size() > 2 || row.cells[0].empty()) refuse_columns(origin, row.line);
     row.cells.resize(2);
     rows.push_back({.id = row.cells[0], .text = row.cells[1], .line = row.line});
     return true;
@@ -168,6 +168,7 @@ std::vector<Transcript> read_transcripts(const std::filesystem::path& path, Side
     for (const detail::Line& line : lines) {
       const std::optional<Transcript> row = is_trn ? trn_transcript(line) : kaldi_transcript(line);
       if (!row) fail("{}:{}: a trn line must end with its id in brackets", origin, line.number);
+      if (!is_trn && row->text.find('\t') != std::string::npos) refuse_columns(origin, line.number);
       rows.push_back(*row);
     }
     return rows;

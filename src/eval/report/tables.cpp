@@ -38,6 +38,7 @@ bool any_has(const Value::List& entries, std::string_view count) {
 }
 
 std::string resampling_note(const Value& statistics) {
+  if (statistics.at("units").integer() < 2) return "There are too few clips for intervals.";
   return fmt::format("Intervals: 95%, from {} resamples of {} {}s.",
                      statistics.at("resamples").integer(), statistics.at("units").integer(),
                      statistics.at("unit").string());
