@@ -32,3 +32,4 @@
 #include "badline/trace.hpp"
 #include "badline/transcripts.hpp"
 #include "badline/version.hpp"
+#include "badline/write_manifest.hpp"

@@ -63,6 +63,15 @@ std::string decode_text(std::string bytes, const fs::path& path, std::size_t fir
   return bytes;
 }
 
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::write(descriptor, bytes.data(), bytes.size()));
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+  }
+  return true;
+}
+
 AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
   // Renaming over a device or a pipe, such as /dev/null, would destroy it.
   if (std::error_code unknown; fs::is_other(path_, unknown)) {
@@ -81,11 +90,8 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = TEMP_FAILURE_RETRY(::write(file_.get(), bytes.data(), bytes.size()));
-    if (count < 0) fail<Error>("cannot write {}: {}", path_.string(), system_reason());
-    bytes.remove_prefix(count);
-  }
+  if (write_all(file_.get(), bytes)) return;
+  fail<Error>("cannot write {}: {}", path_.string(), system_reason());
 }
 
 void AtomicFile::commit() {

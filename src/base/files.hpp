@@ -38,6 +38,9 @@ inline std::string read_text(const std::filesystem::path& path,
   return decode_text(read_file(path, max_bytes), path);
 }
 
+/// Returns false on a failure, which `errno` explains.
+bool write_all(int descriptor, std::string_view bytes);
+
 /// A file that takes its name only once it is whole. Failures throw Error.
 class AtomicFile {
  public:

@@ -11,8 +11,8 @@ namespace {
 
 class CellReader {
  public:
-  CellReader(std::string_view text, char delimiter, std::string_view origin)
-      : rest_(text), delimiter_(delimiter), origin_(origin) {}
+  CellReader(std::string_view text, char delimiter, std::string_view origin, std::size_t line)
+      : rest_(text), delimiter_(delimiter), origin_(origin), line_(line) {}
 
   bool done() const { return rest_.empty(); }
   std::size_t line() const { return line_; }
@@ -71,14 +71,14 @@ class CellReader {
   std::string_view rest_;
   char delimiter_;
   std::string_view origin_;
-  std::size_t line_ = 1;
+  std::size_t line_;
 };
 
 }  // namespace
 
 void read_table(std::string_view text, char delimiter, std::string_view origin,
-                const std::function<bool(TableRow&)>& visit) {
-  CellReader reader(text, delimiter, origin);
+                const std::function<bool(TableRow&)>& visit, std::size_t first_line) {
+  CellReader reader(text, delimiter, origin, first_line);
   TableRow row;
   while (!reader.done()) {
     row.line = reader.line();

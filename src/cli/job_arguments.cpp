@@ -1,6 +1,7 @@
 #include "cli/job_arguments.hpp"
 
 #include "base/fail.hpp"
+#include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/terminal.hpp"
 
@@ -26,6 +27,24 @@ int channel_numbered(const std::string& text) {
 }
 
 }  // namespace
+
+Argument manifest_format_argument(std::string& format) {
+  return {.names = "--manifest-format",
+          .target = &format,
+          .help = "The layout to write",
+          .choices = {"nemo", "kaldi", "lhotse"}};
+}
+
+std::vector<std::string> comma_separated(const std::vector<std::string>& lists) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists) {
+    detail::read_table(list, ',', "--by", [&](const detail::TableRow& row) {
+      names.insert(names.end(), row.cells.begin(), row.cells.end());
+      return true;
+    });
+  }
+  return names;
+}
 
 std::vector<Argument> ReadArguments::after(std::vector<Argument> own) {
   own.insert(

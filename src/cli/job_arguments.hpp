@@ -10,6 +10,11 @@
 
 namespace badline::cli {
 
+Argument manifest_format_argument(std::string& format);
+
+/// The words of an option that may be repeated or joined by commas.
+std::vector<std::string> comma_separated(const std::vector<std::string>& lists);
+
 /// The options of every command that reads a corpus.
 struct ReadArguments {
   std::string channel;

@@ -6,12 +6,15 @@
 #include <span>
 #include <vector>
 
-#include "badline/audio.hpp"
+#include "badline/manifest.hpp"
 
 namespace badline::detail {
 
 /// No clip may have more samples: 37 hours at 16 kHz.
 inline constexpr std::size_t max_clip_samples = std::size_t{1} << 31;
+
+/// How far a segment may run past its recording, as rounded durations do.
+inline constexpr double max_overshoot_s = 0.5;
 
 /// Throws AudioError unless the rate is within the library's limits.
 void check_sample_rate(int sample_rate);
@@ -27,11 +30,14 @@ struct FrameRange {
 /// An open recording, read as mono. Faults throw AudioError, starting with the path.
 class AudioReader {
  public:
-  explicit AudioReader(const std::filesystem::path& path);
+  /// Opens the clip's recording and channel. `again` says that it will be opened more than once,
+  /// which is assumed of a clip that is part of its recording.
+  explicit AudioReader(const Clip& clip, bool again = false);
   ~AudioReader();
 
   int sample_rate() const;
-  /// Where a segment lies. It may overshoot the end by a little, as rounded durations do.
+  int channels() const;
+  /// Where a segment lies.
   FrameRange locate(const Segment& segment);
   std::vector<float> read(const Segment& segment);
   /// Exactly these frames, from a range that `locate` gave.

@@ -1,18 +1,13 @@
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdio>
-#include <cstring>
+#include <numeric>
 #include <optional>
 
 #include "base/fail.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "corpus/audio_file.hpp"
-#include "corpus/sound_file.hpp"
+#include "corpus/recording.hpp"
 #include "dsp/resample.hpp"
 #include "dsp/vector_math.hpp"
 
@@ -27,53 +22,42 @@ void check_sample_rate(int sample_rate) {
 }
 
 bool is_audio_file(const std::filesystem::path& path) {
-  // Formats that cannot be read are listed too, so that their files are reported and not skipped.
-  constexpr std::array extensions = {".aac",  ".aif",  ".aifc", ".aiff", ".amr",  ".au",
-                                     ".caf",  ".flac", ".m4a",  ".mka",  ".mp3",  ".mp4",
-                                     ".nist", ".oga",  ".ogg",  ".opus", ".rf64", ".sph",
-                                     ".w64",  ".wav",  ".webm", ".wma"};
+  constexpr std::array extensions = {
+      ".3gp", ".aac",  ".aif", ".aifc", ".aiff", ".amr",  ".ape", ".au",   ".avi",
+      ".caf", ".flac", ".flv", ".m4a",  ".m4b",  ".m4v",  ".mka", ".mkv",  ".mov",
+      ".mp2", ".mp3",  ".mp4", ".mpg",  ".nist", ".oga",  ".ogg", ".opus", ".rf64",
+      ".shn", ".sph",  ".w64", ".wav",  ".wave", ".webm", ".wma", ".wmv",  ".wv"};
   const std::string extension = ascii_lower(path.extension().string());
   return std::ranges::find(extensions, extension) != extensions.end();
 }
 
 struct AudioReader::File {
+  File(const Clip& clip, bool again)
+      : path(clip.path),
+        channel(clip.segment.channel),
+        recording(clip.path, clip.source, again || clip.segment != Segment()) {
+    if (channel && (*channel < 0 || *channel >= info.channels)) {
+      fail<AudioError>("there is no channel {}: it has {}, counted from 0", *channel,
+                       info.channels);
+    }
+  }
+
   std::string path;
-  FileDescriptor descriptor;
-  std::size_t bytes = 0;
-  SF_INFO info{};
-  SoundFile sound;
+  std::optional<int> channel;
+  Recording recording;
+  const SF_INFO& info = recording.info();
   std::size_t position = 0;
 
-  [[noreturn]] void refuse(std::string_view cause) const {
-    fail<AudioError>("{}: {}", path, cause);
-  }
+  [[noreturn]] static void refuse(const std::string& cause) { throw AudioError(cause); }
 
-  int container() const { return info.format & SF_FORMAT_TYPEMASK; }
-
-  /// MP3 and Ogg have no exact count in their headers, nor has FLAC that was written to a pipe.
-  std::optional<std::size_t> stated_frames() const {
-    const bool known = container() != SF_FORMAT_MPEG && container() != SF_FORMAT_OGG &&
-                       info.frames != SF_COUNT_MAX && info.seekable;
-    return known ? std::optional<std::size_t>(info.frames) : std::nullopt;
-  }
-
-  /// libsndfile reads what there is of a cut-off WAV or AIFF file, and tells only its log.
-  void check_not_truncated() const {
-    std::array<char, 2048> log{};
-    sf_command(sound.get(), SFC_GET_LOG_INFO, log.data(), log.size());
-    for (const char* chunk : {"\ndata : ", "\n SSND : "}) {
-      const char* const line = std::strstr(log.data(), chunk);
-      long long stated = 0;
-      long long present = 0;
-      if (!line ||
-          std::sscanf(line + std::strlen(chunk), "%lld (should be %lld)", &stated, &present) != 2) {
-        continue;
-      }
-      constexpr long long unknown_size = 0x7F000000;  // And up: what writers to a pipe put.
-      if (stated > present + 1 && stated < unknown_size) {
-        refuse(fmt::format("truncated: it has {} of the {} bytes of audio that its header states",
-                           present, stated));
-      }
+  /// Leaves `frames` mono samples at the start of `floats`.
+  void make_mono(std::vector<float>& floats, std::size_t frames) const {
+    const std::size_t channels = info.channels;
+    for (std::size_t frame = 0; channels > 1 && frame < frames; ++frame) {
+      const float* const samples = &floats[frame * channels];
+      floats[frame] = channel ? samples[*channel]
+                              : std::accumulate(samples, samples + channels, 0.0F) /
+                                    static_cast<float>(channels);
     }
   }
 
@@ -88,21 +72,16 @@ struct AudioReader::File {
     std::size_t done = 0;
     while (done < count) {
       const auto wanted = static_cast<sf_count_t>(std::min(block, count - done));
-      const std::size_t got = sixteen_bits ? sf_readf_short(sound.get(), shorts.data(), wanted)
-                                           : sf_readf_float(sound.get(), floats.data(), wanted);
-      if (sf_error(sound.get()) != SF_ERR_NO_ERROR) {
-        refuse(fmt::format("damaged or truncated: {}", sf_strerror(sound.get())));
-      }
+      const std::size_t got = sixteen_bits
+                                  ? sf_readf_short(recording.sound(), shorts.data(), wanted)
+                                  : sf_readf_float(recording.sound(), floats.data(), wanted);
+      recording.check_read();
       if (got == 0) break;
       done += got;
       if (!mono) continue;
       if (done > max_clip_samples) refuse(fmt::format("more than {} samples", max_clip_samples));
       if (sixteen_bits) from_int16({shorts.data(), got * channels}, floats.data());
-      for (std::size_t frame = 0; channels > 1 && frame < got; ++frame) {
-        float sum = 0;
-        for (std::size_t c = 0; c < channels; ++c) sum += floats[frame * channels + c];
-        floats[frame] = sum / static_cast<float>(channels);
-      }
+      make_mono(floats, got);
       if (!sixteen_bits && !std::isfinite(peak({floats.data(), got}))) {
         refuse("it holds samples that are NaN or infinite");
       }
@@ -114,14 +93,12 @@ struct AudioReader::File {
 
   void seek(std::size_t frame) {
     if (frame == position) return;
-    if (sf_seek(sound.get(), static_cast<sf_count_t>(frame), SEEK_SET) >= 0) {
-      position = frame;
-    } else if (frame < position || info.seekable) {
+    if (!recording.stated_frames()) recording.make_seekable();
+    if (sf_seek(recording.sound(), static_cast<sf_count_t>(frame), SEEK_SET) < 0) {
       refuse(fmt::format("cannot reach {} s; the file is shorter than that, or damaged",
                          static_cast<double>(frame) / info.samplerate));
-    } else {
-      advance(frame - position, nullptr);
     }
+    position = frame;
   }
 
   /// The frames that a segment asks for. An open end is SIZE_MAX.
@@ -135,15 +112,15 @@ struct AudioReader::File {
 
   /// How much of a range the file should hold, by its header.
   std::optional<std::size_t> stated_count(FrameRange range) const {
-    const auto total = stated_frames();
+    const auto total = recording.stated_frames();
     if (!total) return std::nullopt;
     return std::min(range.count, *total - std::min(*total, range.start));
   }
 
   void check_inside(FrameRange range, std::size_t found, std::size_t end) const {
-    constexpr double rounding_s = 0.5;
     const double rate = info.samplerate;
-    const bool overshoots = range.count != SIZE_MAX && (range.count - found) / rate > rounding_s;
+    const bool overshoots =
+        range.count != SIZE_MAX && (range.count - found) / rate > max_overshoot_s;
     if (overshoots || (found == 0 && range.start > 0 && range.count > 0)) {
       refuse(fmt::format("the segment from {} s runs past the recording's end at {} s",
                          range.start / rate, end / rate));
@@ -153,11 +130,15 @@ struct AudioReader::File {
   /// Reads or counts a segment.
   FrameRange scan(const Segment& segment, std::vector<float>* mono) {
     const FrameRange range = wanted(segment);
+    if (range.start != position && !recording.stated_frames()) {
+      recording.make_seekable();
+      position = 0;
+    }
     const auto stated = stated_count(range);
     if (stated) check_inside(range, *stated, info.frames);
     if (stated && !mono) return {range.start, *stated};
     // A header can lie, so the file's size bounds what is allocated on its word.
-    if (stated) mono->reserve(std::min(*stated, 8 * bytes));
+    if (stated) mono->reserve(std::min(*stated, 8 * recording.bytes()));
     seek(range.start);
     const std::size_t found = advance(stated.value_or(range.count), mono);
     if (stated && found < *stated) refuse("truncated: it ends before its header says it does");
@@ -166,56 +147,59 @@ struct AudioReader::File {
   }
 };
 
-AudioReader::AudioReader(const std::filesystem::path& path) : file_(std::make_unique<File>()) {
-  File& file = *file_;
-  file.path = path.string();
-  // Without O_NONBLOCK, opening a named pipe would wait for ever.
-  file.descriptor = FileDescriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status {};
-  if (!file.descriptor || ::fstat(file.descriptor.get(), &status) != 0) {
-    file.refuse(system_reason());
-  }
-  if (!S_ISREG(status.st_mode)) file.refuse("not a regular file");
-  file.bytes = status.st_size;
-  if (file.bytes == 0) file.refuse("the file is empty");
-  std::string cause;
-  file.sound = open_sound_file(file.descriptor.get(), SFM_READ, file.info, cause);
-  if (!file.sound) file.refuse("cannot be read as audio: " + cause);
-  file.check_not_truncated();
+namespace {
+
+template <class Action>
+auto naming_recording(const std::string& path, const Action& action) {
   try {
-    check_sample_rate(file.info.samplerate);
+    return action();
   } catch (const AudioError& error) {
-    file.refuse(error.what());
+    fail<AudioError>("{}: {}", path, error.what());
   }
 }
+
+}  // namespace
+
+AudioReader::AudioReader(const Clip& clip, bool again)
+    : file_(naming_recording(clip.path, [&] { return std::make_unique<File>(clip, again); })) {}
 
 AudioReader::~AudioReader() = default;
 
 int AudioReader::sample_rate() const { return file_->info.samplerate; }
 
-FrameRange AudioReader::locate(const Segment& segment) { return file_->scan(segment, nullptr); }
+int AudioReader::channels() const { return file_->info.channels; }
+
+FrameRange AudioReader::locate(const Segment& segment) {
+  return naming_recording(file_->path, [&] { return file_->scan(segment, nullptr); });
+}
 
 std::vector<float> AudioReader::read(const Segment& segment) {
   std::vector<float> samples;
-  file_->scan(segment, &samples);
+  naming_recording(file_->path, [&] { file_->scan(segment, &samples); });
   return samples;
 }
 
 std::vector<float> AudioReader::read(FrameRange range) {
   std::vector<float> samples;
   samples.reserve(range.count);
-  file_->seek(range.start);
-  if (file_->advance(range.count, &samples) < range.count) {
-    file_->refuse("truncated: it ends before its header says it does");
-  }
+  naming_recording(file_->path, [&] {
+    file_->seek(range.start);
+    if (file_->advance(range.count, &samples) < range.count) {
+      File::refuse("truncated: it ends before its header says it does");
+    }
+  });
   return samples;
 }
 
 }  // namespace detail
 
+Audio load(const Clip& clip) {
+  detail::AudioReader reader(clip);
+  return {reader.read(clip.segment), reader.sample_rate()};
+}
+
 Audio load(const std::filesystem::path& path, const Segment& segment) {
-  detail::AudioReader reader(path);
-  return {reader.read(segment), reader.sample_rate()};
+  return load(Clip{.path = path, .segment = segment});
 }
 
 std::vector<float> resample(std::span<const float> samples, int from_rate, int to_rate) {

@@ -39,8 +39,9 @@ BankBlock read_bank_block(const Clip& clip, const RecordingExtent& extent, std::
   const std::size_t start = block * bank_block_s * rate;
   const std::size_t before = std::min(margin, start);
   const std::size_t count = std::min(bank_block_s * rate + margin, extent.frames.count - start);
-  std::vector<float> samples = detail::AudioReader(clip.path).read(
-      detail::FrameRange{extent.frames.start + start - before, before + count});
+  std::vector<float> samples =
+      detail::AudioReader(clip, true)
+          .read(detail::FrameRange{extent.frames.start + start - before, before + count});
   if (extent.sample_rate == sample_rate) return {std::move(samples)};
 
   const auto converted = [&](std::size_t size) {
@@ -60,7 +61,7 @@ struct Bank::State {
 
   std::shared_ptr<const RecordingExtent> extent(std::size_t index) {
     return extents.get(index, [&] {
-      detail::AudioReader reader(clips.at(index).path);
+      detail::AudioReader reader(clips.at(index), true);
       return RecordingExtent{reader.locate(clips[index].segment), reader.sample_rate()};
     });
   }

@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "badline/random.hpp"
 #include "base/fail.hpp"
-#include "corpus/readers.hpp"
+#include "corpus/layouts/readers.hpp"
 
 namespace badline::detail {
 namespace {
@@ -16,20 +17,29 @@ std::string name_from_path(const Clip& clip, std::string_view path, std::size_t 
   for (; parents > 0 && start > 1; --parents) start = path.rfind('/', start - 2) + 1;
   std::string name(path.substr(start));
   if (clip.segment.offset_s > 0) name += fmt::format("@{}", clip.segment.offset_s);
+  if (clip.segment.channel) name += fmt::format("#{}", *clip.segment.channel);
   return name;
 }
 
-/// Calls `visit` on each run of `indices` whose clips share an id.
+/// Calls `visit` on each set of `indices` whose clips share an id, in their order.
 template <class Visit>
-void for_each_shared_id(const std::vector<Clip>& clips, std::span<std::size_t> indices,
+void for_each_shared_id(const std::vector<Clip>& clips, std::span<const std::size_t> indices,
                         const Visit& visit) {
-  const auto id = [&](std::size_t index) -> const std::string& { return clips[index].id; };
-  std::ranges::sort(indices, {}, id);
-  for (auto first = indices.begin(); first != indices.end();) {
-    const auto last =
-        std::find_if(first, indices.end(), [&](std::size_t i) { return id(i) != id(*first); });
-    if (last - first > 1) visit(std::span(first, last));
-    first = last;
+  // Sorting hashes is several times as fast as sorting the ids, which lie all over memory.
+  std::vector<std::pair<std::uint64_t, std::size_t>> hashed;
+  hashed.reserve(indices.size());
+  for (const std::size_t i : indices) hashed.emplace_back(derive_seed(0, clips[i].id), i);
+  std::ranges::sort(hashed);
+  for (std::size_t first = 0, last = 0; first < hashed.size(); first = last) {
+    while (last < hashed.size() && hashed[last].first == hashed[first].first) ++last;
+    if (last - first == 1) continue;
+    std::map<std::string, std::vector<std::size_t>> by_id;
+    for (std::size_t i = first; i < last; ++i) {
+      by_id[clips[hashed[i].second].id].push_back(hashed[i].second);
+    }
+    for (auto& [id, group] : by_id) {
+      if (group.size() > 1) visit(std::span(group));
+    }
   }
 }
 
@@ -71,7 +81,6 @@ void assign_ids(std::vector<Clip>& clips, const std::filesystem::path& origin) {
   indices.resize(clips.size());
   std::iota(indices.begin(), indices.end(), 0);
   for_each_shared_id(clips, indices, [&](std::span<std::size_t> group) {
-    std::ranges::sort(group);
     fail("{}: clips {} and {} both have the id '{}'; give each row its own 'id'", origin.string(),
          group[0] + 1, group[1] + 1, clips[group[0]].id);
   });

@@ -1,38 +1,69 @@
 #include "badline/manifest.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/fail.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
 #include "corpus/audio_file.hpp"
-#include "corpus/readers.hpp"
+#include "corpus/layouts/readers.hpp"
+#include "corpus/tar.hpp"
 
 namespace badline {
+namespace fs = std::filesystem;
+
+namespace detail {
+
+std::vector<Clip> read_manifest(const fs::path& path, const RowReader& rows) {
+  if (path.filename() == "wav.scp") return read_kaldi(fs::absolute(path).parent_path(), rows);
+  ManifestFile file(path);
+  std::vector<Clip> clips = !file.is_json() ? read_table_manifest(file, rows)
+                            : is_lhotse_row(file.first_json_row(), rows) ? read_lhotse(file, rows)
+                                                                         : read_nemo(file, rows);
+  resolve_paths(clips, path, rows.options());
+  return clips;
+}
+
+}  // namespace detail
+
 namespace {
 
-std::vector<Clip> read_any_layout(const std::filesystem::path& input, const ReadOptions& options) {
-  std::error_code error;
-  const auto status = std::filesystem::status(input, error);
-  if (error) detail::fail("{}: {}", input.string(), error.message());
-  if (is_directory(status)) return detail::read_folder(input, options);
-  if (detail::is_audio_file(input)) return {Clip{.path = std::filesystem::absolute(input)}};
-  const std::string text = detail::read_text(input);
-  const std::string_view content = detail::trim(text);
-  if (content.empty() || content.starts_with('{') || content.starts_with('[')) {
-    return detail::read_json_lines(input, text);
+std::vector<Clip> read_any_layout(const fs::path& input, const detail::RowReader& rows) {
+  if (!detail::TarPath::of(input.string())) {
+    std::error_code error;
+    const auto status = fs::status(input, error);
+    if (error) detail::fail("{}: {}", input.string(), error.message());
+    if (is_directory(status)) return detail::read_folder(input, rows);
   }
-  return detail::read_table_manifest(input, text);
+  if (detail::is_audio_file(input)) return {Clip{.path = fs::absolute(input)}};
+  if (detail::is_tar_file(input.string())) return detail::read_webdataset({&input, 1}, rows);
+  return detail::read_manifest(input, rows);
+}
+
+void choose_channel(std::vector<Clip>& clips, int channel) {
+  if (channel < 0) detail::fail("the channel is {}, and must be 0 or more", channel);
+  std::erase_if(clips, [&](Clip& clip) {
+    if (!clip.segment.channel) clip.segment.channel = channel;
+    return clip.segment.channel != channel;
+  });
 }
 
 }  // namespace
 
-Audio load(const Clip& clip) { return load(clip.path, clip.segment); }
-
-std::vector<Clip> read_clips(const std::filesystem::path& input, const ReadOptions& options) {
-  std::vector<Clip> clips = read_any_layout(input, options);
-  if (clips.empty()) detail::fail("{}: it holds no audio clips", input.string());
+std::vector<Clip> read_clips(const fs::path& input, const ReadOptions& options) {
+  const detail::RowReader rows(options);
+  std::vector<Clip> clips;
+  try {
+    clips = read_any_layout(input, rows);
+  } catch (const fs::filesystem_error& error) {
+    detail::fail("{}: {}", error.path1().string(), error.code().message());
+  }
+  if (!clips.empty()) rows.check(clips, input);
   detail::assign_ids(clips, input);
+  if (options.channel && !rows.channel_is_chosen) choose_channel(clips, *options.channel);
+  if (clips.empty()) {
+    detail::fail("{}: it holds no audio clips{}", input.string(),
+                 options.channel ? fmt::format(" on channel {}", *options.channel) : "");
+  }
   return clips;
 }
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+struct gzFile_s;
+
+namespace badline::detail {
+
+/// Reads a file in order, inflating it if it is gzipped. Faults throw UsageError.
+class InflatingReader {
+ public:
+  explicit InflatingReader(const std::filesystem::path& path);
+  InflatingReader(const InflatingReader&) = delete;
+  InflatingReader& operator=(const InflatingReader&) = delete;
+  ~InflatingReader();
+
+  /// Adds up to `count` bytes to `bytes`. Returns false at the end.
+  bool append_to(std::string& bytes, std::size_t count);
+
+ private:
+  std::string path_;
+  gzFile_s* file_;
+};
+
+/// A gzip stream. Several of them, end to end, are one valid file.
+std::string gzip(std::string_view bytes);
+
+}  // namespace badline::detail

@@ -1,0 +1,163 @@
+#include <set>
+
+#include "badline/bank.hpp"
+#include "base/parallel.hpp"
+#include "corpus_fixtures.hpp"
+
+namespace badline::test {
+namespace {
+namespace fs = std::filesystem;
+
+class AudioFile : public testing::Test {
+ protected:
+  /// The three seconds of `wav` as ffmpeg encodes them.
+  fs::path encoded(const std::string& name, std::vector<std::string> options = {}) const {
+    options.insert(options.begin(), {"ffmpeg", "-nostdin", "-v", "error", "-i", wav});
+    options.push_back(folder / name);
+    run_or_fail(options);
+    return folder / name;
+  }
+
+  fs::path cut_off(const fs::path& path) const {
+    const std::string bytes = detail::read_file(path);
+    return folder.write("cut" + path.extension().string(), bytes.substr(0, bytes.size() * 2 / 3));
+  }
+
+  TempFolder folder;
+  std::vector<float> samples = exact_hiss(24000);
+  fs::path wav = folder.write("a b é.wav", wav_of_channels({samples}));
+};
+
+TEST_F(AudioFile, SavedSamplesReadBackExactly) {
+  for (const AudioFormat format : {AudioFormat::wav, AudioFormat::wav_float, AudioFormat::flac}) {
+    save(folder / "saved", samples, 22050, format);
+    const Audio audio = load(folder / "saved");
+    EXPECT_EQ(audio.sample_rate, 22050);
+    EXPECT_EQ(audio.samples, samples);
+    EXPECT_EQ(load(folder / "saved", {0.5, 0.2}).samples, slice_of(samples, 11025, 4410));
+  }
+}
+
+TEST_F(AudioFile, ChannelsAreMixedOrChosen) {
+  const auto right = exact_hiss(24000, 1);
+  const fs::path call = folder.write("call.wav", wav_of_channels({samples, right}));
+  EXPECT_EQ(load(call).samples[7], (samples[7] + right[7]) / 2);
+  EXPECT_EQ(load(call, {.channel = 0}).samples, samples);
+  EXPECT_EQ(load(call, {1, 1, 1}).samples, slice_of(right, 8000, 8000));
+  EXPECT_ERROR(load(call, {.channel = 2}), "call.wav: there is no channel 2: it has 2");
+}
+
+TEST_F(AudioFile, ASegmentMayOvershootOnlyByRounding) {
+  EXPECT_EQ(load(wav, {2, 1.01}).samples.size(), 8000);
+  EXPECT_ERROR(load(wav, {2, 2}), "runs past the recording's end at 3 s");
+  EXPECT_ERROR(load(wav, {5}), "runs past the recording's end");
+  EXPECT_ERROR(load(wav, {-1}), "-1 s is no time in it");
+}
+
+TEST_F(AudioFile, BadFilesAreRefusedByName) {
+  EXPECT_ERROR(load(folder / "absent.wav"), "absent.wav: No such file");
+  EXPECT_ERROR(load(folder.write("empty.wav", "")), "empty.wav: the file is empty");
+  EXPECT_ERROR(load(folder.write("page.wav", "<html>")), "page.wav: cannot be read as audio");
+  EXPECT_ERROR(load(folder.path()), "not a regular file");
+  std::string bytes = detail::read_file(wav);
+  EXPECT_ERROR(load(folder.write("slow.wav", bytes.replace(24, 2, "\x07\0", 2))), "rate is 7 Hz");
+  save(folder / "nan.wav", samples, 8000, AudioFormat::wav_float);
+  bytes = detail::read_file(folder / "nan.wav");
+  EXPECT_ERROR(load(folder.write("nan.wav", bytes.replace(1000, 8, 8, '\xff'))), "NaN or infinite");
+}
+
+TEST_F(AudioFile, AFileThatWasCutOffIsRefused) {
+  EXPECT_ERROR(load(cut_off(wav)), "truncated");
+  for (const char* name : {"a.flac", "a.mp3", "a.opus"}) {
+    EXPECT_ERROR(load(cut_off(encoded(name))), "truncated") << name;
+  }
+  EXPECT_ERROR(load(cut_off(encoded("a.webm"))), "ended prematurely");
+  std::string sphere =
+      "NIST_1A\n   1024\nchannel_count -i 1\nsample_rate -i 8000\nsample_n_bytes -i 2\n"
+      "sample_byte_format -s2 01\nsample_count -i 24000\nend_head\n";
+  sphere.resize(1024, ' ');
+  const fs::path whole = folder.write("a.sph", sphere + detail::read_file(wav).substr(44));
+  EXPECT_EQ(load(whole).samples, samples);
+  EXPECT_ERROR(load(cut_off(whole)), "truncated");
+}
+
+TEST_F(AudioFile, LossyFilesWithoutATrueLengthAreReadToTheEnd) {
+  const fs::path unmarked =
+      encoded("vbr.mp3", {"-af", "apad=pad_dur=9", "-q:a", "2", "-write_xing", "0"});
+  EXPECT_NEAR(load(unmarked).duration_s(), 12, 0.3);
+  const std::string mp3 = detail::read_file(encoded("a.mp3"));
+  EXPECT_NEAR(load(folder.write("joined.mp3", mp3 + mp3)).duration_s(), 6, 0.4);
+  const std::string chain =
+      detail::read_file(encoded("a.opus")) + detail::read_file(encoded("b.opus"));
+  EXPECT_NEAR(load(folder.write("chain.opus", chain)).duration_s(), 6, 0.1);
+}
+
+TEST_F(AudioFile, ASegmentOfALossyFileIsASliceOfTheWhole) {
+  for (const char* name : {"a.mp3", "a.opus", "a.m4a"}) {
+    const fs::path path = encoded(name);
+    const Audio whole = load(path);
+    EXPECT_NEAR(whole.duration_s(), 3, 0.15) << name;
+    const std::size_t rate = whole.sample_rate;
+    EXPECT_EQ(load(path, {1.5, 1}).samples, slice_of(whole.samples, rate * 3 / 2, rate)) << name;
+    EXPECT_ERROR(load(path, {9, 1}), "runs past the recording's end");
+  }
+}
+
+TEST_F(AudioFile, TheSoundOfAVideoIsReadWhateverItsName) {
+  const fs::path video = encoded(
+      "v.mkv", {"-f", "lavfi", "-i", "color=s=16x16:d=3:r=1", "-c:v", "ffv1", "-c:a", "flac"});
+  const fs::path odd = folder / "-i $(x); 'concat:a|b'.mkv";
+  fs::rename(video, odd);
+  EXPECT_EQ(load(odd).samples, samples);
+}
+
+TEST_F(AudioFile, APlaylistIsNotFollowed) {
+  fs::copy(wav, folder / "plain.wav");
+  EXPECT_ERROR(load(folder.write("list.m4a", "ffconcat version 1.0\nfile plain.wav\n")),
+               "not on whitelist");
+}
+
+TEST_F(AudioFile, WithoutFfmpegTheErrorSaysWhatToInstall) {
+  const CommandResult result =
+      Process({"env", "PATH=" + folder.path().string(), badline_command({})[0], "augment",
+               encoded("a.m4a"), "-o", folder / "out.wav", "--recipe", "phone-line"})
+          .wait();
+  EXPECT_TRUE(contains(result.err, "apt-get install ffmpeg"));
+}
+
+TEST_F(AudioFile, ACommandRunsOnlyIfAllowedAndOnceForAllItsSegments) {
+  const fs::path count = folder / "count";
+  folder.write("data/wav.scp",
+               fmt::format("r echo >> {}; cat '{}' |\n", count.string(), wav.string()));
+  std::string segments;
+  for (int i = 0; i < 6; ++i) segments += fmt::format("u{} r {} {}\n", i, i * 0.5, i * 0.5 + 0.5);
+  folder.write("data/segments", segments);
+  EXPECT_ERROR(load(read_clips(folder / "data")[0]), "--allow-commands");
+  EXPECT_ERROR(Bank(folder / "data").length(0, 8000), "--allow-commands");
+  EXPECT_FALSE(fs::exists(count));
+
+  const std::vector<Clip> clips = read_clips(folder / "data", {.allow_commands = true});
+  detail::parallel_for(clips.size(), 3, [&](std::size_t i) {
+    EXPECT_EQ(load(clips[i]).samples, slice_of(samples, 4000 * i, 4000));
+  });
+  EXPECT_EQ(Bank(clips).read(2, 8000, 0, 4000), slice_of(samples, 8000, 4000));
+  EXPECT_EQ(detail::read_file(count), "\n");
+}
+
+TEST_F(AudioFile, AFailedCommandIsReportedInItsOwnWords) {
+  const Clip clip{.path = "cat absent.flac | cat", .source = AudioSource::command};
+  EXPECT_ERROR(load(clip), "the command failed: cat: absent.flac");
+}
+
+TEST(RealAudioFiles, AllButOneAreRead) {
+  SKIP_WITHOUT_DATA();
+  std::set<std::string> refused;
+  for (const Clip& clip : read_clips(data_folder() / "files")) {
+    const std::string error = error_of([&] { EXPECT_FALSE(load(clip).samples.empty()); });
+    if (error != "no error") refused.insert(clip.id);
+  }
+  EXPECT_EQ(refused, std::set<std::string>{"pcmwaveformat-24bit-4byte-48kHz-stereo"});
+}
+
+}  // namespace
+}  // namespace badline::test
