@@ -8,6 +8,7 @@
 
 #include "badline/graph.hpp"
 #include "badline/manifest.hpp"
+#include "badline/write_manifest.hpp"
 
 namespace badline {
 
@@ -21,6 +22,11 @@ struct AugmentOptions {
   /// The manifest that the clips came from, so that it is never written over.
   std::filesystem::path input;
   Progress progress;
+  /// Above 1, each clip is written as ID-copy1, ID-copy2 and so on, with the draws of the epochs
+  /// from `epoch * copies` on. A speed step takes its choices in turn if they divide the copies.
+  std::size_t copies = 1;
+  /// Beside manifest.jsonl, also lists the clips in kaldi/ or cuts.jsonl.gz.
+  ManifestFormat manifest_format = ManifestFormat::nemo;
 };
 
 struct AugmentSummary {

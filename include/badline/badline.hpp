@@ -12,6 +12,7 @@
 #include "badline/audio.hpp"
 #include "badline/augment.hpp"
 #include "badline/bank.hpp"
+#include "badline/corpus_tools.hpp"
 #include "badline/dialogue.hpp"
 #include "badline/error.hpp"
 #include "badline/evaluate.hpp"

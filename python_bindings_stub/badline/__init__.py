@@ -9,6 +9,15 @@ from badline._core.command import version as _version
 from badline._core.command import versions
 from badline.audio import load, resample, save
 from badline.bank import Bank
+from badline.corpus import (
+    check_splits,
+    corpus_stats,
+    filter_clips,
+    sample_clips,
+    segment_clips,
+    split_clips,
+    write_manifest,
+)
 from badline.dialogue import Dialogue, Dialogues
 from badline.errors import AudioError, Error, UsageError
 from badline.evaluation import evaluate, evaluate_hypotheses, render_conditions
@@ -49,10 +58,13 @@ __all__ = [
     "UsageError",
     "align",
     "augment",
+    "check_splits",
     "compare",
+    "corpus_stats",
     "evaluate",
     "evaluate_hypotheses",
     "evaluate_on_ray",
+    "filter_clips",
     "load",
     "normalize_text",
     "presets",
@@ -60,9 +72,13 @@ __all__ = [
     "register_step",
     "render_conditions",
     "resample",
+    "sample_clips",
     "save",
     "score",
     "score_files",
+    "segment_clips",
+    "split_clips",
     "step_types",
     "versions",
+    "write_manifest",
 ]

@@ -19,16 +19,23 @@ class Bank(Listed):
     the cache of decoded audio, which each process fills as it goes.
     """
 
-    def __init__(self, source: AnyPath, cache_bytes: int = DEFAULT_CACHE_BYTES) -> None:
+    def __init__(
+        self,
+        source: AnyPath,
+        cache_bytes: int = DEFAULT_CACHE_BYTES,
+        *,
+        allow_commands: bool = False,
+    ) -> None:
+        self.allow_commands = bool(allow_commands)
         self.source = Path(source).absolute()
         self.cache_bytes = whole_number("cache_bytes", cache_bytes, 64)
-        self._native = _native.Bank(source, self.cache_bytes)
+        self._native = _native.Bank(source, self.cache_bytes, self.allow_commands)
 
     def __len__(self) -> int:
         return len(self._native)
 
     def _arguments(self) -> dict[str, Any]:
-        return {"cache_bytes": self.cache_bytes}
+        return {"cache_bytes": self.cache_bytes, "allow_commands": self.allow_commands}
 
     def _fingerprint(self) -> str:
         return self._native.fingerprint()

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from badline._checks import AnyPath, whole_number
 from badline._core import writing as _native
 from badline.audio import Format, native_format
+from badline.corpus import ManifestFormat
 from badline.graph import Graph
 from badline.manifest import ClipFailure, Clips, ClipSource, as_clips
 
@@ -52,6 +53,8 @@ class Job:
     format: Format
     overwrite: bool
     shard: str = "0/1"
+    copies: int = 1
+    manifest_format: ManifestFormat = "nemo"
 
     def run(
         self,
@@ -78,6 +81,8 @@ class Job:
             native_format(self.format),
             self.overwrite,
             self.clips.source,
+            whole_number("copies", self.copies),
+            self.manifest_format,
         )
 
 
@@ -90,6 +95,8 @@ def augment(
     threads: int = 0,
     shard: str = "0/1",
     format: Format = "wav",
+    copies: int = 1,
+    manifest_format: ManifestFormat = "nemo",
     overwrite: bool = False,
     progress: Callable[[int, int], object] | None = None,
 ) -> AugmentSummary:
@@ -99,6 +106,15 @@ def augment(
     number of clips done and their total.
     """
     job = Job(
-        graph, as_clips(clips, folder), Path(folder), epoch, threads, format, overwrite, shard
+        graph,
+        as_clips(clips, folder),
+        Path(folder),
+        epoch,
+        threads,
+        format,
+        overwrite,
+        shard,
+        copies,
+        manifest_format,
     )
     return job.run(progress)

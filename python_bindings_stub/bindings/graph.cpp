@@ -24,8 +24,12 @@ void bind_recipes(nb::module_& module) {
 
 void bind_banks(nb::module_& module) {
   nb::class_<Bank>(module, "Bank")
-      .def(nb::init<const std::filesystem::path&, std::size_t>(),
-           nb::call_guard<nb::gil_scoped_release>())
+      .def("__init__",
+           [](Bank* self, const std::filesystem::path& source, std::size_t cache_bytes,
+              bool allow_commands) {
+             const ReadOptions options{.allow_commands = allow_commands};
+             new (self) Bank(without_gil([&] { return Bank(source, options, cache_bytes); }));
+           })
       .def("__len__", &Bank::size)
       .def("fingerprint",
            [](const Bank& self) { return detail::fingerprint_of_ids(self.clips()); });

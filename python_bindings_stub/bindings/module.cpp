@@ -8,6 +8,7 @@ namespace badline::python {
 #define BADLINE_TOPICS(TOPIC) \
   TOPIC(audio) \
   TOPIC(command) \
+  TOPIC(corpus) \
   TOPIC(cuda) \
   TOPIC(dialogue) \
   TOPIC(evaluation) \

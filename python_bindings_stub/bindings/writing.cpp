@@ -44,13 +44,16 @@ void bind_writing(nb::module_& module) {
   nb::class_<AugmentOptions>(module, "Options")
       .def("__init__",
            [](AugmentOptions* self, std::uint64_t epoch, int threads, std::string_view shard,
-              AudioFormat format, bool overwrite, const std::filesystem::path& input) {
+              AudioFormat format, bool overwrite, const std::filesystem::path& input,
+              std::size_t copies, std::string_view manifest_format) {
              new (self) AugmentOptions{.epoch = epoch,
                                        .threads = threads,
                                        .shard = Shard::parse(shard),
                                        .format = format,
                                        .overwrite = overwrite,
-                                       .input = input};
+                                       .input = input,
+                                       .copies = copies,
+                                       .manifest_format = manifest_format_named(manifest_format)};
            });
   module.def("augment", augment_list);
   module.def("write_clips", [](const Graph& graph, const ClipList& list, std::size_t first,

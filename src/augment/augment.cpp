@@ -1,7 +1,9 @@
 #include "badline/augment.hpp"
 
 #include "augment/clip_writer.hpp"
+#include "augment/copies.hpp"
 #include "augment/output_folder.hpp"
+#include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
@@ -12,9 +14,22 @@ namespace fs = std::filesystem;
 using detail::fingerprint_of_ids;
 using detail::OutputFolder;
 
+/// Which part of its recording each clip is, which its id need not say.
+std::uint64_t fingerprint_of_segments(std::span<const Clip> clips) {
+  std::uint64_t hash = 0;
+  for (const Clip& clip : clips) {
+    const auto& [offset_s, duration_s, channel] = clip.segment;
+    hash = derive_seed(
+        hash, fmt::format("{} {} {}", offset_s, duration_s.value_or(-1), channel.value_or(-1)));
+  }
+  return hash;
+}
+
 Value describe_job(const detail::CorpusJob& job, const AugmentOptions& options) {
   Value described = job.settings;
   described["input"] = fingerprint_of_ids(job.inputs);
+  described["channel or segment"] = fingerprint_of_segments(job.inputs);
+  described["number of copies"] = options.copies;
   described["number of recipes"] = job.graphs.size();
   for (const Graph& graph : job.graphs) {
     const GraphOptions& banks = graph.options();
@@ -66,6 +81,14 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
   check_distinct_ids(job.outputs);
   protect_audio(folder / OutputFolder::audio_folder, job.graphs, job.inputs);
   protect_manifests(summary.manifest, job.graphs, options.input);
+  if (const ManifestFormat format = options.manifest_format; format != ManifestFormat::nemo) {
+    const fs::path listing = OutputFolder::listing(folder, format);
+    protect_manifests(listing, job.graphs, options.input);
+    check_manifest_path(listing, {.format = format});
+    if (fs::is_regular_file(listing) && !OutputFolder::wrote_listing(folder, format)) {
+      fail("{} is there, and badline did not write it; choose another output", listing.string());
+    }
+  }
   OutputFolder output_folder(folder, describe_job(job, options), options.shard, options.overwrite);
 
   std::vector<WrittenClip> written = write(own);
@@ -79,14 +102,15 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
     summary.duration_s += clip.duration_s;
     rows.push_back(std::move(clip.row));
   }
-  summary.shards_merged = output_folder.publish(rows);
-  summary.clips = own.size() - summary.failures.size();
+  summary.shards_merged = output_folder.publish(rows, options.manifest_format);
+  summary.clips = (own.size() - summary.failures.size()) * options.copies;
   return summary;
 }
 
 AugmentSummary detail::augment_through(const ShardWriter& write, const Graph& graph,
                                        std::span<const Clip> clips, const fs::path& folder,
                                        const AugmentOptions& options) {
+  Copies::check_count(options.copies);
   return write_corpus(write, {clips, clips, {&graph, 1}, Value::Map{{"epoch", options.epoch}}},
                       folder, options);
 }
@@ -101,6 +125,9 @@ AugmentSummary augment(const Graph& graph, std::span<const Clip> clips, const fs
 
 Output augment_to_file(const Graph& graph, const Clip& clip, const fs::path& file,
                        const AugmentOptions& options) {
+  if (options.copies != 1 || options.manifest_format != ManifestFormat::nemo) {
+    detail::fail("{}: copies and manifests need a folder as the output", file.string());
+  }
   protect_audio(file, {&graph, 1}, {&clip, 1});
   std::optional<AudioFormat> format;
   if (options.format != AudioFormat::wav) {

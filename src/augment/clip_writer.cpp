@@ -2,12 +2,54 @@
 
 #include <algorithm>
 
+#include "augment/copies.hpp"
 #include "augment/output_folder.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "corpus/recordings.hpp"
 
 namespace badline::detail {
+namespace {
+
+/// `maker_for(clip)` gives a function from the number of a copy to that copy.
+template <class MakerFor>
+std::vector<WrittenClip> write_each_copy(const MakerFor& maker_for, std::span<const Clip> clips,
+                                         const std::filesystem::path& folder,
+                                         const AugmentOptions& options) {
+  std::vector<WrittenClip> written(clips.size());
+  const std::vector<std::size_t> order = loading_order(clips);
+  const auto write_clip = [&](std::size_t place) {
+    const Clip& clip = clips[order[place]];
+    WrittenClip& result = written[order[place]];
+    const auto name = [&](std::size_t copy) {
+      return fmt::format("{}/{}.{}", OutputFolder::audio_folder,
+                         file_name_for(id_of_copy(clip, copy, options.copies)),
+                         options.format == AudioFormat::flac ? "flac" : "wav");
+    };
+    try {
+      const auto make = maker_for(clip);
+      for (std::size_t copy = 0; copy < options.copies; ++copy) {
+        MadeClip made = make(copy);
+        save(folder / name(copy), made.audio.samples, made.audio.sample_rate, options.format);
+        made.fields["audio_filepath"] = name(copy);
+        result.row += made.fields.to_json() + "\n";
+        result.duration_s += made.fields.at("duration").number();
+      }
+    } catch (const AudioError& error) {
+      result = {.cause = error.what()};
+      // Its other copies go too, and what an earlier run wrote when the clip could be read.
+      std::error_code absent;
+      for (std::size_t copy = 0; copy < options.copies; ++copy) {
+        std::filesystem::remove(folder / name(copy), absent);
+      }
+    }
+  };
+  parallel_for(clips.size(), options.threads, write_clip, options.progress);
+  return written;
+}
+
+}  // namespace
 
 std::string fingerprint_of_ids(std::span<const Clip> clips) {
   std::uint64_t hash = 0;
@@ -34,37 +76,23 @@ std::vector<WrittenClip> write_made_clips(const std::function<MadeClip(const Cli
                                           std::span<const Clip> clips,
                                           const std::filesystem::path& folder,
                                           const AugmentOptions& options) {
-  std::vector<WrittenClip> written(clips.size());
-  const auto write_clip = [&](std::size_t i) {
-    const std::string name =
-        fmt::format("{}/{}.{}", OutputFolder::audio_folder, file_name_for(clips[i].id),
-                    options.format == AudioFormat::flac ? "flac" : "wav");
-    try {
-      MadeClip made = make(clips[i]);
-      save(folder / name, made.audio.samples, made.audio.sample_rate, options.format);
-      Value& fields = made.fields;
-      fields["audio_filepath"] = name;
-      written[i] = {.row = fields.to_json() + "\n", .duration_s = fields.at("duration").number()};
-    } catch (const AudioError& error) {
-      written[i].cause = error.what();
-      std::error_code absent;
-      std::filesystem::remove(folder / name,
-                              absent);  // From an earlier run, when the clip could be read.
-    }
-  };
-  parallel_for(clips.size(), options.threads, write_clip, options.progress);
-  return written;
+  if (options.copies != 1) fail("copies is {}, and only `augment` makes copies", options.copies);
+  const auto maker_for = [&](const Clip& clip) { return [&](std::size_t) { return make(clip); }; };
+  return write_each_copy(maker_for, clips, folder, options);
 }
 
 std::vector<WrittenClip> write_clips(const Graph& graph, std::span<const Clip> clips,
                                      const std::filesystem::path& folder,
                                      const AugmentOptions& options) {
-  const auto degrade = [&](const Clip& clip) {
-    Output output = degrade_clip(graph, clip, options.epoch);
-    Value fields = degraded_fields(clip, output);
-    return MadeClip{{std::move(output.audio), output.sample_rate}, std::move(fields)};
+  const Copies copies(graph, options.copies, options.epoch);
+  const auto maker_for = [&](const Clip& clip) {
+    return [&, audio = load(clip)](std::size_t copy) {
+      Output output = copies.degrade(clip, audio, copy);
+      Value fields = copies.fields(clip, output, copy);
+      return MadeClip{{std::move(output.audio), output.sample_rate}, std::move(fields)};
+    };
   };
-  return write_made_clips(degrade, clips, folder, options);
+  return write_each_copy(maker_for, clips, folder, options);
 }
 
 }  // namespace badline::detail

@@ -1,10 +1,12 @@
 #include <algorithm>
-#include <cmath>
 
 #include "badline/augment.hpp"
+#include "corpus/layouts/readers.hpp"
+#include "corpus/times.hpp"
 
 namespace badline {
 namespace {
+using detail::to_microsecond;
 
 class TimeMover {
  public:
@@ -27,8 +29,6 @@ class TimeMover {
     Value* value = item.find(key);
     return value && value->is_number() ? value : nullptr;
   }
-
-  static double to_microsecond(double seconds) { return std::round(seconds * 1e6) / 1e6; }
 
   double moved(double seconds) const {
     return std::clamp(to_microsecond(trace_.map_time(seconds)), 0.0, duration_s_);
@@ -67,6 +67,11 @@ Value degraded_fields(const Clip& clip, const Output& output) {
     for (auto& [key, value] : fields.map()) {
       if (key != "earlier_traces" && key != "traces") mover.move_within(value);
     }
+  }
+  // The new audio is a mono file of its own.
+  for (const char* key :
+       {detail::channel_field, detail::recording_samples_field, detail::recording_channels_field}) {
+    fields.erase(key);
   }
   const Value::Map updates = {{"offset", 0},
                               {"sample_rate", output.sample_rate},

@@ -33,6 +33,7 @@ void refuse_to_overwrite(const fs::path& target, std::span<const Clip> clips) {
   const bool is_folder = fs::is_directory(real_target);
   std::unordered_set<std::string> folders_seen;
   for (const Clip& clip : clips) {
+    if (clip.source != AudioSource::file) continue;
     const fs::path path = fs::absolute(clip.path);
     // Resolving a path costs a call for each part of it, so that is done once for each folder.
     const bool folder_decides = is_folder || path.filename() != real_target.filename();
@@ -63,7 +64,7 @@ OutputFolder::OutputFolder(fs::path folder, const Value& job, Shard shard, bool 
     make_folder(audio);
     // Until this run ends, the audio of its shard is not what an older manifest describes.
     fs::remove(shard_file(shard_.index, "jsonl"));
-    fs::remove(folder_ / manifest_name);
+    remove_manifests();
   } catch (const fs::filesystem_error& error) {
     fail("cannot use {}: {}", error.path1().string(), error.code().message());
   }
@@ -95,7 +96,7 @@ void OutputFolder::claim(const Value& job, bool overwrite) {
 }
 
 void OutputFolder::remove_files(bool leftovers_only) const {
-  if (!leftovers_only) fs::remove(folder_ / manifest_name);
+  if (!leftovers_only) remove_manifests();
   for (const fs::path& folder : {folder_, state_, folder_ / audio_folder}) {
     if (!fs::exists(folder)) continue;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -107,7 +108,7 @@ void OutputFolder::remove_files(bool leftovers_only) const {
   }
 }
 
-std::size_t OutputFolder::publish(std::span<const std::string> rows) {
+std::size_t OutputFolder::publish(std::span<const std::string> rows, ManifestFormat also) {
   const bool whole = shard_.count == 1;
   if (whole) remove_files(true);  // What workers that were killed during this run left.
   AtomicFile file(whole ? folder_ / manifest_name : shard_file(shard_.index, "jsonl"));
@@ -118,12 +119,38 @@ std::size_t OutputFolder::publish(std::span<const std::string> rows) {
   }
   file.write(pending);
   file.commit();
-  return whole ? 1 : merge_shards();
+  FileLock turn(state_ / "turn.lock");
+  turn.lock(FileLock::Mode::exclusive);
+  const std::size_t merged = whole ? 1 : merge_shards();
+  if (also != ManifestFormat::nemo && merged == shard_.count) write_listing(also);
+  return merged;
+}
+
+fs::path OutputFolder::listing(const fs::path& folder, ManifestFormat format) {
+  return folder / (format == ManifestFormat::kaldi ? "kaldi" : "cuts.jsonl.gz");
+}
+
+bool OutputFolder::wrote_listing(const fs::path& folder, ManifestFormat format) {
+  return fs::exists(listing(folder / ".badline", format));
+}
+
+void OutputFolder::write_listing(ManifestFormat format) const {
+  if (fs::is_empty(folder_ / manifest_name)) return;
+  write_file(listing(state_, format), "");
+  write_manifest(read_clips(folder_ / manifest_name), listing(folder_, format), {.format = format});
+}
+
+void OutputFolder::remove_manifests() const {
+  fs::remove(folder_ / manifest_name);
+  for (const ManifestFormat format : {ManifestFormat::kaldi, ManifestFormat::lhotse}) {
+    if (!wrote_listing(folder_, format)) continue;
+    const fs::path path = listing(folder_, format);
+    fs::remove(format == ManifestFormat::kaldi ? path / "wav.scp" : path);
+    fs::remove(listing(state_, format));
+  }
 }
 
 std::size_t OutputFolder::merge_shards() const {
-  FileLock turn(state_ / "turn.lock");
-  turn.lock(FileLock::Mode::exclusive);
   AtomicFile manifest(folder_ / manifest_name);
   std::size_t merged = 0;
   for (std::size_t index = 0; index < shard_.count; ++index) {

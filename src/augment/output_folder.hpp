@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "badline/manifest.hpp"
+#include "badline/write_manifest.hpp"
 #include "base/files.hpp"
 
 namespace badline::detail {
@@ -28,11 +28,18 @@ class OutputFolder {
 
   /// Stores this shard's rows, each with its line end, and makes the manifest of all the shards
   /// that have finished here. Returns how many those are.
-  std::size_t publish(std::span<const std::string> rows);
+  std::size_t publish(std::span<const std::string> rows,
+                      ManifestFormat also = ManifestFormat::nemo);
+
+  /// Where the manifest's clips are listed again for Kaldi or Lhotse.
+  static std::filesystem::path listing(const std::filesystem::path& folder, ManifestFormat format);
+  static bool wrote_listing(const std::filesystem::path& folder, ManifestFormat format);
 
  private:
   void claim(const Value& job, bool overwrite);
   void remove_files(bool leftovers_only) const;
+  void remove_manifests() const;
+  void write_listing(ManifestFormat format) const;
   std::size_t merge_shards() const;
   std::filesystem::path shard_file(std::size_t index, const char* extension) const;
 

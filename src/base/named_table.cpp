@@ -26,7 +26,8 @@ std::optional<TableHeader> find_table_header(
 }
 
 void read_table_rows(std::string_view text, const TableHeader& header, std::string_view origin,
-                     const std::function<void(Value fields, std::size_t line)>& visit) {
+                     const std::function<void(Value fields, std::size_t line)>& visit,
+                     std::size_t first_line) {
   std::vector<std::string> names = header.row.cells;
   for (const std::string& name : names) {
     if (!name.empty() && std::ranges::count(names, name) > 1) {
@@ -35,7 +36,7 @@ void read_table_rows(std::string_view text, const TableHeader& header, std::stri
   }
   while (names.back().empty()) names.pop_back();
 
-  read_table(text, header.delimiter, origin, [&](TableRow& row) {
+  const auto visit_cells = [&](TableRow& row) {
     if (row.line <= header.row.line || row.cells == header.row.cells) return true;
     while (row.cells.size() > names.size() && row.cells.back().empty()) row.cells.pop_back();
     if (row.cells.size() > names.size()) {
@@ -51,7 +52,8 @@ void read_table_rows(std::string_view text, const TableHeader& header, std::stri
     }
     visit(std::move(fields), row.line);
     return true;
-  });
+  };
+  read_table(text, header.delimiter, origin, visit_cells, first_line);
 }
 
 }  // namespace badline::detail

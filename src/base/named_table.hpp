@@ -22,6 +22,7 @@ std::optional<TableHeader> find_table_header(std::string_view text,
 
 /// Shows `visit` each row below the header, as a map from the columns' names.
 void read_table_rows(std::string_view text, const TableHeader& header, std::string_view origin,
-                     const std::function<void(Value fields, std::size_t line)>& visit);
+                     const std::function<void(Value fields, std::size_t line)>& visit,
+                     std::size_t first_line = 1);
 
 }  // namespace badline::detail

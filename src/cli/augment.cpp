@@ -13,6 +13,7 @@ struct AugmentArguments {
   std::string input;
   std::string output;
   std::string recipe;
+  std::uint64_t copies = 1;
   WriteArguments writing;
   JobArguments job;
 };
@@ -20,7 +21,8 @@ struct AugmentArguments {
 ExitStatus run_augment(const AugmentArguments& given) {
   const Recipe recipe = Recipe::load(given.recipe);
   ProgressBar bar;
-  const AugmentOptions options = given.writing.options(given.job, given.input, bar.callback());
+  AugmentOptions options = given.writing.options(given.job, given.input, bar.callback());
+  options.copies = given.copies;
   const std::vector<Clip> clips = given.job.read_input(given.input, given.output);
   const Graph graph(recipe, given.job.graph_options(clips, recipe.needs_bank("speech")));
 
@@ -49,7 +51,9 @@ Command augment_command() {
           {{"INPUT", &given->input, "An audio file, a folder or a manifest", "", true},
            {"-o,--output", &given->output, "A folder, or for one clip a .wav or .flac", "OUT",
             true},
-           {"--recipe", &given->recipe, "A preset or a YAML file", "NAME_OR_FILE", true}})),
+           {"--recipe", &given->recipe, "A preset or a YAML file", "NAME_OR_FILE", true},
+           {"--copies", &given->copies, "Write each clip N times; speeds are taken in turn",
+            "N"}})),
       .run = [given] { return run_augment(*given); }};
 }
 

@@ -20,6 +20,12 @@ namespace badline::cli {
   COMMAND(eval) \
   COMMAND(score) \
   COMMAND(compare) \
+  COMMAND(split) \
+  COMMAND(sample) \
+  COMMAND(segment) \
+  COMMAND(filter) \
+  COMMAND(stats) \
+  COMMAND(convert) \
   COMMAND(presets) \
   COMMAND(preview) \
   COMMAND(steps)

@@ -1,10 +1,10 @@
 #include "cli/scoring_arguments.hpp"
 
-#include "base/table.hpp"
+#include "cli/job_arguments.hpp"
 
 namespace badline::cli {
 
-std::vector<Argument> ScoringArguments::after(std::vector<Argument> own) {
+std::vector<Argument> ScoringArguments::normalizing_after(std::vector<Argument> own) {
   own.insert(
       own.end(),
       {{"--language", &rules.language, "What is spoken, such as en, hu or tr", "CODE"},
@@ -14,9 +14,15 @@ std::vector<Argument> ScoringArguments::after(std::vector<Argument> own) {
        {"--drop-hesitations", &rules.drop_hesitations, "Ignore the language's 'uh' and 'um'"},
        {"--spell-numbers", &rules.spell_numbers, "Write digits as the language's words"},
        {"--whisper-english", &rules.whisper_english,
-        "Apply the main rules of Whisper's normalizer"},
-       {"--by", &by, "Break the results down by these fields", "FIELD,..."},
-       {"--resamples", &resamples, "Bootstrap resamples for the intervals", "N"}});
+        "Apply the main rules of Whisper's normalizer"}});
+  return own;
+}
+
+std::vector<Argument> ScoringArguments::after(std::vector<Argument> own) {
+  own = normalizing_after(std::move(own));
+  own.insert(own.end(),
+             {{"--by", &by, "Break the results down by these fields", "FIELD,..."},
+              {"--resamples", &resamples, "Bootstrap resamples for the intervals", "N"}});
   return own;
 }
 
@@ -27,15 +33,6 @@ Normalizer ScoringArguments::normalizer() const {
   return Normalizer(options);
 }
 
-std::vector<std::string> ScoringArguments::fields() const {
-  std::vector<std::string> names;
-  for (const std::string& list : by) {
-    detail::read_table(list, ',', "--by", [&](const detail::TableRow& row) {
-      names.insert(names.end(), row.cells.begin(), row.cells.end());
-      return true;
-    });
-  }
-  return names;
-}
+std::vector<std::string> ScoringArguments::fields() const { return comma_separated(by); }
 
 }  // namespace badline::cli

@@ -19,6 +19,8 @@ struct ScoringArguments {
 
   /// `own`, followed by these.
   std::vector<Argument> after(std::vector<Argument> own);
+  /// The same with only those that decide what counts as an error.
+  std::vector<Argument> normalizing_after(std::vector<Argument> own);
 
   Normalizer normalizer() const;
   /// The fields of --by, which may be repeated or joined by commas.

@@ -18,6 +18,7 @@ std::vector<Argument> WriteArguments::after(std::vector<Argument> own) {
                .target = &format,
                .help = "16-bit WAV or FLAC, or float WAV",
                .choices = {"wav", "flac", "float"}},
+              manifest_format_argument(manifest_format),
               {"--overwrite", &overwrite, "Replace the output of a run with other settings"}});
   return own;
 }
@@ -30,7 +31,8 @@ AugmentOptions WriteArguments::options(const JobArguments& job, const std::strin
           .format = audio_format_named(format),
           .overwrite = overwrite,
           .input = input,
-          .progress = std::move(progress)};
+          .progress = std::move(progress),
+          .manifest_format = manifest_format_named(manifest_format)};
 }
 
 ExitStatus report_written(const AugmentSummary& summary, std::string_view things, Shard shard,

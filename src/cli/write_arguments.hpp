@@ -13,6 +13,7 @@ namespace badline::cli {
 /// The options of the commands that write audio with a manifest.
 struct WriteArguments {
   std::string format = "wav";
+  std::string manifest_format = "nemo";
   bool overwrite = false;
 
   /// `own`, followed by these.

@@ -7,8 +7,7 @@
 #include "base/files.hpp"
 #include "base/named_table.hpp"
 #include "base/text.hpp"
-#include "corpus/readers.hpp"
-#include "corpus/row.hpp"
+#include "corpus/layouts/readers.hpp"
 
 namespace badline {
 namespace {
@@ -49,7 +48,7 @@ void interpret_rows(std::vector<Transcript>& rows, const std::filesystem::path& 
   const FieldNames& wanted = has_predictions           ? hypothesis_field
                              : side == Side::reference ? reference_field
                                                        : detail::text_field;
-  const detail::RowReader reader(path);
+  const detail::RowReader reader{ReadOptions()};
   std::vector<Clip> unnamed;
   for (Transcript& row : rows) {
     const Value* text = field_of(row.fields, wanted);
@@ -65,8 +64,12 @@ void interpret_rows(std::vector<Transcript>& rows, const std::filesystem::path& 
     if (label_of(row.fields, detail::audio_field).empty()) {
       fail("{}:{}: the row has neither an 'id' nor an 'audio_filepath'", path.string(), row.line);
     }
-    unnamed.push_back(reader.clip(row.fields, row.line));
+    detail::at_line(path.string(), row.line, [&] {
+      Value fields = row.fields;
+      unnamed.push_back(reader.clip(fields));
+    });
   }
+  detail::resolve_paths(unnamed, path, {});
   detail::assign_ids(unnamed, path);
   auto next = unnamed.begin();
   for (Transcript& row : rows) {

@@ -6,18 +6,15 @@
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "corpus/audio_file.hpp"
+#include "corpus/recordings.hpp"
 #include "loader/prefetcher.hpp"
 
 namespace badline {
 namespace {
 
 double duration_for_batching(const Clip& clip) {
-  if (clip.segment.duration_s) return *clip.segment.duration_s;
-  if (clip.duration_s > 0) return *clip.duration_s;
   try {
-    detail::AudioReader reader(clip.path);
-    return static_cast<double>(reader.locate(clip.segment).count) / reader.sample_rate();
+    return detail::duration_of(clip);
   } catch (const AudioError&) {
     return 0;  // Its batch reports it.
   }

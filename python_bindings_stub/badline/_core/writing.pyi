@@ -19,6 +19,8 @@ class Options:
         format: Format,
         overwrite: bool,
         input: AnyPath,
+        copies: int,
+        manifest_format: str,
         /,
     ) -> None: ...
 

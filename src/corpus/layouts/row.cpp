@@ -47,7 +47,7 @@ bool same_field_name(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, folded, folded);
 }
 
-int RowReader::Field::rank(std::string_view name) const {
+int FieldNames::rank(std::string_view name) const {
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (name.size() == names[i].size() && same_field_name(name, names[i])) return i;
   }
@@ -142,18 +142,15 @@ class RowReader::Row {
 
 RowReader::RowReader(const ReadOptions& options)
     : options_(options),
-      fields_{{{"audio",
-                "audio_filepath",
-                {"audio_filepath", "audio_path", "audio_file", "audio", "wav", "wav_path",
-                 "wav_filename", "path", "file_path", "filepath", "file", "file_name", "filename"}},
-               {"id", "id", {"id", "utt_id", "utterance_id"}},
-               {"text", "text", {"text", "sentence", "transcript", "transcription"}},
-               {"speaker", "speaker", {"speaker", "speaker_id", "spk_id", "client_id"}},
-               {"offset", "offset", {"offset", "offset_s"}},
-               {"duration", "duration", {"duration", "duration_s"}},
-               {"end", "end", {"end", "end_time", "end_s"}},
-               {"channel", channel_field, {channel_field}},
-               {"", "start", {"start", "start_time", "start_s"}}}} {
+      fields_{{{"audio", "audio_filepath", audio_field},
+               {"id", "id", {{"id", "utt_id", "utterance_id"}}},
+               {"text", "text", text_field},
+               {"speaker", "speaker", speaker_field},
+               {"offset", "offset", {std::vector<std::string>{"offset", "offset_s"}}},
+               {"duration", "duration", {std::vector<std::string>{"duration", "duration_s"}}},
+               {"end", "end", {{"end", "end_time", "end_s"}}},
+               {"channel", channel_field, {std::vector<std::string>{channel_field}}},
+               {"", "start", {{"start", "start_time", "start_s"}}}}} {
   for (const auto& [option, name] : options.columns) {
     const auto field = std::ranges::find(fields_, ascii_lower(option), &Field::option);
     if (option.empty() || field == fields_.end()) {
@@ -162,7 +159,7 @@ RowReader::RowReader(const ReadOptions& options)
       fail("a column is given for '{}', which is no field; {}", option, suggest(option, known));
     }
     field->chosen = true;
-    field->names.assign(name.empty() ? 0 : 1, name);
+    field->known.names.assign(name.empty() ? 0 : 1, name);
   }
 }
 
@@ -232,9 +229,9 @@ Clip RowReader::clip(Value& row, std::string_view json) const {
 
 void RowReader::check(std::span<const Clip> clips, const std::filesystem::path& origin) const {
   for (int i = 0; i < field_count; ++i) {
-    if (!fields_[i].chosen || fields_[i].names.empty() || seen_[i]) continue;
+    if (!fields_[i].chosen || fields_[i].known.names.empty() || seen_[i]) continue;
     fail("{}: no row has the column '{}' that is given for {}{}", origin.string(),
-         fields_[i].names[0], fields_[i].option, i == end ? ", beside an offset" : "");
+         fields_[i].known.names[0], fields_[i].option, i == end ? ", beside an offset" : "");
   }
   // Start and end either cut a long recording, or record where a file was once cut from.
   if ((took_start_ || ignored_start_) &&

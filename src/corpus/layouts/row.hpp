@@ -16,6 +16,21 @@ namespace badline::detail {
 /// Whether two names differ only in ASCII letter case, or in a space or hyphen for an underscore.
 bool same_field_name(std::string_view a, std::string_view b);
 
+/// The names that manifests give to a field. The first is NeMo's, and ours.
+struct FieldNames {
+  std::vector<std::string> names;
+
+  const std::string& standard() const { return names.front(); }
+  /// The name's place in the list, else -1.
+  int rank(std::string_view name) const;
+};
+
+inline const FieldNames audio_field = {{"audio_filepath", "audio_path", "audio_file", "audio",
+                                        "wav", "wav_path", "wav_filename", "path", "file_path",
+                                        "filepath", "file", "file_name", "filename"}};
+inline const FieldNames text_field = {{"text", "sentence", "transcript", "transcription"}};
+inline const FieldNames speaker_field = {{"speaker", "speaker_id", "spk_id", "client_id"}};
+
 /// The field that names a row's audio channel. It is NeMo's; `channel` often means a publisher.
 inline constexpr const char* channel_field = "channel_selector";
 
@@ -26,7 +41,7 @@ class RowReader {
 
   const ReadOptions& options() const { return options_; }
   /// The names that the audio column may have.
-  const std::vector<std::string>& audio_names() const { return fields_[audio].names; }
+  const std::vector<std::string>& audio_names() const { return fields_[audio].known.names; }
   bool names_audio(std::string_view column) const { return fields_[audio].rank(column) >= 0; }
   bool names_start(std::string_view column) const {
     return fields_[offset].rank(column) >= 0 || fields_[start].rank(column) >= 0;
@@ -46,11 +61,10 @@ class RowReader {
   struct Field {
     std::string option;    ///< Its name in ReadOptions::columns.
     std::string standard;  ///< Its name in a clip's row.
-    std::vector<std::string> names;
+    FieldNames known;
     bool chosen = false;
 
-    /// The name's place in the list, else -1.
-    int rank(std::string_view name) const;
+    int rank(std::string_view name) const { return known.rank(name); }
   };
 
   class Row;

@@ -1,0 +1,122 @@
+"""Reading, splitting and sampling a manifest of a million cuts, beside Lhotse on the same file.
+
+Each side is a fresh process that reads the file, does the work and writes the result. badline gets
+one core in that comparison, as Lhotse does. BADLINE_BENCHMARK_ROWS sets another number of rows.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Bench, Row
+
+MAX_SECONDS = 5
+MAX_MEBIBYTES = 1024
+WORDS = ["the", "of", "and", "that", "was", "with", "you", "little", "before", "nothing", "said"]
+
+# Each prints the time of its work alone, as importing Lhotse takes seconds. It has no tool for
+# either job, so these are what its users write: far less than badline does.
+LHOTSE = """
+import random, sys, time
+from lhotse import CutSet, load_manifest
+start = time.perf_counter()
+cuts = load_manifest(sys.argv[1])
+{}
+print(time.perf_counter() - start)
+"""
+LHOTSE_WORK = {
+    "read": "",
+    "split": """
+speakers = sorted(cuts.speakers)
+random.Random(0).shuffle(speakers)
+part_of = {speaker: min(2, i * 10 // len(speakers)) for i, speaker in enumerate(speakers)}
+parts = [[], [], []]
+for cut in cuts:
+    parts[part_of[cut.supervisions[0].speaker]].append(cut)
+for i, part in enumerate(parts):
+    CutSet.from_cuts(part).to_file(f"{sys.argv[2]}/part-{i}.jsonl")
+""",
+    "sample": """
+strata = {}
+for cut in cuts:
+    strata.setdefault((cut.domain, cut.supervisions[0].gender), []).append(cut)
+chosen = [cut for part in strata.values() for cut in random.sample(part, 1400 // len(strata))]
+CutSet.from_cuts(chosen).to_file(f"{sys.argv[2]}/sample.jsonl")
+""",
+}
+
+
+def write_corpus(folder: Path, rows: int) -> tuple[Path, Path]:
+    """The same clips in no order, as a NeMo manifest and as Lhotse cuts."""
+    rng = random.Random(0)
+    texts = [" ".join(rng.choices(WORDS, k=rng.randint(8, 50))) for _ in range(1000)]
+    nemo, cuts = folder / "nemo.jsonl", folder / "cuts.jsonl"
+    with nemo.open("w") as nemo_file, cuts.open("w") as cuts_file:
+        for i in range(rows):
+            speaker, samples = rng.randrange(5000), rng.randrange(16000, 256000, 16)
+            name, domain = f"{speaker}-{i:07}", f"domain-{speaker % 7}"
+            path = f"/data/corpus/train/{speaker}/{name}.flac"
+            span = {"id": name, "duration": samples / 16000}
+            labels = {"text": texts[i % 1000], "speaker": str(speaker), "gender": "mf"[speaker % 2]}
+            row = {**span, "audio_filepath": path, **labels, "domain": domain}
+            nemo_file.write(json.dumps(row) + "\n")
+            sources = [{"type": "file", "channels": [0], "source": path}]
+            cut = {
+                **span,
+                "start": 0,
+                "channel": 0,
+                "supervisions": [
+                    {**span, "recording_id": name, "start": 0, "channel": 0, **labels}
+                ],
+                "recording": {
+                    **span,
+                    "sources": sources,
+                    "sampling_rate": 16000,
+                    "num_samples": samples,
+                },
+                "custom": {"domain": domain},
+                "type": "MonoCut",
+            }
+            cuts_file.write(json.dumps(cut) + "\n")
+    return nemo, cuts
+
+
+def run_badline(bench: Bench, job: str, manifest: Path, one_core: bool) -> tuple[float, float]:
+    """The seconds and the peak mebibytes of the whole command."""
+    sample = ["sample", manifest, "-o", bench.scratch / "sample.jsonl"]
+    arguments: dict[str, list[str | Path]] = {
+        # The least that a command does with a manifest that it has read whole.
+        "read": [*sample, "--clips", "1"],
+        "split": ["split", manifest, "-o", bench.scratch / "split"],
+        "sample": [*sample, "--clips", "1400", "--by", "domain,gender"],
+    }
+    if job == "split" and manifest.name == "cuts.jsonl":
+        arguments[job] += ["--manifest-format", "lhotse"]
+    pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
+    start = time.perf_counter()
+    child = subprocess.Popen([*pinned, bench.command, *arguments[job]], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode != 0:
+        raise subprocess.CalledProcessError(child.returncode, child.args)
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    rows = int(os.environ.get("BADLINE_BENCHMARK_ROWS", 1_000_000))
+    nemo, cuts = write_corpus(bench.scratch, rows)
+    for job, work in LHOTSE_WORK.items():
+        for name, manifest in (("NeMo rows", nemo), ("Lhotse cuts", cuts)):
+            seconds, mebibytes = run_badline(bench, job, manifest, one_core=False)
+            label = f"{job} {rows:,} {name}"
+            yield Row(label, seconds, "the limit", MAX_SECONDS, 1, "s")
+            yield Row(f"{label}, memory", mebibytes, "the limit", MAX_MEBIBYTES, 1, "MiB")
+        ours, _ = run_badline(bench, job, cuts, one_core=True)
+        script = [sys.executable, "-c", LHOTSE.format(work), str(cuts), str(bench.scratch)]
+        peer = float(subprocess.run(script, stdout=subprocess.PIPE, check=True).stdout)
+        yield Row(f"{job} {rows:,} Lhotse cuts, one core", ours, "Lhotse", peer, 5, "s")

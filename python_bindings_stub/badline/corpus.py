@@ -1,0 +1,211 @@
+"""Tools that build test sets. Each does what the command of its name does, and returns its report.
+
+A corpus is a path, or a `Clips` where it needs options for reading.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from badline._checks import AnyPath, whole_number
+from badline._core import corpus as _native
+from badline.errors import UsageError
+from badline.manifest import Clips, ClipSource, as_clips
+from badline.recognizers import RecognizerSettings, RecognizerSource, native_recognizer
+from badline.scoring import TextRules, field_names, native_normalizer
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+ManifestFormat: TypeAlias = Literal["nemo", "kaldi", "lhotse"]
+Dialogues: TypeAlias = Literal["strict", "primary"]
+ToolReport: TypeAlias = dict[str, Any]
+
+
+class FilterSettings(TextRules, RecognizerSettings, total=False):
+    """The keywords that `filter_clips` shares with `evaluate`."""
+
+
+def _number(name: str, value: Any) -> float | None:
+    try:
+        return None if value is None else float(value)
+    except (TypeError, ValueError):
+        raise UsageError(f"{name} is {value!r}; pass a number") from None
+
+
+def _count(name: str, value: Any) -> int | None:
+    return None if value is None else whole_number(name, value, 63)
+
+
+def _run(
+    tool: Callable[..., ToolReport], corpus: ClipSource, threads: int, **keywords: Any
+) -> ToolReport:
+    clips = as_clips(corpus, keywords.get("output"))
+    keywords.update(input=clips.source, threads=whole_number("threads", threads))
+    return tool(clips._native, clips is not corpus, keywords)
+
+
+def write_manifest(
+    corpus: ClipSource,
+    output: AnyPath,
+    *,
+    manifest_format: ManifestFormat = "nemo",
+    threads: int = 0,
+) -> ToolReport:
+    """Lists a corpus in a .jsonl or .jsonl.gz file, or for Kaldi a folder: `badline convert`."""
+    return _run(_native.convert, corpus, threads, output=output, manifest_format=manifest_format)
+
+
+def split_clips(
+    corpus: ClipSource,
+    folder: AnyPath,
+    *,
+    by: str = "speaker",
+    dev_hours: float | None = None,
+    test_hours: float | None = None,
+    train_hours: float | None = None,
+    dialogues: Dialogues = "strict",
+    seed: int = 0,
+    manifest_format: ManifestFormat = "nemo",
+    threads: int = 0,
+) -> ToolReport:
+    """Writes train, dev and test into `folder`, with no value of the field `by` on two sides.
+
+    Dev and test are each a tenth of the corpus by default, and train is the rest.
+    """
+    return _run(
+        _native.split,
+        corpus,
+        threads,
+        output=folder,
+        by=by,
+        dev_hours=_number("dev_hours", dev_hours),
+        test_hours=_number("test_hours", test_hours),
+        train_hours=_number("train_hours", train_hours),
+        dialogues=dialogues,
+        seed=whole_number("seed", seed, 64),
+        manifest_format=manifest_format,
+    )
+
+
+def check_splits(
+    *splits: ClipSource,
+    by: str = "speaker",
+    dialogues: Dialogues = "strict",
+    open_audio: bool = True,
+    threads: int = 0,
+) -> ToolReport:
+    """Audits splits, or a folder that `split_clips` wrote. See the report's `clean`."""
+    parts = [
+        part
+        for split in splits
+        for part in (
+            [split] if isinstance(split, Clips) else map(Clips, _native.split_parts(split))
+        )
+    ]
+    keywords = {
+        "by": by,
+        "dialogues": dialogues,
+        "open_audio": bool(open_audio),
+        "threads": whole_number("threads", threads),
+    }
+    return _native.check([str(p.source) for p in parts], [p._native for p in parts], keywords)
+
+
+def sample_clips(
+    corpus: ClipSource,
+    output: AnyPath,
+    *,
+    by: str | Iterable[str] = (),
+    clips: int | None = None,
+    hours: float | None = None,
+    proportional: bool = False,
+    source: str = "source",
+    max_clips_per_source: int | None = None,
+    max_hours_per_source: float | None = None,
+    seed: int = 0,
+    manifest_format: ManifestFormat = "nemo",
+    threads: int = 0,
+) -> ToolReport:
+    """Writes a sample of `clips` or `hours`, shared among the combinations of the fields `by`.
+
+    The report's `strata` say which ran `short`. The caps apply to the field named by `source`.
+    """
+    return _run(
+        _native.sample,
+        corpus,
+        threads,
+        output=output,
+        by=field_names(by),
+        clips=_count("clips", clips),
+        hours=_number("hours", hours),
+        proportional=bool(proportional),
+        source=source,
+        max_clips_per_source=_count("max_clips_per_source", max_clips_per_source),
+        max_hours_per_source=_number("max_hours_per_source", max_hours_per_source),
+        seed=whole_number("seed", seed, 64),
+        manifest_format=manifest_format,
+    )
+
+
+def segment_clips(
+    corpus: ClipSource,
+    output: AnyPath,
+    *,
+    max_duration_s: float = 30,
+    max_pause_s: float = 5,
+    manifest_format: ManifestFormat = "nemo",
+    threads: int = 0,
+) -> ToolReport:
+    """Merges timed turns into segments with `<sc>` transcripts; cuts untimed audio at pauses."""
+    return _run(
+        _native.segment,
+        corpus,
+        threads,
+        output=output,
+        max_duration_s=float(max_duration_s),
+        max_pause_s=float(max_pause_s),
+        manifest_format=manifest_format,
+    )
+
+
+def filter_clips(
+    corpus: ClipSource,
+    output: AnyPath,
+    recognizer: RecognizerSource,
+    *,
+    max_cer: float = 0.4,
+    max_median_cer: float = 0.35,
+    by: str | None = None,
+    dropped: AnyPath | None = None,
+    manifest_format: ManifestFormat = "nemo",
+    threads: int = 0,
+    **settings: Unpack[FilterSettings],
+) -> ToolReport:
+    """Writes the clips whose text agrees with the recognizer, and beside them the rest, with why.
+
+    A group (of the field `by`; by default a speaker) goes whole if its median CER is too high.
+    """
+    rules: dict[str, Any] = dict(settings)
+    own = {name: rules.pop(name) for name in rules.keys() & RecognizerSettings.__optional_keys__}
+    return _run(
+        _native.filter,
+        corpus,
+        threads,
+        output=output,
+        dropped=dropped or "",
+        normalizer=native_normalizer(**rules),
+        recognizer=native_recognizer(recognizer, rules.get("language"), **own),
+        max_cer=float(max_cer),
+        max_median_cer=float(max_median_cer),
+        by=by,
+        manifest_format=manifest_format,
+    )
+
+
+def corpus_stats(
+    corpus: ClipSource, *, by: str | Iterable[str] = (), open_audio: bool = True, threads: int = 0
+) -> ToolReport:
+    """Hours, speakers, words, overlap and speaker changes, and the audio that is `unreadable`."""
+    return _run(_native.stats, corpus, threads, by=field_names(by), open_audio=bool(open_audio))

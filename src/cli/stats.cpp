@@ -1,0 +1,69 @@
+#include <memory>
+
+#include "base/fail.hpp"
+#include "cli/terminal.hpp"
+#include "cli/tool_arguments.hpp"
+
+namespace badline::cli {
+namespace {
+
+struct StatsArguments {
+  std::vector<std::string> by;
+  bool no_audio = false;
+  ToolArguments tool;
+};
+
+void print_stats(const Value& report, std::vector<std::string> by) {
+  if (by.empty()) by = {""};
+  detail::TextTable table{.header = by, .labels = by.size()};
+  table.header.insert(table.header.end(),
+                      {"clips", "hours", "speakers", "words", "overlap hours", "speaker changes"});
+  const auto add_row = [&](std::vector<std::string> row, const Value& numbers) {
+    row.resize(by.size());
+    for (const char* key :
+         {"clips", "hours", "speakers", "words", "overlap_hours", "speaker_changes"}) {
+      row.push_back(number_cell(numbers.at(key)));
+    }
+    table.rows.push_back(std::move(row));
+  };
+  for (const Value& group : report.at("groups").list())
+    add_row(label_cells(group.at("values")), group);
+  add_row({"total"}, report.at("total"));
+  print_table(table);
+  if (const auto count = report.at("total").at("clips_without_duration").integer()) {
+    fmt::print("The hours leave out {} clips whose duration is not known.\n", count);
+  }
+  if (report.at("opened_audio").flag()) {
+    fmt::print("Missing or unreadable audio: {} clips.\n", report.at("unreadable").list().size());
+  }
+}
+
+ExitStatus run_stats(const StatsArguments& given) {
+  ProgressBar bar;
+  const StatsOptions options{.by = comma_separated(given.by),
+                             .open_audio = !given.no_audio,
+                             .threads = given.tool.threads,
+                             .progress = bar.callback()};
+  const Value report = corpus_stats(given.tool.reading.list(given.tool.input), options);
+  const ExitStatus status = report_unreadable(report);
+  if (!given.tool.printed_json(report)) print_stats(report, options.by);
+  return status;
+}
+
+}  // namespace
+
+Command stats_command() {
+  auto given = std::make_shared<StatsArguments>();
+  return {.name = "stats",
+          .summary = "Count a corpus's hours, speakers and words, and list unreadable audio",
+          .examples =
+              "  badline stats train.jsonl --by domain,gender\n"
+              "  badline stats data/train --no-audio --json",
+          .arguments = given->tool.after(
+              {{"INPUT", &given->tool.input, "An audio file, a folder or a manifest", "", true},
+               {"--by", &given->by, "Break the figures down by these fields", "FIELD,..."},
+               {"--no-audio", &given->no_audio, "Go by the manifest alone"}}),
+          .run = [given] { return run_stats(*given); }};
+}
+
+}  // namespace badline::cli

@@ -1,0 +1,70 @@
+// What the corpus tools share.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "badline/corpus_tools.hpp"
+
+namespace badline::detail {
+
+inline constexpr double seconds_per_hour = 3600;
+
+/// Every tool does this first, which makes it independent of the order of the rows.
+void sort_by_id(std::vector<Clip>& clips);
+
+/// The length of the folder that all the paths start with.
+std::size_t common_folder_size(std::span<const Clip> clips);
+
+/// Sets each clip's `duration_s`. Throws AudioError at the first whose audio is needed and bad.
+void measure_durations(std::span<Clip> clips, int threads);
+
+double hours_of(std::span<const Clip> clips);
+
+/// Throws UsageError unless `number`, if given, is finite and 0 or more.
+void require_not_negative(const char* name, std::optional<double> number);
+
+/// A clip's fields, parsed only if they are needed.
+class ClipFields {
+ public:
+  explicit ClipFields(const Clip& clip) : clip_(clip) {}
+
+  const Value& row();
+  std::string text();
+  /// Sorted and distinct: none if it is absent or blank, and several for a list, or for the
+  /// speakers of a dialogue.
+  std::vector<std::string> values(const std::string& field);
+  /// The values as one label, which is empty if there are none.
+  std::string label(const std::string& field);
+
+ private:
+  const Clip& clip_;
+  std::optional<Value> row_;
+};
+
+/// Throws UsageError, with the fields that there are, unless some clip has a value for `field`.
+void require_field(std::span<const Clip> clips, const std::string& field);
+
+/// For each clip, the speaker who speaks most in its recording; empty where none is known.
+std::vector<std::string> primary_speakers(std::span<const Clip> clips, int threads);
+
+/// Throws UsageError unless a rule about speakers is used with the speaker field.
+void check_dialogue_rule(DialogueRule rule, const std::string& field);
+
+/// Loads every clip, one recording after another, and shows it to `use` on any thread. Returns
+/// why each one could not be loaded, which is empty for the others.
+std::vector<std::string> load_each(std::span<const Clip> clips, int threads,
+                                   const Progress& progress,
+                                   const std::function<void(std::size_t, Audio&)>& use);
+
+/// {id, path, cause} for each clip that has a cause.
+Value::List unreadable_list(std::span<const Clip> clips, std::span<const std::string> causes);
+
+/// {field: value} for a report. A missing value is null.
+Value labels_by_field(std::span<const std::string> fields, std::span<const std::string> labels);
+
+}  // namespace badline::detail
