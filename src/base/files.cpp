@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <fcntl.h>
+#include <simdjson.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unicode/utf8.h>
@@ -52,7 +53,8 @@ std::string decode_text(std::string bytes, const fs::path& path, std::size_t fir
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   const char* const text = bytes.data();
   const std::size_t size = bytes.size();
-  for (std::size_t next = 0; next < size;) {
+  if (simdjson::validate_utf8(text, size) && bytes.find('\0') == std::string::npos) return bytes;
+  for (std::size_t next = 0; next < size;) {  // Only to find the line.
     UChar32 character = 0;
     U8_NEXT(text, next, size, character);
     if (character <= 0) {

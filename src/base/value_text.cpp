@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <iterator>
 
 #include "badline/value.hpp"
@@ -34,6 +35,10 @@ struct JsonWriter {
     const std::size_t size = text.size();
     std::size_t copied = 0;
     for (std::size_t next = 0; next < size;) {
+      if (size - next >= 8 && needs_no_escape(bytes + next)) {
+        next += 8;
+        continue;
+      }
       const std::size_t start = next;
       UChar32 character = 0;
       U8_NEXT(bytes, next, size, character);
@@ -55,6 +60,16 @@ struct JsonWriter {
       if (inner.indent >= 0) inner.json += ' ';
       inner.write(entry.second);
     });
+  }
+
+  /// Whether eight bytes are all ASCII that stands for itself. A byte's top bit marks each fault.
+  static bool needs_no_escape(const char* bytes) {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    const std::uint64_t faults =
+        word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+    return (faults & ones * 0x80) == 0;
   }
 
   static std::string escape(UChar32 character) {
@@ -83,6 +98,7 @@ struct JsonWriter {
 
 std::string Value::to_json(int indent) const {
   std::string json;
+  if (is_map()) json.reserve(512);  // Most manifest rows then need no second allocation.
   JsonWriter{json, indent}.write(*this);
   return json;
 }

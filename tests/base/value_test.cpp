@@ -10,6 +10,17 @@ TEST(Value, JsonKeepsOrderDigitsAndLetters) {
   EXPECT_EQ(Value::from_json(json).to_json(), json);
 }
 
+TEST(Value, EscapesEveryCharacterWhereverItStands) {
+  for (int letter = 0; letter < 128; ++letter) {
+    for (std::size_t place = 0; place < 17; ++place) {
+      std::string text(17, 'a');
+      text[place] = static_cast<char>(letter);
+      ASSERT_EQ(Value::from_json(Value(text).to_json()).string(), text);
+    }
+  }
+  EXPECT_EQ(Value("some caf\xe9 here").to_json(), "\"some caf\uFFFD here\"");
+}
+
 TEST(Value, NamesWhatWentWrong) {
   EXPECT_ERROR(Value::from_json("{\"a\": }"), "not valid JSON at character 7");
   EXPECT_ERROR(Value::from_json(std::string(100000, '[')), "nested more than 100 deep");

@@ -100,6 +100,8 @@ TEST_F(Manifest, FaultsAreNamedWithTheirLine) {
   EXPECT_ERROR(read("m.csv", "path,offset\na.wav,-1\n"), "m.csv:2: 'offset' is \"-1\"");
   EXPECT_ERROR(read("m.csv", "path,text\na.wav,hi, you\n"), "m.csv:2: 3 cells under 2 columns");
   EXPECT_ERROR(read("m.csv", "path\ns3://bucket/a.wav\n"), "only local files are read");
+  EXPECT_ERROR(read("m.csv", "path,duration\na.wav,1\nTotal,1\n"), "m.csv:3: this row of totals");
+  EXPECT_ERROR(read("m.jsonl", "# mine\n" + good), "m.jsonl:1: not valid JSON");
   EXPECT_ERROR(read("m.jsonl", "\n"), "it holds no audio clips");
   EXPECT_ERROR(read("m.jsonl.gz", detail::gzip(good).substr(0, 20)), "damaged or truncated");
   EXPECT_ERROR(read_clips("/dev/zero"), "not UTF-8");

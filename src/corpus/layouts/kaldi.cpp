@@ -18,6 +18,8 @@ class KaldiFolder {
         genders_(folder / "spk2gender") {
     const std::map<std::string, std::string> field_of = {
         {"spk", "speaker"}, {"dur", "duration"}, {"lang", "language"}};
+    if (!is_segmented() && fs::exists(folder / "segments"))
+      fail("{}: it is empty", segments_.path());
     columns_.try_emplace("text", folder / "text");
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const std::string name = entry.path().filename();

@@ -33,7 +33,7 @@ void check_lhotse_transforms(const Value& recording) {
 class LhotseRow {
  public:
   LhotseRow(const Value& id, const Value& recording, const Value::List& channels) {
-    row.map().reserve(12);
+    row.map().reserve(16);
     row["id"] = id;
     check_lhotse_transforms(recording);
     for (const Value& source : recording.at("sources").list()) {

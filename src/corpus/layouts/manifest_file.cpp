@@ -32,7 +32,11 @@ ManifestFile::ManifestFile(const std::filesystem::path& path) : path_(path), rea
 }
 
 bool ManifestFile::is_json() const {
-  return is_json_list_ || trim(head_).empty() || trim(head_).starts_with('{');
+  const std::string_view start = trim(head_);
+  // JSON under a comment is still JSON, so that the error points at the comment.
+  const bool has_comment = start.starts_with('#') || start.starts_with("//");
+  return is_json_list_ || start.empty() || start.starts_with('{') ||
+         (has_comment && start.find("\n{") != std::string_view::npos);
 }
 
 /// Reads on until a block can end, and returns its size. A JSON list is one block.

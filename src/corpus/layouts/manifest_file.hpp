@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
@@ -43,15 +44,24 @@ class ManifestFile {
   template <class Item, class Read>
   std::vector<Item> map_blocks(bool quoted, const Read& read) {
     std::vector<Item> items;
-    for (std::vector<Block> blocks; !(blocks = next_blocks(quoted)).empty();) {
+    std::vector<std::vector<Item>> parsed;
+    for (std::vector<Block> blocks = next_blocks(quoted); !blocks.empty() || !parsed.empty();) {
+      std::vector<Block> following;
       std::vector<std::vector<Item>> parts(blocks.size());
-      parallel_for(blocks.size(), 0, [&](std::size_t i) {
-        const std::size_t line = blocks[i].first_line;
-        read(decode_text(std::move(blocks[i].bytes), path_, line), line, parts[i]);
+      // While these blocks are parsed, the next are read and the last are gathered.
+      parallel_for(blocks.size() + 2, 0, [&](std::size_t task) {
+        if (task == 0) {
+          following = next_blocks(quoted);
+        } else if (task == 1) {
+          for (std::vector<Item>& part : parsed) std::ranges::move(part, std::back_inserter(items));
+        } else {
+          Block& block = blocks[task - 2];
+          read(decode_text(std::move(block.bytes), path_, block.first_line), block.first_line,
+               parts[task - 2]);
+        }
       });
-      for (std::vector<Item>& part : parts) {
-        items.insert(items.end(), std::move_iterator(part.begin()), std::move_iterator(part.end()));
-      }
+      blocks = std::move(following);
+      parsed = std::move(parts);
     }
     return items;
   }

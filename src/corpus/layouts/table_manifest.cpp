@@ -53,6 +53,8 @@ std::vector<Clip> read_table_manifest(ManifestFile& file, const RowReader& rows)
           if (known != durations_s.end()) fields["duration"] = known->second;
         }
         clips.push_back(rows.clip(fields));
+        if (ascii_lower(clips.back().path) == "total")
+          fail("this row of totals is no clip; remove it");
       });
     };
     read_table_rows(text, *header, origin, read_row, line);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
@@ -54,9 +55,10 @@ std::string printing_command(const Clip& clip) {
 RecordingShape RecordingShape::of(const Clip& clip) {
   const Value fields = clip.fields();
   if (const Value* samples = fields.find(recording_samples_field)) {
-    return {static_cast<int>(fields.at("sampling_rate").integer()),
-            static_cast<std::size_t>(samples->integer()),
-            static_cast<int>(fields.at(recording_channels_field).integer())};
+    const auto whole = [](const Value& count) { return std::llround(count.number()); };
+    return {static_cast<int>(whole(fields.at("sampling_rate"))),
+            static_cast<std::size_t>(whole(*samples)),
+            static_cast<int>(whole(fields.at(recording_channels_field)))};
   }
   AudioReader reader(clip);
   return {reader.sample_rate(), reader.locate({}).count, reader.channels()};
