@@ -88,7 +88,7 @@ def write_corpus(folder: Path, rows: int) -> tuple[Path, Path]:
 
 def run_badline(bench: Bench, job: str, manifest: Path, one_core: bool) -> tuple[float, float]:
     """The seconds and the peak mebibytes of the whole command."""
-    sample = ["sample", manifest, "-o", bench.scratch / "sample.jsonl"]
+    sample: list[str | Path] = ["sample", manifest, "-o", bench.scratch / "sample.jsonl"]
     arguments: dict[str, list[str | Path]] = {
         # The least that a command does with a manifest that it has read whole.
         "read": [*sample, "--clips", "1"],
