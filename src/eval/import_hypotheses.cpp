@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <unordered_map>
 
 #include "badline/transcripts.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "eval/conclude.hpp"
+#include "eval/hypothesis_rows.hpp"
 
 namespace badline {
 namespace {
@@ -35,12 +37,11 @@ class ImportedHypotheses {
   }
 
   void read(const std::filesystem::path& file) {
-    for (const Transcript& row : read_transcripts(file, Side::hypothesis)) {
+    const std::vector<Transcript> rows = read_transcripts(file, Side::hypothesis);
+    for (const Transcript& row : rows) {
       const std::string place = fmt::format("{}:{}", file.string(), row.line);
       // A rendered manifest has `text`, which would score as a perfect hypothesis.
-      if (row.fields.find("audio_hash") && !row.fields.find("pred_text") &&
-          !row.fields.find("hyp") && !row.fields.find("hypothesis") &&
-          !row.fields.find("prediction")) {
+      if (row.fields.find("audio_hash") && !detail::names_a_hypothesis(row)) {
         detail::fail("{}: the row has no 'pred_text'", place);
       }
       Row& slot = rows_[trial_of(row, place)];
@@ -59,6 +60,9 @@ class ImportedHypotheses {
       }
       recognizer_ = own;
     }
+    detail::refuse_copied_references(rows, file.string(), [&](const Transcript& row) {
+      return std::string_view(job_.references[job_.trials[trial_of(row, file.string())].clip]);
+    });
   }
 
   detail::RecognizerIdentity recognizer() const {
@@ -121,15 +125,27 @@ Report evaluate_hypotheses(std::span<const Clip> clips,
   ImportedHypotheses imported(job);
   for (const std::filesystem::path& file : hypothesis_files(hypotheses)) imported.read(file);
   detail::RecognizerIdentity recognizer = imported.recognizer();
-  if (!recognizer_name.empty()) recognizer.name = recognizer_name;
+  // Rows can be edited, as by a second pass. Saved under the first model's fingerprint, they would
+  // replace its own transcripts when it next resumes. So a new name or a changed text drops that.
+  if (!recognizer_name.empty() && recognizer_name != recognizer.name) {
+    recognizer = {recognizer_name, ""};
+  }
   if (recognizer.name.empty()) recognizer.name = hypotheses[0].filename().string();
 
   std::vector<detail::Outcome> outcomes(job.trials.size());
   detail::parallel_for(
       outcomes.size(), options.threads, [&](std::size_t i) { outcomes[i] = imported.outcome(i); },
       options.progress);
-  detail::Journal journal(job, recognizer);
-  return conclude(job, recognizer, outcomes, journal);
+  std::optional<detail::Journal> journal(std::in_place, job, recognizer);
+  const auto was_edited = [&](const detail::Outcome& outcome) {
+    detail::Outcome saved = outcome;
+    return !outcome.error && journal->recall(saved) && saved.text != outcome.text;
+  };
+  if (std::ranges::any_of(outcomes, was_edited)) {
+    recognizer.fingerprint.clear();
+    journal.emplace(job, recognizer);
+  }
+  return conclude(job, recognizer, outcomes, *journal);
 }
 
 }  // namespace badline

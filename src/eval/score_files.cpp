@@ -3,6 +3,7 @@
 
 #include "badline/transcripts.hpp"
 #include "base/fail.hpp"
+#include "eval/hypothesis_rows.hpp"
 #include "eval/summary.hpp"
 #include "score/scorer.hpp"
 
@@ -63,6 +64,9 @@ Value score_files(const std::filesystem::path& references, const std::filesystem
   const TranscriptFile heard(hypotheses, Side::hypothesis, options.condition);
   said.require_all_in(heard);
   heard.require_all_in(said);
+  detail::refuse_copied_references(heard.rows, heard.name, [&](const Transcript& row) {
+    return std::string_view(said.by_id.at(row.id)->text);
+  });
   for (const Transcript& row : heard.rows) {
     const Value* error = row.fields.find("error");
     if (!error || !row.text.empty() || error->is_null() || error->to_text().empty()) continue;

@@ -8,6 +8,7 @@
 #include "base/named_table.hpp"
 #include "base/text.hpp"
 #include "corpus/layouts/readers.hpp"
+#include "eval/hypothesis_rows.hpp"
 
 namespace badline {
 namespace {
@@ -18,7 +19,8 @@ const FieldNames transcript_id_field = {
     {"id", "utt_id", "utterance_id", "utt", "uttid", "utterance", "key"}};
 const FieldNames reference_field = {
     {"ref", "reference", "text", "sentence", "transcript", "transcription"}};
-const FieldNames hypothesis_field = {{"pred_text", "hyp", "hypothesis", "prediction"}};
+const FieldNames hypothesis_field = {
+    {"pred_text", "hyp", "hypothesis", "prediction", "pred", "predicted_text"}};
 
 const Value* field_of(const Value& row, const FieldNames& field) {
   if (const Value* standard = row.find(field.standard())) return standard;
@@ -42,9 +44,7 @@ std::string label_of(const Value& row, const FieldNames& field) {
 void interpret_rows(std::vector<Transcript>& rows, const std::filesystem::path& path, Side side) {
   // Where any row has a hypothesis, `text` is the reference, and must not stand in for one.
   const bool has_predictions =
-      side == Side::hypothesis && std::ranges::any_of(rows, [](const Transcript& row) {
-        return field_of(row.fields, hypothesis_field) != nullptr;
-      });
+      side == Side::hypothesis && std::ranges::any_of(rows, detail::names_a_hypothesis);
   const FieldNames& wanted = has_predictions           ? hypothesis_field
                              : side == Side::reference ? reference_field
                                                        : detail::text_field;
@@ -90,11 +90,15 @@ std::vector<Transcript> json_transcripts(std::span<const detail::Line> lines,
   return rows;
 }
 
+bool names_an_id_column(const std::string& cell) {
+  return transcript_id_field.rank(cell) >= 0 || detail::audio_field.rank(cell) >= 0;
+}
+
 bool names_transcript_columns(const detail::TableRow& row) {
   const auto has = [&](const FieldNames& field) {
     return std::ranges::any_of(row.cells, [&](const auto& cell) { return field.rank(cell) >= 0; });
   };
-  return (has(transcript_id_field) || has(detail::audio_field)) &&
+  return std::ranges::any_of(row.cells, names_an_id_column) &&
          (has(reference_field) || has(hypothesis_field));
 }
 
@@ -118,6 +122,7 @@ std::vector<Transcript> two_column_transcripts(std::string_view text, char delim
   detail::read_table(text, delimiter, origin, [&](detail::TableRow& row) {
     while (row.cells.back().empty()) row.cells.pop_back();
     if (row.cells.size() > 2 || row.cells[0].empty()) refuse_columns(origin, row.line);
+    if (rows.empty() && names_an_id_column(row.cells[0])) return true;  // Such as "id,output".
     row.cells.resize(2);
     rows.push_back({.id = row.cells[0], .text = row.cells[1], .line = row.line});
     return true;
@@ -149,6 +154,24 @@ Transcript kaldi_transcript(const detail::Line& line) {
 }
 
 }  // namespace
+
+bool detail::names_a_hypothesis(const Transcript& row) {
+  return field_of(row.fields, hypothesis_field) != nullptr;
+}
+
+void detail::refuse_copied_references(
+    std::span<const Transcript> rows, const std::string& origin,
+    const std::function<std::string_view(const Transcript&)>& reference_of) {
+  const auto is_copy = [&](const Transcript& row) {
+    // With only an id and a text, there is nowhere else for a hypothesis to be.
+    const auto is_string = [](const auto& field) { return field.second.is_string(); };
+    return std::ranges::count_if(row.fields.map(), is_string) > 2 && !names_a_hypothesis(row) &&
+           trim(row.text) == trim(reference_of(row));
+  };
+  if (rows.empty() || !std::ranges::all_of(rows, is_copy)) return;
+  fail("{}: its texts are the references themselves; put the hypotheses under one of: {}", origin,
+       join(hypothesis_field.names));
+}
 
 std::vector<Transcript> read_transcripts(const std::filesystem::path& path, Side side) {
   const std::string origin = path.string();

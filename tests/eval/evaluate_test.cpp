@@ -5,6 +5,7 @@
 
 #include "badline/pauses.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "eval/small_corpus.hpp"
 #include "support/command.hpp"
 
@@ -121,6 +122,25 @@ TEST_F(Evaluate, NeverReusesAStaleHypothesis) {
   recognizer.settings.fingerprint = "";
   EXPECT_EQ(calls(), 36);
   EXPECT_EQ(calls(), 36);
+}
+
+TEST_F(Evaluate, NeverResumesFromHypothesesThatWereEdited) {
+  const Report own = run({.output = out});
+  const std::string saved = detail::read_file(out / "hypotheses.jsonl");
+  std::string edited;
+  for (const detail::Line& line : detail::nonblank_lines(saved)) {
+    Value row = Value::from_json(line.text);
+    row["pred_text"] = SmallCorpus::text;
+    edited += row.to_json() + '\n';
+  }
+  const std::filesystem::path file = corpus.folder.write("edited.jsonl", edited);
+  for (const auto& [folder, name] : {std::pair(out, ""), {out / "new", "second pass"}}) {
+    const Report better =
+        evaluate_hypotheses(corpus.clips, {&file, 1}, conditions, {.output = folder}, name);
+    EXPECT_EQ(better.wer("clean"), 0);
+    EXPECT_EQ(without_timing(run({.output = folder})), without_timing(own));
+    EXPECT_EQ(recognizer.calls == 0, folder == out);
+  }
 }
 
 TEST_F(Evaluate, MergesShardsIntoTheSameReport) {

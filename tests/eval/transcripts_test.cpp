@@ -25,6 +25,20 @@ TEST(Transcripts, ReadAlikeInEveryFormat) {
   }
 }
 
+TEST(Transcripts, NeverScoreTheReferencesInPlaceOfHypotheses) {
+  const TempFolder folder;
+  const auto errors = [&](const char* text) {
+    const auto references = folder.write("ref.csv", "id,label\na,x\nb,y\n");
+    return score_files(references, folder.write("hyp.csv", text)).at("word_errors");
+  };
+  EXPECT_ERROR(errors("id,text,whisper\na,x,no\nb,y,no\n"), "are the references themselves");
+  EXPECT_ERROR(errors("id,sentence,transcription\na,x,no\nb,y,no\n"), "under one of: pred_text");
+  EXPECT_EQ(errors("id,text,pred\na,x,no\nb,y,no\n"), Value(2));
+  EXPECT_EQ(errors("id,text,model\na,x,v7\nb,no,v7\n"), Value(1));
+  EXPECT_EQ(errors("id,text\na,x\nb,y\n"), Value(0));
+  EXPECT_EQ(errors("id,output\na,x\nb,y\n"), Value(0));
+}
+
 TEST(Transcripts, NameAMissingOrRepeatedId) {
   const TempFolder folder;
   const auto score = [&](const char* name, const char* text) {
