@@ -1,6 +1,6 @@
 """What an evaluation found, comparisons of such reports, and gates on them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -55,6 +55,10 @@ class Report:
 
     def __getitem__(self, condition: str) -> ConditionScores:
         return record_from(ConditionScores, self._native.condition(condition))
+
+    def __iter__(self) -> Iterator[str]:
+        """The conditions' names, as a dict gives its keys."""
+        return (entry["name"] for entry in self.data["conditions"])
 
     def table(self, format: TableFormat = "text") -> str:
         return self._native.table(format)

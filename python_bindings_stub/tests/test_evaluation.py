@@ -44,6 +44,8 @@ def test_a_callable_gives_one_report_at_any_batch_size_and_threads(manifest, tmp
         badline.evaluate(manifest, make_listener(), by="speaker", threads=1)
     )
     assert report["clean"].words == 4 * 23
+    assert list(report) == [condition.name for condition in report.conditions]
+    assert "g711" in report and "gsm" not in report
     assert report["g711"].wer_interval[0] < report["g711"].wer < report["g711"].wer_interval[1]
     assert badline.Report.load(tmp_path).data == pickle.loads(pickle.dumps(report)).data
 
