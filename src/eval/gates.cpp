@@ -15,12 +15,22 @@ std::vector<std::string> condition_names(const Report& report) {
   return names;
 }
 
+/// Other audio alone is no fault: a new seed or codec library gives the same condition.
+bool is_another_condition(const Value& a, const Value& b) {
+  return a.at("audio_fingerprint") != b.at("audio_fingerprint") &&
+         a.at("recipe").at("steps") != b.at("recipe").at("steps");
+}
+
 void check_against_baseline(const Report& report, const Report& baseline,
                             std::vector<std::string>& tripped) {
   const std::vector<std::string> names = {"the baseline", "this run"};
   const Comparison comparison = compare(std::vector{baseline, report}, names);
   for (const Value& condition : comparison.data.at("conditions").list()) {
     const std::string& name = condition.at("name").string();
+    if (is_another_condition(report.condition(name), baseline.condition(name))) {
+      tripped.push_back(name + ": the baseline has other steps under this name; make a new one");
+      continue;
+    }
     const Value& before = condition.at("reports").list()[0];
     const Value& now = condition.at("reports").list()[1];
     const Value& change = now.at("wer_change");
@@ -60,6 +70,11 @@ void Gates::validate(const std::vector<std::string>& conditions) const {
 
 std::vector<std::string> check_gates(const Report& report, const Gates& gates) {
   gates.validate(condition_names(report));
+  const std::string& shard = report.data().at("data").at("shard").string();
+  if (shard != "0/1" && (gates.baseline || !gates.max_wer.empty())) {
+    detail::fail("gates need the whole report, and this is shard {}; merge the shards first",
+                 shard);
+  }
   std::vector<std::string> tripped;
   std::set<std::string> gated;
   for (const auto& [name, limit] : gates.max_wer) {

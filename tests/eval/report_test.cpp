@@ -87,5 +87,20 @@ TEST_F(Reports, TripTheBaselineGateOnlyOnASignificantRise) {
   EXPECT_EQ(check_gates(run(0), gates).at(0), "clean: 1 of 12 clips failed");
 }
 
+TEST(ReportGates, DoNotPassAShardOrAMilderConditionOfTheSameName) {
+  const SmallCorpus corpus(4);
+  NoiseShyRecognizer recognizer;
+  const auto run = [&](const char* level_db, const EvalOptions& options) {
+    std::vector<Condition> conditions = noise_conditions(level_db);
+    conditions[1].name = "noisy";
+    return evaluate(corpus.clips, recognizer, conditions, options);
+  };
+  const Gates gates{.baseline = run("[0]", {})};
+  EXPECT_TRUE(check_gates(run("[0]", {.seed = 1}), gates).empty());
+  EXPECT_TRUE(contains(check_gates(run("[20]", {}), gates).at(0), "noisy: the baseline has other"));
+  EXPECT_ERROR(check_gates(run("[0]", {.shard = {0, 2}}), {.max_wer = {{"clean", 1}}}),
+               "this is shard 0/2");
+}
+
 }  // namespace
 }  // namespace badline::test
