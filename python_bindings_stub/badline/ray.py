@@ -12,7 +12,6 @@ import ray.data
 
 from badline._checks import AnyPath, whole_number
 from badline.audio import Format
-from badline.corpus import ManifestFormat
 from badline.errors import UsageError
 from badline.graph import Graph
 from badline.manifest import ClipSource, as_clips
@@ -25,15 +24,20 @@ _TASKS_PER_WORKER = 8
 
 
 class _Worker:
-    def __init__(self, job: bytes) -> None:
+    def __init__(self, job: bytes, clips_per_task: int, total: int) -> None:
         self._pickled = job
-        # Opened by the first task, whose errors reach the driver with their cause.
         self._job: Job | None = None
+        self._clips_per_task = clips_per_task
+        self._total = total
 
-    def __call__(self, tasks: Mapping[str, Any]) -> dict[str, Any]:
+    def __call__(self, tasks: Mapping[str, Any]) -> dict[str, list[Any]]:
         self._job = self._job or self._open_job()
-        written = map(self._job.write, tasks["first"].tolist(), tasks["count"].tolist())
-        return {"first": tasks["first"], "written": [pickle.dumps(part) for part in written]}
+        firsts = [int(task) * self._clips_per_task for task in tasks["id"]]
+        written = [
+            self._job.write(first, min(self._clips_per_task, self._total - first))
+            for first in firsts
+        ]
+        return {"first": firsts, "written": [pickle.dumps(part) for part in written]}
 
     def _open_job(self) -> Job:
         with warnings.catch_warnings():
@@ -51,8 +55,6 @@ def augment(
     *,
     epoch: int = 0,
     format: Format = "wav",
-    copies: int = 1,
-    manifest_format: ManifestFormat = "nemo",
     overwrite: bool = False,
     workers: int | None = None,
     threads: int = 1,
@@ -66,38 +68,27 @@ def augment(
     if whole_number("threads", threads) == 0 or workers == 0:
         raise UsageError("workers and threads must be 1 or more")
     folder = Path(folder).absolute()
-    job = Job(
-        graph,
-        as_clips(clips, folder),
-        folder,
-        epoch,
-        threads,
-        format,
-        overwrite,
-        "0/1",
-        copies,
-        manifest_format,
-    )
+    job = Job(graph, as_clips(clips, folder), folder, epoch, threads, format, overwrite)
 
     def write(first: int, total: int) -> Iterator[Written]:
         cpus = ray.cluster_resources().get("CPU", 0)
         most = whole_number("workers", workers or max(1, int(cpus) // threads))
         clips_per_task = min(_MOST_CLIPS_PER_TASK, math.ceil(total / (most * _TASKS_PER_WORKER)))
-        tasks = [
-            {"first": first + done, "count": min(clips_per_task, total - done)}
-            for done in range(0, total, clips_per_task)
-        ]
-        most = min(most, len(tasks))
-        parts = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map_batches(
-            _Worker,
-            fn_constructor_args=(ray.cloudpickle.dumps(job),),
-            batch_size=1,
-            compute=ray.data.ActorPoolStrategy(min_size=1, max_size=most, initial_size=most),
-            num_cpus=threads,
+        tasks = math.ceil(total / clips_per_task)
+        parts = (
+            ray.data.range(tasks, override_num_blocks=tasks)
+            .materialize()
+            .map_batches(
+                _Worker,
+                fn_constructor_args=(ray.cloudpickle.dumps(job), clips_per_task, total),
+                batch_size=1,
+                compute=ray.data.ActorPoolStrategy(min_size=1, max_size=min(most, tasks)),
+                num_cpus=threads,
+            )
         )
         by_first = {part["first"]: part["written"] for part in parts.iter_rows()}
-        for task in tasks:
-            yield from pickle.loads(by_first.pop(task["first"]))
+        for first in sorted(by_first):
+            yield from pickle.loads(by_first.pop(first))
 
     if not ray.is_initialized():
         ray.init()
