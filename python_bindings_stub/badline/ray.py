@@ -12,6 +12,7 @@ import ray.data
 
 from badline._checks import AnyPath, whole_number
 from badline.audio import Format
+from badline.corpus import ManifestFormat
 from badline.errors import UsageError
 from badline.graph import Graph
 from badline.manifest import ClipSource, as_clips
@@ -55,6 +56,8 @@ def augment(
     *,
     epoch: int = 0,
     format: Format = "wav",
+    copies: int = 1,
+    manifest_format: ManifestFormat = "nemo",
     overwrite: bool = False,
     workers: int | None = None,
     threads: int = 1,
@@ -68,7 +71,18 @@ def augment(
     if whole_number("threads", threads) == 0 or workers == 0:
         raise UsageError("workers and threads must be 1 or more")
     folder = Path(folder).absolute()
-    job = Job(graph, as_clips(clips, folder), folder, epoch, threads, format, overwrite)
+    job = Job(
+        graph,
+        as_clips(clips, folder),
+        folder,
+        epoch,
+        threads,
+        format,
+        overwrite,
+        "0/1",
+        copies,
+        manifest_format,
+    )
 
     def write(first: int, total: int) -> Iterator[Written]:
         cpus = ray.cluster_resources().get("CPU", 0)
