@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/fail.hpp"
+#include "base/heap.hpp"
 #include "base/text.hpp"
 #include "corpus/audio_file.hpp"
 #include "corpus/recording.hpp"
@@ -138,7 +139,7 @@ struct AudioReader::File {
     if (stated) check_inside(range, *stated, info.frames);
     if (stated && !mono) return {range.start, *stated};
     // A header can lie, so the file's size bounds what is allocated on its word.
-    if (stated) mono->reserve(std::min(*stated, 8 * recording.bytes()));
+    if (stated) reserve_samples(*mono, std::min(*stated, 8 * recording.bytes()));
     seek(range.start);
     const std::size_t found = advance(stated.value_or(range.count), mono);
     if (stated && found < *stated) refuse("truncated: it ends before its header says it does");

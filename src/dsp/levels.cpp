@@ -52,7 +52,10 @@ double amplitude_to_db(double amplitude) { return 20 * std::log10(amplitude); }
 double power_to_db(double power) { return 10 * std::log10(power); }
 
 double mean_power(std::span<const float> samples) {
-  return samples.empty() ? 0 : sum_of_squares(samples) / static_cast<double>(samples.size());
+  const double energy = sum_of_squares(samples);
+  if (!std::isfinite(energy))
+    fail<AudioError>("the steps so far made the clip too loud to measure");
+  return samples.empty() ? 0 : energy / static_cast<double>(samples.size());
 }
 
 double fit_full_scale(std::span<float> samples) {

@@ -31,6 +31,11 @@ TEST(Level, LeavesSilenceAlone) {
   EXPECT_EQ(run_steps("{type: level}", Samples(99)).audio, Samples(99));
 }
 
+TEST(Level, RefusesAClipBeyondMeasure) {
+  EXPECT_ERROR(run_steps("&up {type: gain, gain_db: 120}, *up, *up, *up, {type: level}", speech()),
+               "too loud");
+}
+
 TEST(Gain, ChangesTheLevelByTheAskedDecibels) {
   EXPECT_NEAR(power_db(run_steps("{type: gain, gain_db: -7.5}", speech()).audio),
               power_db(speech()) - 7.5, 1e-4);
