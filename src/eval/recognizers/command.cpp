@@ -2,12 +2,12 @@
 #include <optional>
 
 #include "badline/audio.hpp"
+#include "badline/recognizer.hpp"
 #include "badline/value.hpp"
 #include "base/fail.hpp"
-#include "base/text.hpp"
 #include "eval/fingerprint.hpp"
-#include "eval/recognizers/built_in.hpp"
 #include "eval/recognizers/process.hpp"
+#include "eval/recognizers/protocol.hpp"
 #include "eval/scratch_folder.hpp"
 
 namespace badline::detail {
@@ -33,18 +33,6 @@ RecognizerInfo describe_command(const std::vector<std::string>& arguments,
   return info;
 }
 
-/// Nothing for a line that is no answer, such as a library's log.
-std::optional<Value> parse_answer(const std::string& line) {
-  if (!trim(line).starts_with('{')) return std::nullopt;
-  try {
-    Value answer = Value::from_json(line);
-    if (answer.find("id") || answer.find("text")) return answer;
-  } catch (const UsageError&) {
-    return std::nullopt;
-  }
-  return std::nullopt;
-}
-
 class CommandRecognizer : public Recognizer {
  public:
   CommandRecognizer(std::vector<std::string> arguments, const RecognizerOptions& options)
@@ -60,15 +48,7 @@ class CommandRecognizer : public Recognizer {
     // Otherwise a program that cannot start would be waited for once for every clip.
     constexpr std::size_t most_false_starts = 5;
     if (!has_answered_ && requests_ >= most_false_starts) throw RecognizerError(last_fault_);
-    const Value answer = ask(audio);
-    if (const Value* error = answer.find("error"); error && !error->is_null()) {
-      throw RecognizerError(error->to_text());
-    }
-    const Value* text = answer.find("text");
-    if (!text || !text->is_string()) {
-      fail<RecognizerError>("the answer {:.200} has neither 'text' nor 'error'", answer.to_json());
-    }
-    return text->string();
+    return transcript_in(ask(audio));
   }
 
  private:
@@ -98,14 +78,8 @@ class CommandRecognizer : public Recognizer {
         LineProcess::Clock::now() + std::chrono::duration_cast<LineProcess::Clock::duration>(
                                         std::chrono::duration<double>(timeout_s_));
     while (const auto line = process_->read_line(deadline)) {
-      const std::optional<Value> answer = parse_answer(*line);
-      if (!answer) {
-        std::fprintf(stderr, "%s\n", line->c_str());
-        continue;
-      }
-      const Value* id = answer->find("id");
-      if (id && id->to_text() == std::to_string(requests_)) return *answer;
-      fail<RecognizerError>("the answer {:.200} must repeat the request's id", *line);
+      if (auto answer = parse_answer(*line, requests_)) return *std::move(answer);
+      std::fprintf(stderr, "%s\n", line->c_str());
     }
     fail<RecognizerError>(
         "no answer within {} s; the program must print a line of JSON and flush its output",
@@ -124,8 +98,8 @@ class CommandRecognizer : public Recognizer {
 
 }  // namespace
 
-std::unique_ptr<Recognizer> make_command_recognizer(const std::string& command,
-                                                    const RecognizerOptions& options) {
+std::unique_ptr<Recognizer> command_recognizer(const std::string& command,
+                                               const RecognizerOptions& options) {
   constexpr double max_timeout_s = 1e6;
   if (!(options.timeout_s > 0 && options.timeout_s <= max_timeout_s)) {
     fail("timeout_s is {}; give more than 0, and at most {}", options.timeout_s, max_timeout_s);

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "badline/random.hpp"
+#include "badline/recognizer.hpp"
 #include "base/fail.hpp"
 #include "dsp/vector_math.hpp"
 #include "eval/fingerprint.hpp"
-#include "eval/recognizers/built_in.hpp"
 
 namespace badline::detail {
 namespace {
@@ -100,8 +100,8 @@ class PocketSphinx : public Recognizer {
 
 }  // namespace
 
-std::unique_ptr<Recognizer> make_pocketsphinx(const std::string& argument,
-                                              const RecognizerOptions& options) {
+std::unique_ptr<Recognizer> pocketsphinx_recognizer(const std::string& argument,
+                                                    const RecognizerOptions& options) {
   if (!argument.empty()) fail("pocketsphinx takes nothing after its name, and got '{}'", argument);
   return std::make_unique<PocketSphinx>(options);
 }

@@ -1,9 +1,9 @@
+#include "badline/recognizer.hpp"
 #include "base/fail.hpp"
-#include "eval/recognizers/built_in.hpp"
 
 #ifndef BADLINE_WITH_SHERPA_ONNX
 
-std::unique_ptr<badline::Recognizer> badline::detail::make_sherpa_onnx(
+std::unique_ptr<badline::Recognizer> badline::detail::sherpa_onnx_recognizer(
     const std::string& /*folder*/, const RecognizerOptions& /*options*/) {
   fail("this badline was built without sherpa-onnx; scripts/with-sherpa-onnx builds one with it");
 }
@@ -155,8 +155,8 @@ class SherpaOnnx : public Recognizer {
 
 }  // namespace
 
-std::unique_ptr<Recognizer> make_sherpa_onnx(const std::string& folder,
-                                             const RecognizerOptions& options) {
+std::unique_ptr<Recognizer> sherpa_onnx_recognizer(const std::string& folder,
+                                                   const RecognizerOptions& options) {
   return std::make_unique<SherpaOnnx>(folder, options);
 }
 

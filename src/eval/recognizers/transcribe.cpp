@@ -8,7 +8,6 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "dsp/levels.hpp"
-#include "eval/recognizers/built_in.hpp"
 #include "score/unicode.hpp"
 
 namespace badline {
@@ -105,17 +104,6 @@ std::vector<std::string> Recognizer::transcribe_batch(
   std::vector<std::string> texts;
   for (const std::span<const float> audio : audios) texts.push_back(transcribe(audio));
   return texts;
-}
-
-std::unique_ptr<Recognizer> make_recognizer(const std::string& name,
-                                            const RecognizerOptions& options) {
-  const std::string kind = name.substr(0, name.find(':'));
-  const std::string argument = name.substr(std::min(kind.size() + 1, name.size()));
-  if (kind == "pocketsphinx") return detail::make_pocketsphinx(argument, options);
-  if (kind == "sherpa-onnx") return detail::make_sherpa_onnx(argument, options);
-  if (kind == "command") return detail::make_command_recognizer(argument, options);
-  detail::fail("there is no recognizer '{}'; {}", kind,
-               detail::suggest(kind, {"pocketsphinx", "sherpa-onnx:FOLDER", "command:PROGRAM"}));
 }
 
 std::string transcribe(Recognizer& recognizer, std::span<const float> audio, int sample_rate) {
