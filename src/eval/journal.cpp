@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 
 #include "base/fail.hpp"
@@ -14,13 +15,16 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* earlier_hypotheses_name = "earlier-hypotheses.jsonl";
+constexpr std::array report_names = {"report.json", "report.md", "report.tex", "report.csv",
+                                     "report.html"};
 constexpr const char* eval_lock_name = ".badline-eval.lock";
 
 /// Files of these names are replaced, so they must be those of an earlier run.
 void refuse_foreign_files(const EvalJob& job, const fs::path& folder) {
   const bool has_had_a_run = fs::exists(folder / eval_lock_name);
-  for (const char* name : {hypotheses_name, earlier_hypotheses_name, "report.json", "report.md",
-                           "report.tex", "report.csv", "report.html"}) {
+  std::vector<const char*> names = {hypotheses_name, earlier_hypotheses_name};
+  names.insert(names.end(), report_names.begin(), report_names.end());
+  for (const char* name : names) {
     job.protect_manifests(folder / name);
     if (has_had_a_run || !fs::exists(folder / name) || fs::path(name).extension() == ".jsonl")
       continue;
@@ -56,6 +60,9 @@ Journal::Journal(const EvalJob& job, RecognizerIdentity recognizer)
   refuse_foreign_files(job, folder_);
   if (!lock_.emplace(folder_ / eval_lock_name).try_lock(FileLock::Mode::exclusive)) {
     fail("another run is writing to {}", folder_.string());
+  }
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    if (AtomicFile::is_leftover(entry.path())) fs::remove(entry.path());
   }
   for (const fs::path& file : shard_hypotheses(folder_)) read(file, false);
   read(folder_ / earlier_hypotheses_name, true);
@@ -137,6 +144,8 @@ void Journal::append(const Trial& trial, const Outcome& outcome) {
 
 void Journal::finish(std::span<const Outcome> outcomes) {
   if (!file_) return;
+  // An earlier run's reports go first, so that a kill cannot leave them among this run's.
+  for (const char* name : report_names) fs::remove(folder_ / name);
   AtomicFile file(folder_ / hypotheses_name);
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     file.write(row_of(job_.trials[i], outcomes[i]));

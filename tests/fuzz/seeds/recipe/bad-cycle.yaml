@@ -1,0 +1,1 @@
+steps: &s [{type: chain, steps: *s}]
