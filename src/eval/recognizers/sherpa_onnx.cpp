@@ -3,10 +3,14 @@
 
 #ifndef BADLINE_WITH_SHERPA_ONNX
 
-std::unique_ptr<badline::Recognizer> badline::detail::sherpa_onnx_recognizer(
-    const std::string& /*folder*/, const RecognizerOptions& /*options*/) {
+namespace badline::detail {
+
+std::unique_ptr<Recognizer> sherpa_onnx_recognizer(const std::string& /*folder*/,
+                                                   const RecognizerOptions& /*options*/) {
   fail("this badline was built without sherpa-onnx; scripts/with-sherpa-onnx builds one with it");
 }
+
+}  // namespace badline::detail
 
 #else
 
