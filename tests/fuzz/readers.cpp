@@ -44,7 +44,7 @@ void use_manifest(std::string_view bytes) {
 
 void use_transcripts(std::string_view bytes) {
   const std::filesystem::path file = as_file(bytes);
-  score_files(file, file, {.resamples = 10, .threads = 1});
+  score_files(file, file, {.resamples = 100, .threads = 1});
 }
 
 }  // namespace
