@@ -1,6 +1,7 @@
 #include "badline/transcripts.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "base/fail.hpp"
@@ -8,6 +9,7 @@
 #include "base/named_table.hpp"
 #include "base/text.hpp"
 #include "corpus/layouts/readers.hpp"
+#include "corpus/layouts/row.hpp"
 #include "eval/hypothesis_rows.hpp"
 
 namespace badline {
@@ -162,15 +164,26 @@ bool detail::names_a_hypothesis(const Transcript& row) {
 void detail::refuse_copied_references(
     std::span<const Transcript> rows, const std::string& origin,
     const std::function<std::string_view(const Transcript&)>& reference_of) {
-  const auto is_copy = [&](const Transcript& row) {
-    // With only an id and a text, there is nowhere else for a hypothesis to be.
-    const auto is_string = [](const auto& field) { return field.second.is_string(); };
-    return std::ranges::count_if(row.fields.map(), is_string) > 2 && !names_a_hypothesis(row) &&
-           trim(row.text) == trim(reference_of(row));
-  };
-  if (rows.empty() || !std::ranges::all_of(rows, is_copy)) return;
-  fail("{}: its texts are the references themselves; put the hypotheses under one of: {}", origin,
-       join(hypothesis_field.names));
+  std::size_t text_bytes = 0;
+  std::map<std::string, std::size_t> other_bytes;
+  for (const Transcript& row : rows) {
+    if (names_a_hypothesis(row) || trim(row.text) != trim(reference_of(row))) return;
+    text_bytes += row.text.size();
+    for (const auto& [name, value] : row.fields.map()) {
+      const bool is_label = transcript_id_field.rank(name) >= 0 || audio_field.rank(name) >= 0 ||
+                            speaker_field.rank(name) >= 0;
+      if (is_label || !value.is_string() || trim(value.string()) == trim(row.text)) continue;
+      other_bytes[name] += value.string().size();
+    }
+  }
+  // The score is truly perfect, unless another field is long enough to be the hypotheses.
+  for (const auto& [name, bytes] : other_bytes) {
+    if (2 * bytes < text_bytes) continue;
+    fail(
+        "{}: its texts are the references themselves. If '{}' holds the hypotheses, put them under "
+        "one of: {}; if not, leave it out",
+        origin, name, join(hypothesis_field.names));
+  }
 }
 
 std::vector<Transcript> read_transcripts(const std::filesystem::path& path, Side side) {

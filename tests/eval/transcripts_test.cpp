@@ -36,6 +36,7 @@ TEST(Transcripts, NeverScoreTheReferencesInPlaceOfHypotheses) {
   EXPECT_EQ(errors("id,text,pred\na,x,no\nb,y,no\n"), Value(2));
   EXPECT_EQ(errors("id,text,model\na,x,v7\nb,no,v7\n"), Value(1));
   EXPECT_EQ(errors("id,text\na,x\nb,y\n"), Value(0));
+  EXPECT_EQ(errors("id,text,path,speaker\na,x,a.wav,s1\nb,y,b.wav,s2\n"), Value(0));
   EXPECT_EQ(errors("id,output\na,x\nb,y\n"), Value(0));
 }
 
