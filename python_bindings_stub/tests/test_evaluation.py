@@ -1,4 +1,6 @@
 import pickle
+import shlex
+import sys
 import threading
 from pathlib import Path
 
@@ -125,3 +127,16 @@ def test_the_transformers_adapter_hears_a_clip_the_same_in_any_company():
     before = recognizer.fingerprint
     next(recognizer.model.parameters()).data.view(-1)[0] += 1
     assert recognizer.fingerprint != before
+
+
+def test_the_example_program_is_a_recognizer(tmp_path):
+    pytest.importorskip("transformers")
+    row = {"audio_filepath": str(next(LIBRIVOX.glob("*0880.wav")))}
+    row["text"] = "he was not an ill disposed young man"
+    program = Path(__file__).parents[2] / "examples/command_recognizer.py"
+    report = badline.evaluate(
+        write_rows(tmp_path / "one.jsonl", [row]),
+        "command:" + shlex.join([sys.executable, str(program), "openai/whisper-tiny"]),
+        conditions={"conditions": [{"name": "clean", "steps": []}]},
+    )
+    assert report["clean"].wer < 0.5

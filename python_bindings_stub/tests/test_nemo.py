@@ -81,3 +81,15 @@ def test_the_example_runs(manifest, noise, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", ["nemo_train.py", str(manifest), str(noise)])
     runpy.run_path(str(EXAMPLE), run_name="__main__")
     assert "Trained for 6 steps." in capsys.readouterr().out
+
+
+def test_the_evaluation_example_runs(manifest, tmp_path, monkeypatch, capsys):
+    training = runpy.run_path(EXAMPLE)
+    untrained = training["EncDecCTCModel"](training["OmegaConf"].create(training["MODEL"]))
+    monkeypatch.setattr("nemo.collections.asr.models.ASRModel.from_pretrained", lambda _: untrained)
+    monkeypatch.setattr("sys.argv", ["", str(manifest), str(tmp_path), "untrained", "en"])
+    runpy.run_path(EXAMPLE.with_name("evaluate_nemo.py"))
+    assert "g711-babble-10db" in capsys.readouterr().out
+    assert all(
+        isinstance(row["pred_text"], str) for row in read_rows(tmp_path / "hypotheses.jsonl")
+    )

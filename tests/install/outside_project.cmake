@@ -1,6 +1,7 @@
 # Installs badline, moves the installation, and builds and runs a copy of the examples against it.
 set(work ${BUILD}/outside)
-set(clip /usr/share/pocketsphinx/test/data/cards/001.wav)
+set(cards /usr/share/pocketsphinx/test/data/cards)
+set(clip ${cards}/001.wav)
 file(REMOVE_RECURSE ${work})
 file(COPY ${EXAMPLES}/ DESTINATION ${work}/project)
 
@@ -20,3 +21,7 @@ run("Generating done" ${CMAKE_COMMAND} -S ${work}/project -B ${work}/build -G ${
 run("augment_clip" ${CMAKE_COMMAND} --build ${work}/build)
 run("\"type\":\"opus\"" ${work}/build/augment_clip ${clip} ${work}/call.wav)
 run("\"type\":\"crackle\"" ${work}/build/custom_step ${clip} ${work}/crackle.wav)
+run("epoch 1: 1 x" ${work}/build/load_batches ${clip})
+file(WRITE ${work}/clip.jsonl "{\"audio_filepath\": \"${clip}\", \"text\": \"ten of clubs\"}\n"
+     "{\"audio_filepath\": \"${cards}/003.wav\", \"text\": \"seven of clubs\"}\n")
+run("g711-babble-10db +[0-9]" ${work}/build/link_recognizer ${work}/clip.jsonl)
