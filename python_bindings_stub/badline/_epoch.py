@@ -8,8 +8,7 @@ import zlib
 from typing import Any
 
 from badline._checks import whole_number
-from badline.errors import UsageError
-from badline.graph import Graph
+from badline.graph import Graph, checked_graph
 
 
 class _Shared(ctypes.Structure):
@@ -74,9 +73,7 @@ class FollowsEpoch:
     """What the adapters have in common: a graph, and the epoch to run it at."""
 
     def __init__(self, graph: Graph, epoch: int | None) -> None:
-        if not isinstance(graph, Graph):
-            raise UsageError(f"graph is {graph!r:.80}; pass a badline.Graph")
-        self.graph = graph
+        self.graph = checked_graph(graph)
         self._epoch = Epoch(epoch)
         self._was_given_epoch = epoch is not None
 

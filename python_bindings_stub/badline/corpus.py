@@ -8,9 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from badline._checks import AnyPath, whole_number
+from badline._checks import AnyPath, optional_number, whole_number
 from badline._core import corpus as _native
-from badline.errors import UsageError
 from badline.manifest import Clips, ClipSource, as_clips
 from badline.recognizers import RecognizerSettings, RecognizerSource, native_recognizer
 from badline.scoring import TextRules, field_names, native_normalizer
@@ -25,13 +24,6 @@ ToolReport: TypeAlias = dict[str, Any]
 
 class FilterSettings(TextRules, RecognizerSettings, total=False):
     """The keywords that `filter_clips` shares with `evaluate`."""
-
-
-def _number(name: str, value: Any) -> float | None:
-    try:
-        return None if value is None else float(value)
-    except (TypeError, ValueError):
-        raise UsageError(f"{name} is {value!r}; pass a number") from None
 
 
 def _count(name: str, value: Any) -> int | None:
@@ -80,9 +72,9 @@ def split_clips(
         threads,
         output=folder,
         by=by,
-        dev_hours=_number("dev_hours", dev_hours),
-        test_hours=_number("test_hours", test_hours),
-        train_hours=_number("train_hours", train_hours),
+        dev_hours=optional_number("dev_hours", dev_hours),
+        test_hours=optional_number("test_hours", test_hours),
+        train_hours=optional_number("train_hours", train_hours),
         dialogues=dialogues,
         seed=whole_number("seed", seed, 64),
         manifest_format=manifest_format,
@@ -139,11 +131,11 @@ def sample_clips(
         output=output,
         by=field_names(by),
         clips=_count("clips", clips),
-        hours=_number("hours", hours),
+        hours=optional_number("hours", hours),
         proportional=bool(proportional),
         source=source,
         max_clips_per_source=_count("max_clips_per_source", max_clips_per_source),
-        max_hours_per_source=_number("max_hours_per_source", max_hours_per_source),
+        max_hours_per_source=optional_number("max_hours_per_source", max_hours_per_source),
         seed=whole_number("seed", seed, 64),
         manifest_format=manifest_format,
     )

@@ -13,6 +13,7 @@ from badline._arrays import MAX_FLOAT_PEAK, Samples, as_samples
 from badline._checks import AnyPath, clip_id, clip_ids, whole_number
 from badline._core import graph as _native
 from badline.bank import BankSource, as_bank, native_bank
+from badline.errors import UsageError
 from badline.features import Array, Layout, LogMel, SpecAugment, masked_features
 from badline.steps import python_steps_in
 
@@ -191,3 +192,9 @@ class Graph:
     def __repr__(self) -> str:
         banks = "".join(f", {name}={bank!r}" for name, bank in self._banks.items() if bank)
         return f"Graph({self.recipe!r}, seed={self._seed}{banks})"
+
+
+def checked_graph(graph: Graph) -> Graph:
+    if not isinstance(graph, Graph):
+        raise UsageError(f"graph is {graph!r:.80}; pass a badline.Graph")
+    return graph

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from badline._batch import Batch, make_batch
-from badline._checks import whole_number
+from badline._checks import optional_number, whole_number
 from badline._core import loader as _native
 from badline.errors import UsageError
-from badline.graph import Graph
+from badline.graph import Graph, checked_graph
 from badline.manifest import ClipFailure, ClipSource, as_clips
 
 _STATE_VERSION = 1
@@ -58,7 +58,7 @@ class Loader:
         prefetch: int = 0,
         skip_bad_clips: bool = False,
     ) -> None:
-        self.graph = graph
+        self.graph = checked_graph(graph)
         self.failures: list[ClipFailure] = []
         """The clips that the latest pass left out."""
         self._position = _Position(0)
@@ -66,7 +66,7 @@ class Loader:
             graph._native,
             as_clips(clips)._native,
             whole_number("batch_size", batch_size),
-            batch_duration_s,
+            optional_number("batch_duration_s", batch_duration_s) or 0,
             whole_number("buckets", buckets),
             bool(shuffle),
             whole_number("rank", rank),

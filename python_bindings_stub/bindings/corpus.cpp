@@ -1,4 +1,5 @@
 #include "badline/corpus_tools.hpp"
+#include "base/fail.hpp"
 #include "clip_list.hpp"
 #include "convert.hpp"
 
@@ -13,7 +14,9 @@ class ToolKeywords {
 
   template <class Target>
   const ToolKeywords& operator()(const char* name, Target& target) const {
-    target = nb::cast<Target>(given_[name]);
+    if (!nb::try_cast(given_[name], target)) {
+      detail::fail("{} cannot be {:.80}", name, nb::repr(given_[name]).c_str());
+    }
     return *this;
   }
 

@@ -44,6 +44,8 @@ def test_stats_by_field(manifest):
 
 
 def test_mistakes_are_named(manifest, tmp_path):
+    with pytest.raises(badline.UsageError, match=r"by cannot be \['speaker'\]"):
+        badline.split_clips(manifest, tmp_path / "parts", by=["speaker"])
     with pytest.raises(badline.UsageError, match="strict or primary"):
         badline.split_clips(manifest, tmp_path, dialogues="all")
     with pytest.raises(badline.UsageError, match="would overwrite the input"):

@@ -166,5 +166,10 @@ def test_a_forked_child_must_begin_its_own_pass_and_can(make):
     assert len(list(batches)) == 22
 
 
+def test_a_recipe_in_place_of_a_graph_is_named(manifest):
+    with pytest.raises(badline.UsageError, match=r"pass a badline\.Graph"):
+        badline.Loader(manifest, "call-train", batch_size=2)
+
+
 def test_the_example_runs(run_example, manifest, noise):
     assert "resumed" in run_example("native_loader.py", manifest, noise)
