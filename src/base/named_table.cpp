@@ -45,6 +45,7 @@ void read_table_rows(std::string_view text, const TableHeader& header, std::stri
     }
     row.cells.resize(names.size());
     Value::Map fields;
+    fields.reserve(names.size() + 4);  // Readers add a few.
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (names[i].empty() && row.cells[i].empty()) continue;
       fields.emplace_back(names[i].empty() ? fmt::format("column_{}", i + 1) : names[i],

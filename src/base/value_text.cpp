@@ -1,36 +1,41 @@
-#include <fmt/core.h>
+#include <fmt/compile.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <iterator>
 
 #include "badline/value.hpp"
 
 namespace badline {
 
 struct JsonWriter {
-  std::string& json;
+  /// Its appends are inlined, as std::string's are not, and a manifest's row fits without the heap.
+  using Buffer = fmt::basic_memory_buffer<char, 2048>;
+
+  Buffer& json;
   int indent;
   int depth = 0;
 
   void write(const Value& value) const { std::visit(*this, value.data_); }
 
-  void operator()(std::monostate) const { json += "null"; }
-  void operator()(bool flag) const { json += flag ? "true" : "false"; }
-  void operator()(std::integral auto integer) const { json += std::to_string(integer); }
+  void put(std::string_view text) const { json.append(text); }
+
+  void operator()(std::monostate) const { put("null"); }
+  void operator()(bool flag) const { put(flag ? "true" : "false"); }
+  void operator()(std::integral auto integer) const { put(std::to_string(integer)); }
 
   void operator()(double number) const {
     if (!std::isfinite(number)) return (*this)(std::monostate());
     const std::size_t start = json.size();
-    fmt::format_to(std::back_inserter(json), "{}", number);
-    if (json.find_first_of(".e", start) == std::string::npos) json += ".0";
+    fmt::format_to(fmt::appender(json), FMT_COMPILE("{}"), number);
+    const auto marks_a_real = [](char letter) { return letter == '.' || letter == 'e'; };
+    if (std::none_of(json.begin() + start, json.end(), marks_a_real)) put(".0");
   }
 
   /// Bytes that are not UTF-8 become U+FFFD.
   void operator()(const std::string& text) const {
-    json += '"';
+    json.push_back('"');
     const char* const bytes = text.data();
     const std::size_t size = text.size();
     std::size_t copied = 0;
@@ -43,10 +48,12 @@ struct JsonWriter {
       UChar32 character = 0;
       U8_NEXT(bytes, next, size, character);
       if (character >= ' ' && character != '"' && character != '\\') continue;
-      json.append(bytes + copied, start - copied) += escape(character);
+      put({bytes + copied, start - copied});
+      put(escape(character));
       copied = next;
     }
-    json.append(bytes + copied, size - copied) += '"';
+    put({bytes + copied, size - copied});
+    json.push_back('"');
   }
 
   void operator()(const Value::List& list) const {
@@ -56,8 +63,8 @@ struct JsonWriter {
   void operator()(const Value::Map& map) const {
     enclose("{}", map, [](const JsonWriter& inner, const auto& entry) {
       inner(entry.first);
-      inner.json += ':';
-      if (inner.indent >= 0) inner.json += ' ';
+      inner.json.push_back(':');
+      if (inner.indent >= 0) inner.json.push_back(' ');
       inner.write(entry.second);
     });
   }
@@ -80,27 +87,26 @@ struct JsonWriter {
   }
 
   void break_line() const {
-    if (indent >= 0) json.append(1, '\n').append(static_cast<std::size_t>(indent) * depth, ' ');
+    if (indent >= 0) put('\n' + std::string(static_cast<std::size_t>(indent) * depth, ' '));
   }
 
   void enclose(const char* brackets, const auto& items, const auto& write_item) const {
     const JsonWriter inner{json, indent, depth + 1};
-    json += brackets[0];
+    json.push_back(brackets[0]);
     for (const auto& item : items) {
-      if (&item != items.data()) json += ',';
+      if (&item != items.data()) json.push_back(',');
       inner.break_line();
       write_item(inner, item);
     }
     if (!items.empty()) break_line();
-    json += brackets[1];
+    json.push_back(brackets[1]);
   }
 };
 
 std::string Value::to_json(int indent) const {
-  std::string json;
-  if (is_map()) json.reserve(512);  // Most manifest rows then need no second allocation.
+  JsonWriter::Buffer json;
   JsonWriter{json, indent}.write(*this);
-  return json;
+  return {json.data(), json.size()};
 }
 
 }  // namespace badline
