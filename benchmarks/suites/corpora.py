@@ -4,6 +4,7 @@ Each side is a fresh process that reads the file, does the work and writes the r
 one core in that comparison, as Lhotse does. BADLINE_BENCHMARK_ROWS sets another number of rows.
 """
 
+import hashlib
 import json
 import os
 import random
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.harness import Bench, Row
@@ -86,6 +88,50 @@ def write_corpus(folder: Path, rows: int) -> tuple[Path, Path]:
     return nemo, cuts
 
 
+def write_kaldi(folder: Path, rows: int) -> Path:
+    """Sorted, as Kaldi requires, with 50 segments to a recording."""
+    rng = random.Random(0)
+    texts = [" ".join(rng.choices(WORDS, k=rng.randint(8, 50))) for _ in range(1000)]
+    folder.mkdir()
+    with ExitStack() as stack:
+        names = ("wav.scp", "segments", "text", "utt2spk", "utt2dur")
+        audio, *tables = (stack.enter_context((folder / name).open("w")) for name in names)
+        for i in range(rows):
+            speaker, start, seconds = f"spk{i // 200:05}", i % 50 * 16, 1 + i * 31 % 1400 / 100
+            recording = f"{speaker}-rec{i // 50:06}"
+            if start == 0:
+                audio.write(f"{recording} /data/corpus/train/{recording}.wav\n")
+            segment = f"{recording} {start} {start + seconds:.2f}"
+            values = (segment, texts[i % 1000], speaker, f"{seconds:.2f}")
+            for table, value in zip(tables, values, strict=True):
+                table.write(f"{recording}-{i % 50:04} {value}\n")
+    return folder
+
+
+def write_common_voice(folder: Path, rows: int) -> Path:
+    """With a release's 13 columns and its hashes for speakers and sentences."""
+    rng = random.Random(0)
+    texts = [" ".join(rng.choices(WORDS, k=rng.randint(6, 16))) for _ in range(1000)]
+    folder.mkdir()
+    path = folder / "validated.tsv"
+    with path.open("w") as table, (folder / "clip_durations.tsv").open("w") as lengths:
+        table.write(
+            "client_id\tpath\tsentence_id\tsentence\tsentence_domain\tup_votes\tdown_votes\t"
+            "age\tgender\taccents\tvariant\tlocale\tsegment\n"
+        )
+        lengths.write("clip\tduration[ms]\n")
+        for i in range(rows):
+            client = hashlib.sha512(b"%d" % (i // 50)).hexdigest()
+            sentence = hashlib.sha256(b"%d" % (i % 1000)).hexdigest()
+            gender = ("male_masculine", "female_feminine")[i // 50 % 2]
+            table.write(
+                f"{client}\tcommon_voice_en_{17_000_000 + i * 7919 % rows}.mp3\t{sentence}\t"
+                f"{texts[i % 1000]}\t\t2\t0\ttwenties\t{gender}\tUnited States English\t\ten\t\n"
+            )
+            lengths.write(f"common_voice_en_{17_000_000 + i}.mp3\t{2000 + i * 31 % 8000}\n")
+    return path
+
+
 def run_badline(bench: Bench, job: str, manifest: Path, one_core: bool) -> tuple[float, float]:
     """The seconds and the peak mebibytes of the whole command."""
     sample: list[str | Path] = ["sample", manifest, "-o", bench.scratch / "sample.jsonl"]
@@ -110,12 +156,18 @@ def run_badline(bench: Bench, job: str, manifest: Path, one_core: bool) -> tuple
 def run(bench: Bench) -> Iterator[Row]:
     rows = int(os.environ.get("BADLINE_BENCHMARK_ROWS", 1_000_000))
     nemo, cuts = write_corpus(bench.scratch, rows)
+
+    def beside_limits(job: str, name: str, manifest: Path) -> Iterator[Row]:
+        seconds, mebibytes = run_badline(bench, job, manifest, one_core=False)
+        label = f"{job} {rows:,} {name}"
+        yield Row(label, seconds, "the limit", MAX_SECONDS, 1, "s")
+        yield Row(f"{label}, memory", mebibytes, "the limit", MAX_MEBIBYTES, 1, "MiB")
+
+    for name, write in (("Kaldi", write_kaldi), ("Common Voice", write_common_voice)):
+        yield from beside_limits("split", f"{name} rows", write(bench.scratch / name, rows))
     for job, work in LHOTSE_WORK.items():
-        for name, manifest in (("NeMo rows", nemo), ("Lhotse cuts", cuts)):
-            seconds, mebibytes = run_badline(bench, job, manifest, one_core=False)
-            label = f"{job} {rows:,} {name}"
-            yield Row(label, seconds, "the limit", MAX_SECONDS, 1, "s")
-            yield Row(f"{label}, memory", mebibytes, "the limit", MAX_MEBIBYTES, 1, "MiB")
+        yield from beside_limits(job, "NeMo rows", nemo)
+        yield from beside_limits(job, "Lhotse cuts", cuts)
         ours, _ = run_badline(bench, job, cuts, one_core=True)
         script = [sys.executable, "-c", LHOTSE.format(work), str(cuts), str(bench.scratch)]
         peer = float(subprocess.run(script, stdout=subprocess.PIPE, check=True).stdout)

@@ -50,8 +50,11 @@ ExitStatus run_split(const SplitArguments& given) {
                              .dialogues = dialogue_rule_named(given.dialogues),
                              .seed = given.seed,
                              .threads = given.tool.threads};
-  const Split split =
-      split_clips(given.tool.reading.list(given.inputs[0], given.tool.output), options);
+  // Freeing the rows one by one would take a tenth of the run, so they are left to the exit.
+  static const Split* volatile until_exit = nullptr;
+  until_exit =
+      new Split(split_clips(given.tool.reading.list(given.inputs[0], given.tool.output), options));
+  const Split& split = *until_exit;
   WriteOptions writing = given.tool.write_options();
   writing.input = given.inputs[0];
   write_split(split, given.tool.output, writing);

@@ -46,6 +46,8 @@ TEST_F(Layouts, Kaldi) {
   EXPECT_EQ(field_text(clips[0], "gender"), "f");
   EXPECT_EQ(field_text(clips[1], "domain"), "news");
   EXPECT_EQ(clips[1].speaker, "bob");
+  folder.write("data/dev/utt2dur", "u1 0.75\nu2 0.5\n");
+  EXPECT_EQ(read_clips(folder / "data/dev")[1].duration_s, 0.5);
 
   folder.write("data/dev/segments", "u1 r1 0 1\nu2 r2 0 1\n");
   EXPECT_ERROR(read_clips(folder / "data/dev"), "segments:2: the recording 'r2' is not in");
@@ -178,6 +180,31 @@ TEST(RealManifests, KaldiAndLhotseAgreeOnTheSameCorpus) {
   EXPECT_EQ(read_clips(manifests / "lhotse/ami_ES2011a_sups.jsonl.gz").size(), 348);
   EXPECT_TRUE(read_clips(manifests / "lhotse/libri_cuts.json")[0].segment == (Segment{0, 10}));
   EXPECT_EQ(read_clips(manifests / "nemo").size(), 130);
+}
+
+TEST_F(Layouts, KaldiFilesMayEachHaveTheirOwnOrder) {
+  std::string audio;
+  std::string text;
+  for (int i = 0; i < 500; ++i) {
+    audio += fmt::format("u{0} {0}.wav\n", i);
+    text += fmt::format("u{0} says u{0}\n", i * 7 % 500);
+  }
+  folder.write("wav.scp", audio);
+  folder.write("text", text);
+  const auto clips = read_clips(folder.path());
+  ASSERT_EQ(clips.size(), 500);
+  for (const Clip& clip : clips) EXPECT_EQ(field_text(clip, "text"), "says " + clip.id);
+  folder.write("text", text + "u7 again\n");
+  EXPECT_ERROR(read_clips(folder.path()), "text:501: 'u7' is also on line 2");
+}
+
+TEST_F(Layouts, AFolderOfLhotseManifestsDoesNotStandForOnePartOfThem) {
+  folder.write("recordings_dev.jsonl", two_file_recording());
+  folder.write("supervisions_dev.jsonl",
+               R"({"id":"u","recording_id":"call","start":0,"duration":1,"channel":0})");
+  EXPECT_EQ(ids_in(read_clips(folder.path())), IdList{"u"});
+  folder.write("cuts_train.jsonl", "");
+  EXPECT_ERROR(read_clips(folder.path()), "several manifests");
 }
 
 }  // namespace

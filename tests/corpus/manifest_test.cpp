@@ -68,6 +68,19 @@ TEST_F(Manifest, StartAndEndCutAFileOnlyWhereThatIsClear) {
   EXPECT_TRUE(read("m.csv", lone, {.columns = {{"offset", ""}}})[0].segment == Segment());
 }
 
+TEST_F(Manifest, RowsThatShareAFileNeverLoseTheirStartsSilently) {
+  const std::string lengths = "id,path,start,duration\nx,a.wav,0,1\ny,a.wav,3,1.5\n";
+  for (const char* table : {lengths.c_str(), "id,path,start,end\nx,a.wav,1,2\ny,a.wav,3,\n",
+                            "id,path,start,end\nx,a.wav,0:01,0:02\ny,a.wav,0:03,0:04\n"}) {
+    EXPECT_ERROR(read("m.csv", table), "unclear whether the start and end times cut");
+  }
+  EXPECT_TRUE(read("m.csv", lengths, {.columns = {{"offset", "start"}}})[1].segment ==
+              (Segment{3, 1.5}));
+  EXPECT_TRUE(read("m.csv", "path,begin_time,end_time\na.wav,0,1\na.wav,3,4\n")[1].segment ==
+              (Segment{3, 1}));
+  EXPECT_TRUE(read("m.csv", "path,start\na.wav,Monday\nb.wav,7\n")[1].segment == Segment());
+}
+
 TEST_F(Manifest, AChosenChannelLeavesOutTheOtherSidesRows) {
   const std::string calls =
       "path,channel_selector,channel\na.wav,A,news\na.wav,1,news\nb.wav,,news\n";

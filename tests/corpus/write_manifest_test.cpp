@@ -66,5 +66,31 @@ TEST_F(WriteManifest, NeverReplacesTheInputOrAnothersFiles) {
                "badline did not write");
 }
 
+TEST_F(WriteManifest, NeverReplacesAFileThatTheInputStandsFor) {
+  const std::string row = R"({"file_name":"a.wav"})";
+  folder.write("hub/train/a.wav", "");
+  folder.write("own/.badline/job.json", "{}");
+  folder.write("own/a.wav", "");
+  for (const auto& [input, name] : {std::pair{"hub", "hub/train/metadata.jsonl"},
+                                    {"lone", "lone/all.jsonl"},
+                                    {"own", "own/manifest.jsonl"}}) {
+    EXPECT_ERROR(write_manifest(clips, folder.write(name, row), {.input = folder / input}),
+                 "would overwrite the input");
+  }
+  for (const char* half : {R"({"id":"a","sources":[]})", R"({"id":"u","recording_id":"a"})"}) {
+    EXPECT_ERROR(write_manifest(clips, folder.write("half.jsonl", half)), "Lhotse recordings");
+  }
+  // A listing beside loose audio is not read, and may be written again.
+  write_manifest(clips, folder.write("in/list.jsonl", row), {.input = folder / "in"});
+  EXPECT_EQ(read_clips(folder / "in/list.jsonl").size(), clips.size());
+}
+
+TEST_F(WriteManifest, ALongManifestKeepsItsOrder) {
+  std::vector<Clip> many(70'000, {.path = "/a.wav", .duration_s = 1});
+  for (std::size_t i = 0; i < many.size(); ++i) many[i].id = std::to_string(i);
+  write_manifest(many, folder / "m.jsonl");
+  EXPECT_TRUE(ids_in(read_clips(folder / "m.jsonl")) == ids_in(many));
+}
+
 }  // namespace
 }  // namespace badline::test

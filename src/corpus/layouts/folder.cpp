@@ -85,27 +85,58 @@ class FolderSearch {
   std::set<fs::path> closed_;
 };
 
-/// A folder with no audio stands for its one manifest. Lhotse's recordings only serve the others.
+/// A folder with no audio stands for its one manifest. Lhotse's recordings serve the supervisions
+/// of the same name, and both serve the cuts.
 fs::path lone_manifest(const fs::path& folder, std::vector<std::string> names) {
-  for (const char* kind : {"cuts", "supervisions"}) {
-    const auto differs = [&](const std::string& name) { return name.find(kind) == name.npos; };
-    if (!std::ranges::all_of(names, differs)) std::erase_if(names, differs);
-  }
+  const auto stem = [](const std::string& name) { return name.substr(0, name.rfind(".json")); };
+  std::set<std::string> stems;
+  for (const std::string& name : names) stems.insert(stem(name));
+  std::erase_if(names, [&](const std::string& name) {
+    const auto serves = [&](std::string_view kind, std::string_view other) {
+      const std::size_t place = stem(name).rfind(kind);
+      return place != name.npos && stems.contains(stem(name).replace(place, kind.size(), other));
+    };
+    return serves("recordings", "supervisions") || serves("recordings", "cuts") ||
+           serves("supervisions", "cuts");
+  });
   if (names.size() == 1) return folder / names[0];
   names.resize(std::min<std::size_t>(names.size(), 20));
   fail("{}: it holds several manifests; name one of: {}", folder.string(), join(names));
 }
 
+/// The file that a Kaldi, Common Voice or badline folder is read from, or an empty path.
+fs::path layout_manifest(const fs::path& folder, const ReadOptions& options) {
+  const auto has = [&](const char* name) { return fs::exists(folder / name); };
+  if (has("wav.scp")) return folder / "wav.scp";
+  if (has("clips") && has("validated.tsv")) return folder / "validated.tsv";
+  std::error_code absent;
+  const bool is_finished_output = has(".badline/job.json") && has("manifest.jsonl") &&
+                                  !fs::equivalent(folder, options.exclude, absent);
+  return is_finished_output ? folder / "manifest.jsonl" : fs::path();
+}
+
 }  // namespace
 
+bool describes_folder(const fs::path& file, const fs::path& folder) try {
+  if (!fs::is_regular_file(file) || !fs::is_directory(folder)) return false;
+  const fs::path parent = fs::canonical(fs::absolute(file).parent_path());
+  const fs::path below = parent.lexically_relative(fs::canonical(folder));
+  if (*below.begin() == "..") return false;
+  if (const fs::path manifest = layout_manifest(folder, {}); !manifest.empty()) {
+    return fs::equivalent(file, manifest);
+  }
+  const RowReader rows({});
+  if (own_manifest(parent, rows) == parent / file.filename()) return true;
+  if (below != ".") return false;
+  const FolderSearch found(parent, rows);
+  return found.clips.empty() && found.shards.empty();
+} catch (const fs::filesystem_error& error) {
+  fail("{}: {}", error.path1().string(), error.code().message());
+}
+
 std::vector<Clip> read_folder(const fs::path& folder, const RowReader& rows) {
-  const auto has = [&](const char* name) { return fs::exists(folder / name); };
-  if (has("wav.scp")) return read_kaldi(folder, rows);
-  if (has("clips") && has("validated.tsv")) return read_manifest(folder / "validated.tsv", rows);
-  if (has(".badline/job.json") && has("manifest.jsonl")) {
-    std::error_code absent;
-    const bool is_being_written = fs::equivalent(folder, rows.options().exclude, absent);
-    if (!is_being_written) return read_manifest(folder / "manifest.jsonl", rows);
+  if (const fs::path manifest = layout_manifest(folder, rows.options()); !manifest.empty()) {
+    return read_manifest(manifest, rows);
   }
   FolderSearch found(fs::absolute(folder), rows);
   // An archive beside loose audio is taken for the download that the audio came from.

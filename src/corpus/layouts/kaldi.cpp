@@ -24,37 +24,53 @@ class KaldiFolder {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const std::string name = entry.path().filename();
       if (!name.starts_with("utt2") || entry.path().has_extension()) continue;
+      if (name == "utt2dur" && segments_tell_durations()) continue;
       const auto known = field_of.find(name.substr(4));
       columns_.try_emplace(known == field_of.end() ? name.substr(4) : known->second, entry.path());
     }
-    for (const KeyedLines::Entry& said : columns_.at("text").entries()) {
-      if (utterances().find(said.key)) continue;
-      fail("{}:{}: '{:.200}' is not in {}", columns_.at("text").path(), said.line, said.key,
-           utterances().path());
-    }
+    const KeyedLines& text = columns_.at("text");
+    parallel_batches(text.size(), 0, [&](std::size_t i) {
+      const KeyedLines::Entry said = text[i];
+      if (utterances().find(said.key, i)) return;
+      fail("{}:{}: '{:.200}' is not in {}", text.path(), said.line, said.key, utterances().path());
+    });
   }
 
-  bool is_segmented() const { return !segments_.entries().empty(); }
+  bool is_segmented() const { return segments_.size() > 0; }
   const KeyedLines& utterances() const { return is_segmented() ? segments_ : recordings_; }
 
-  Value row(const KeyedLines::Entry& utterance) const {
-    Value row = Value::Map{{"id", utterance.key}, {"audio_filepath", utterance.value}};
+  Value row(std::size_t index) const {
+    const KeyedLines::Entry utterance = utterances()[index];
+    Value row = Value::Map();
+    row.map().reserve(columns_.size() + 7);
+    row["id"] = utterance.key;
+    row["audio_filepath"] = utterance.value;
     if (is_segmented()) {
       add_segment(utterance.value, row);
-    } else if (const auto* length = lengths_.find(utterance.key)) {
+    } else if (const auto length = lengths_.find(utterance.key, index)) {
       row["duration"] = length->value;
     }
     for (const auto& [field, column] : columns_) {
-      const auto* entry = column.find(utterance.key);
+      const auto entry = column.find(utterance.key, index);
       if (entry && !row.find(field)) row[field] = entry->value;
     }
     if (const Value* speaker = row.find("speaker")) {
-      if (const auto* gender = genders_.find(speaker->string())) row["gender"] = gender->value;
+      if (const auto gender = genders_.find(speaker->string())) row["gender"] = gender->value;
     }
     return row;
   }
 
  private:
+  bool segments_tell_durations() const {
+    for (std::size_t i = 0; i < segments_.size(); ++i) {
+      std::string_view words = segments_[i].value;
+      take_word(words);
+      take_word(words);
+      if (words.starts_with('-')) return false;  // It runs to the recording's end.
+    }
+    return is_segmented();
+  }
+
   void add_segment(std::string_view words, Value& row) const {
     const std::string_view name = take_word(words);
     const auto start = parse_number(take_word(words));
@@ -62,7 +78,7 @@ class KaldiFolder {
     if (!start || !end || (end <= start && end != -1)) {
       fail("a segment is ID RECORDING START END, in seconds, with END after START or -1");
     }
-    const auto* recording = recordings_.find(name);
+    const auto recording = recordings_.find(name);
     if (!recording) fail("the recording '{:.200}' is not in wav.scp", name);
     row["audio_filepath"] = recording->value;
     row["offset"] = *start;
@@ -83,11 +99,10 @@ class KaldiFolder {
 std::vector<Clip> read_kaldi(const fs::path& folder, const RowReader& rows) {
   const KaldiFolder kaldi(folder);
   const KeyedLines& utterances = kaldi.utterances();
-  std::vector<Clip> clips(utterances.entries().size());
+  std::vector<Clip> clips(utterances.size());
   parallel_batches(clips.size(), 0, [&](std::size_t i) {
-    const KeyedLines::Entry& utterance = utterances.entries()[i];
-    at_line(utterances.path(), utterance.line, [&] {
-      Value row = kaldi.row(utterance);
+    at_line(utterances.path(), utterances[i].line, [&] {
+      Value row = kaldi.row(i);
       clips[i] = rows.clip(row);
     });
   });

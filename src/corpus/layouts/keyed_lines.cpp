@@ -1,39 +1,56 @@
 #include "corpus/layouts/keyed_lines.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
 
 namespace badline::detail {
 
 std::string_view take_word(std::string_view& text) {
-  const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+  const auto is_gap = [](char letter) { return letter == ' ' || letter == '\t'; };
+  const std::string_view word(text.begin(), std::ranges::find_if(text, is_gap));
   text = trim(text.substr(word.size()));
   return word;
 }
 
-KeyedLines::KeyedLines(const std::filesystem::path& path) : path_(path) {
+KeyedLines::KeyedLines(const std::filesystem::path& path, Repeats repeats) : path_(path) {
   if (std::error_code unknown; !std::filesystem::exists(path, unknown)) return;
   text_ = read_text(path);
-  const std::vector<Line> lines = nonblank_lines(text_);
-  entries_.reserve(lines.size());
-  index_.reserve(lines.size());
-  for (const Line& line : lines) {
-    std::string_view value = trim(line.text);
-    const std::string_view key = take_word(value);
-    if (const auto [earlier, is_new] = index_.emplace(key, entries_.size()); !is_new) {
-      fail("{}:{}: '{:.200}' is also on line {}", path_, line.number, key,
-           entries_[earlier->second].line);
+  lines_ = nonblank_lines(text_);
+  slots_.resize(std::bit_ceil(2 * size() + 1));
+  for (std::size_t i = 0; i < size(); ++i) {
+    const Entry entry = (*this)[i];
+    std::uint32_t& slot = slots_[slot_of(entry.key)];
+    if (slot != 0 && repeats == Repeats::refused) {
+      fail("{}:{}: '{:.200}' is also on line {}", path_, entry.line, entry.key,
+           lines_[slot - 1].number);
     }
-    entries_.push_back({line.number, key, value});
+    slot = i + 1;
   }
 }
 
-const KeyedLines::Entry* KeyedLines::find(std::string_view key) const {
-  const auto found = index_.find(key);
-  return found == index_.end() ? nullptr : &entries_[found->second];
+KeyedLines::Entry KeyedLines::operator[](std::size_t index) const {
+  std::string_view value = trim(lines_[index].text);
+  const std::string_view key = take_word(value);
+  return {lines_[index].number, key, value};
+}
+
+/// The key's slot, or else the empty one where it belongs.
+std::size_t KeyedLines::slot_of(std::string_view key) const {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t slot = std::hash<std::string_view>()(key) & mask;
+  while (slots_[slot] != 0 && (*this)[slots_[slot] - 1].key != key) slot = (slot + 1) & mask;
+  return slot;
+}
+
+std::optional<KeyedLines::Entry> KeyedLines::find(std::string_view key, std::size_t likely) const {
+  if (likely < size()) {
+    if (const Entry entry = (*this)[likely]; entry.key == key) return entry;
+  }
+  const std::uint32_t slot = slots_[slot_of(key)];
+  return slot == 0 ? std::nullopt : std::optional((*this)[slot - 1]);
 }
 
 }  // namespace badline::detail

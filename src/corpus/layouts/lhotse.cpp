@@ -99,7 +99,8 @@ class LhotseRow {
     if (type != "file" && type != "command") {
       fail("the audio source's type is '{}', and must be 'file' or 'command'", type);
     }
-    row["audio_filepath"] = source.at("source").string() + (type == "command" ? " |" : "");
+    const std::string& place = source.at("source").string();
+    row["audio_filepath"] = type == "command" ? place + " |" : place;
   }
 
   /// Alignments count from the recording's start, even in a cut.
@@ -242,6 +243,14 @@ bool is_lhotse_row(const Value& row, const RowReader& rows) {
   const auto names_audio = [&](const auto& entry) { return rows.names_audio(entry.first); };
   return std::ranges::none_of(row.map(), names_audio) &&
          (is_lhotse_cut(row) || row.find("sources") || row.find("recording_id"));
+}
+
+bool holds_half_of_lhotse_pair(const fs::path& path) try {
+  if (std::error_code absent; !fs::is_regular_file(path, absent)) return false;
+  const Value first = ManifestFile(path).first_json_row();
+  return is_lhotse_row(first, RowReader({})) && !is_lhotse_cut(first);
+} catch (const Error&) {
+  return false;  // It is no manifest at all.
 }
 
 std::vector<Clip> read_lhotse(ManifestFile& file, const RowReader& rows) {

@@ -26,7 +26,7 @@ void label_librispeech(const fs::path& transcript, std::span<Clip> files, const 
   const std::string speaker = name.substr(0, name.find('-'));
   const std::string gender = librispeech_gender(transcript.parent_path(), speaker);
   for (Clip& file : files) {
-    const KeyedLines::Entry* said = lines.find(fs::path(file.path).stem().string());
+    const auto said = lines.find(fs::path(file.path).stem().string());
     if (!said) continue;
     Value row = Value::Map{{"audio_filepath", file.path},
                            {"text", said->value},

@@ -15,6 +15,8 @@ namespace badline::detail {
 
 /// Any layout that is a folder.
 std::vector<Clip> read_folder(const std::filesystem::path& folder, const RowReader& rows);
+/// Whether `file` is there, and reading `folder` would take clips from it.
+bool describes_folder(const std::filesystem::path& file, const std::filesystem::path& folder);
 /// Any layout that is a text file.
 std::vector<Clip> read_manifest(const std::filesystem::path& path, const RowReader& rows);
 
@@ -25,6 +27,8 @@ std::vector<Clip> read_webdataset(std::span<const std::filesystem::path> shards,
 
 bool is_lhotse_row(const Value& row, const RowReader& rows);
 std::vector<Clip> read_lhotse(ManifestFile& file, const RowReader& rows);
+/// Whether the file holds recordings or supervisions.
+bool holds_half_of_lhotse_pair(const std::filesystem::path& path);
 /// A recording's own fields in a row, which spare a writer from opening it.
 inline constexpr const char* recording_samples_field = "recording_samples";
 inline constexpr const char* recording_channels_field = "recording_channels";

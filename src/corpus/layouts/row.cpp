@@ -150,7 +150,7 @@ RowReader::RowReader(const ReadOptions& options)
                {"duration", "duration", {std::vector<std::string>{"duration", "duration_s"}}},
                {"end", "end", {{"end", "end_time", "end_s"}}},
                {"channel", channel_field, {std::vector<std::string>{channel_field}}},
-               {"", "start", {{"start", "start_time", "start_s"}}}}} {
+               {"", "start", {{"start", "start_time", "start_s", "begin", "begin_time"}}}}} {
   for (const auto& [option, name] : options.columns) {
     const auto field = std::ranges::find(fields_, ascii_lower(option), &Field::option);
     if (option.empty() || field == fields_.end()) {
@@ -160,6 +160,9 @@ RowReader::RowReader(const ReadOptions& options)
     }
     field->chosen = true;
     field->known.names.assign(name.empty() ? 0 : 1, name);
+  }
+  for (Field& field : fields_) {
+    for (const std::string& name : field.known.names) field.sizes.set(name.size() % 64);
   }
 }
 
@@ -200,6 +203,9 @@ void RowReader::read_times(Row& row, Clip& clip, bool is_nemo) const {
       const bool ignore = is_nemo && clip.duration_s;
       note(ignore ? ignored_start_ : took_start_);
       if (!ignore) row.set(offset, *(offset_s = start_s));
+    } else if (const auto* given = row.entry(start); given && !is_blank_field(given->second)) {
+      // It may count samples or be a clock time, but rows that share a file must not pass it over.
+      if (start_s != 0) note(ignored_start_);
     }
   }
   // Without an offset the duration only describes the file, and is often rounded.
@@ -223,7 +229,6 @@ Clip RowReader::clip(Value& row, std::string_view json) const {
   fields.find(text);
   read_times(fields, clip, is_nemo);
   clip.row = json.empty() || fields.changed() ? row.to_json() : std::string(json);
-  clip.row.shrink_to_fit();
   return clip;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <bitset>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -63,8 +64,12 @@ class RowReader {
     std::string standard;  ///< Its name in a clip's row.
     FieldNames known;
     bool chosen = false;
+    /// A bit for the length of each name, which rules out most of a row's keys at once.
+    std::bitset<64> sizes;
 
-    int rank(std::string_view name) const { return known.rank(name); }
+    int rank(std::string_view name) const {
+      return sizes[name.size() % 64] ? known.rank(name) : -1;
+    }
   };
 
   class Row;

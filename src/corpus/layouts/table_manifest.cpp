@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <optional>
-#include <unordered_map>
 
 #include "base/fail.hpp"
 #include "base/named_table.hpp"
 #include "base/text.hpp"
+#include "corpus/layouts/keyed_lines.hpp"
 #include "corpus/layouts/readers.hpp"
 
 namespace badline::detail {
@@ -14,18 +14,6 @@ std::optional<TableHeader> header_naming_audio(const ManifestFile& file, const R
   return find_table_header(file.head(), [&](const TableRow& row) {
     return std::ranges::any_of(row.cells, [&](const auto& cell) { return rows.names_audio(cell); });
   });
-}
-
-/// Common Voice lists its clips' milliseconds apart, which spares decoding every MP3 file.
-std::unordered_map<std::string, double> common_voice_durations(const ManifestFile& manifest) {
-  std::unordered_map<std::string, double> durations_s;
-  const auto path = std::filesystem::path(manifest.path()).replace_filename("clip_durations.tsv");
-  if (std::error_code absent; !std::filesystem::exists(path, absent)) return durations_s;
-  read_table(read_text(path), '\t', path.string(), [&](TableRow& row) {
-    if (const auto ms = parse_number(row.cells.back())) durations_s[row.cells[0]] = *ms / 1000;
-    return true;
-  });
-  return durations_s;
 }
 
 }  // namespace
@@ -43,14 +31,17 @@ std::vector<Clip> read_table_manifest(ManifestFile& file, const RowReader& rows)
         "--column audio=NAME, or call it one of: {}",
         origin, join(rows.audio_names()));
   }
-  const auto durations_s = common_voice_durations(file);
+  // Common Voice lists its clips' milliseconds apart, which spares decoding every MP3 file.
+  const KeyedLines lengths(std::filesystem::path(origin).replace_filename("clip_durations.tsv"),
+                           KeyedLines::Repeats::passed_over);
 
   const auto read_block = [&](std::string_view text, std::size_t line, std::vector<Clip>& clips) {
     const auto read_row = [&](Value fields, std::size_t number) {
       at_line(origin, number, [&] {
         if (const Value* name = fields.find("path"); name && !fields.find("duration")) {
-          const auto known = durations_s.find(name->string());
-          if (known != durations_s.end()) fields["duration"] = known->second;
+          const auto known = lengths.find(name->string());
+          const auto ms = known ? parse_number(known->value) : std::nullopt;
+          if (ms) fields["duration"] = *ms / 1000;
         }
         clips.push_back(rows.clip(fields));
         if (ascii_lower(clips.back().path) == "total")

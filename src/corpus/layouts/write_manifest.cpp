@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "corpus/audio_file.hpp"
+#include "corpus/batches.hpp"
 #include "corpus/gzip.hpp"
 #include "corpus/layouts/readers.hpp"
 #include "corpus/layouts/writers.hpp"
@@ -21,19 +22,26 @@ void write_json_lines(const fs::path& path, std::size_t count, int threads,
   constexpr std::size_t batch = 1024;
   const bool packs = path.extension() == ".gz";
   AtomicFile file(path);
-  std::vector<std::string> parts(64);
+  std::vector<std::string> parts(32);
+  std::vector<std::string> ready(parts.size());
+  const auto write_ready = [&] {
+    for (const std::string& text : ready) file.write(text);
+  };
   for (std::size_t first = 0; first < count; first += batch * parts.size()) {
-    parallel_for(parts.size(), threads, [&](std::size_t part) {
-      std::string& text = parts[part];
+    // The last round's lines are written while this one's are made.
+    parallel_for(parts.size() + 1, threads, [&](std::size_t task) {
+      if (task == 0) return write_ready();
+      std::string& text = parts[task - 1];
       text.clear();
-      const std::size_t start = first + part * batch;
+      const std::size_t start = first + (task - 1) * batch;
       for (std::size_t i = start; i < std::min(start + batch, count); ++i) {
         (text += row(i).to_json()) += '\n';
       }
       if (packs && !text.empty()) text = gzip(text);
     });
-    for (const std::string& text : parts) file.write(text);
+    parts.swap(ready);
   }
+  write_ready();
   if (packs && count == 0) file.write(gzip(""));
   file.commit();
 }
@@ -115,7 +123,8 @@ void check_manifest_path(const fs::path& path, const WriteOptions& options) {
   std::error_code absent;
   const auto has = [&](const char* name) { return fs::exists(path / name, absent); };
   if (fs::equivalent(path, options.input, absent) ||
-      fs::equivalent(path / "wav.scp", options.input, absent)) {
+      fs::equivalent(path / "wav.scp", options.input, absent) ||
+      detail::describes_folder(path, options.input)) {
     detail::fail("writing {} would overwrite the input; choose another output", path.string());
   }
   if (options.format == ManifestFormat::kaldi) {
@@ -131,6 +140,12 @@ void check_manifest_path(const fs::path& path, const WriteOptions& options) {
     detail::fail("cannot write {}: the name must end in .jsonl{} or .jsonl.gz", path.string(),
                  is_nemo ? ", .json" : "");
   }
+  // These are read in pairs, so one may be the input's other half, and badline writes neither.
+  if (detail::holds_half_of_lhotse_pair(path)) {
+    detail::fail(
+        "writing {} would overwrite Lhotse recordings or supervisions; choose another output",
+        path.string());
+  }
 }
 
 void write_manifest(std::span<const Clip> clips, const fs::path& path,
@@ -144,8 +159,10 @@ void write_manifest(std::span<const Clip> clips, const fs::path& path,
     return detail::write_lhotse(clips, path, options.threads);
   }
   const std::string folder = fs::absolute(path).parent_path() / "";
-  detail::write_json_lines(path, clips.size(), options.threads,
-                           [&](std::size_t i) { return nemo_row(clips[i], folder); });
+  detail::write_json_lines(path, clips.size(), options.threads, [&](std::size_t i) {
+    detail::prefetch_clip_ahead(clips, i);
+    return nemo_row(clips[i], folder);
+  });
 }
 
 }  // namespace badline

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <map>
 #include <unordered_map>
 
@@ -128,7 +129,10 @@ std::vector<std::string> ClipFields::values(const std::string& field) {
   std::vector<std::string> values;
   if (same_field_name(field, "speaker")) {
     if (!clip_.speaker.empty()) values.push_back(clip_.speaker);
-    const auto may_have = [&](const char* key) { return clip_.row.find(key) != std::string::npos; };
+    // std::string::find would stop at every quote in the row.
+    const auto may_have = [&](std::string_view key) {
+      return ::memmem(clip_.row.data(), clip_.row.size(), key.data(), key.size()) != nullptr;
+    };
     if (!may_have("\"turns\"") && !may_have("\"speakers\"")) return values;
     for (Turn& turn : turns_in(row(), clip_)) {
       if (!turn.speaker.empty()) values.push_back(std::move(turn.speaker));

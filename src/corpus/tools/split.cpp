@@ -32,6 +32,7 @@ PartitionProblem describe_split(std::span<const Clip> clips, const SplitOptions&
   const std::uint64_t seed = derive_seed(options.seed, "split");
   std::vector<std::vector<std::uint64_t>> hashes(clips.size());
   detail::parallel_batches(clips.size(), options.threads, [&](std::size_t i) {
+    detail::prefetch_clip_ahead(clips, i);
     const auto values =
         primary.empty() ? detail::ClipFields(clips[i]).values(options.by) : std::vector{primary[i]};
     if (values.empty() || values[0].empty()) {
