@@ -13,12 +13,17 @@ target_link_libraries(badline PRIVATE ${badline_libraries})
 # Highway compiles each *_simd.cpp once per instruction set, by including it from itself. x86 gets
 # AVX-512, AVX2 and a portable fallback; the kernels hold vectors in arrays, which rules out SVE.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *_simd.cpp)
+set(left_out HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)
+# Unrolled kernels are very slow to instrument: sanitizers get one width, and the fuzzer, whose
+# readers never reach them, leaves them plain.
+if(BADLINE_SANITIZE)
+  string(APPEND left_out |HWY_AVX3)
+endif()
+if(BADLINE_SANITIZE MATCHES fuzzer)
+  set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
 set_source_files_properties(${simd_sources} PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_DEFINITIONS
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-
-include(${PROJECT_SOURCE_DIR}/cmake/recognizers.cmake)
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(${left_out})")
 
 # What the command, the tests and the benchmarks link: the library with its internals in view.
 add_library(badline_internals INTERFACE)

@@ -52,7 +52,8 @@ void on_every_target(const std::function<void(bool fused)>& check) {
   for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_NEON, HWY_BASELINE_SCALAR}) {
     if (!(supported & target)) continue;
     SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+    // Lesser targets have higher bits, and stand in if this one was not compiled.
+    hwy::SetSupportedTargetsForTest(supported & -target);
     check(target != HWY_BASELINE_SCALAR);
   }
   hwy::SetSupportedTargetsForTest(0);
