@@ -25,6 +25,8 @@ endif()
 set_source_files_properties(${simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(${left_out})")
 
+include(${PROJECT_SOURCE_DIR}/cmake/recognizers.cmake)
+
 # What the command, the tests and the benchmarks link: the library with its internals in view.
 add_library(badline_internals INTERFACE)
 target_include_directories(badline_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
