@@ -41,8 +41,9 @@ class Faults : public testing::TestWithParam<std::string> {
     if (GetParam() == "augment") {
       words.insert(words.end(), {"--recipe", "phone-line"});
     } else {
-      words.insert(words.end(), {"--conditions", folder_ / "set.yaml", "--model-id", "v1",
-                                 "--recognizer", "command:sh " + (folder_ / "asr.sh").string()});
+      words.insert(words.end(),
+                   {"--conditions", folder_ / "set.yaml", "--model-id", "v1", "--worst-clips", "1",
+                    "--recognizer", "command:sh " + (folder_ / "asr.sh").string()});
     }
     return words;
   }
