@@ -133,4 +133,6 @@ def files_of(folder):
 
 def interrupt_soon():
     """Presses Ctrl-C in this process."""
+    # A shell starts background jobs with Ctrl-C ignored, and Python then leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
