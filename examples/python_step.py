@@ -1,6 +1,6 @@
-"""Adds a step of your own, mains hum, before a phone line.
+"""Adds a step of your own, a fluttering level, before a phone line.
 
-python python_step.py clip.wav hummed.wav
+python python_step.py clip.wav fluttering.wav
 """
 
 import sys
@@ -12,26 +12,23 @@ import badline
 
 
 @badline.register_step
-def hum(
+def flutter(
     audio: NDArray[np.float32],
     sample_rate: int,
     rng: np.random.Generator,
-    mains_hz: float = 50,
-    level_db: float = -40,
+    rate_hz: float = 4,
+    depth: float = 0.3,
 ) -> NDArray[np.float32]:
-    """Adds the odd harmonics of the mains."""
+    """Makes the level rise and fall."""
     time = np.arange(len(audio)) / sample_rate
-    for harmonic in range(1, 20, 2):
-        phase = rng.uniform(0, 2 * np.pi)
-        wave = np.sin(2 * np.pi * mains_hz * harmonic * time + phase)
-        audio += 10 ** (level_db / 20) / harmonic * wave
+    audio *= 1 + depth * np.sin(2 * np.pi * rate_hz * time + rng.uniform(0, 2 * np.pi))
     return audio
 
 
 if __name__ == "__main__":
     source, target = sys.argv[1:]
     steps = [
-        {"type": "hum", "mains_hz": {"choice": [50, 60]}, "level_db": {"min": -40, "max": -20}},
+        {"type": "flutter", "rate_hz": {"choice": [2, 8]}, "depth": {"min": 0.1, "max": 0.5}},
         {"type": "g711"},
     ]
     out = badline.Graph({"steps": steps})(*badline.load(source), id="clip-17")

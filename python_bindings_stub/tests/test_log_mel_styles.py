@@ -25,6 +25,9 @@ def assert_matches(log_mel, audio, expected):
     """
     made = log_mel(audio)
     assert made.shape == expected.shape
+    if log_mel.style == "whisper":  # It has a floor of its own, so every cell must match.
+        assert np.abs(made - expected).max() < 1e-3
+        return
     raw = badline.LogMel(
         log_mel.style,
         mels=log_mel.mels,
@@ -32,7 +35,7 @@ def assert_matches(log_mel, audio, expected):
         edges=log_mel.edges,
         normalize=False,
     )(audio)
-    decibels = raw * (10 if log_mel.style == "whisper" else 10 / np.log(10))
+    decibels = raw * 10 / np.log(10)
     above_floor = decibels > decibels.max(axis=0) - 60
     assert above_floor.mean() > 0.8
     assert np.abs(made - expected)[above_floor].max() < 1e-3

@@ -130,7 +130,7 @@ def test_the_interpreter_ends_cleanly_with_a_loader_in_a_python_step(manifest):
 
 
 def test_the_example_runs(run_example, manifest, tmp_path):
-    assert "hum" in run_example(
+    assert "flutter" in run_example(
         "python_step.py", manifest.parent / "clip-01.flac", tmp_path / "a.wav"
     )
     assert (tmp_path / "a.wav").exists()

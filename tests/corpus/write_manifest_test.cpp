@@ -71,10 +71,11 @@ TEST_F(WriteManifest, NeverReplacesAFileThatTheInputStandsFor) {
   folder.write("hub/train/a.wav", "");
   folder.write("own/.badline/job.json", "{}");
   folder.write("own/a.wav", "");
-  for (const auto& [input, name] : {std::pair{"hub", "hub/train/metadata.jsonl"},
-                                    {"lone", "lone/all.jsonl"},
-                                    {"own", "own/manifest.jsonl"}}) {
-    EXPECT_ERROR(write_manifest(clips, folder.write(name, row), {.input = folder / input}),
+  for (const auto& input_and_file : {std::pair{"hub", "hub/train/metadata.jsonl"},
+                                     {"lone", "lone/all.jsonl"},
+                                     {"own", "own/manifest.jsonl"}}) {
+    const auto file = folder.write(input_and_file.second, row);
+    EXPECT_ERROR(write_manifest(clips, file, {.input = folder / input_and_file.first}),
                  "would overwrite the input");
   }
   for (const char* half : {R"({"id":"a","sources":[]})", R"({"id":"u","recording_id":"a"})"}) {

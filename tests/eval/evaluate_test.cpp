@@ -50,7 +50,7 @@ TEST_F(Evaluate, ReportsEachConditionAndItsPairedChange) {
 TEST_F(Evaluate, GivesOneReportForAnyOrderBatchAndThreads) {
   const std::string expected = without_timing(run({.threads = 1}));
   std::ranges::reverse(corpus.clips);
-  const auto same = [&](Report report) {
+  const auto same = [&](const Report& report) {
     Value data = report.data();
     std::ranges::reverse(data["clips"].list());
     return without_timing(Report(data)) == expected;

@@ -154,8 +154,8 @@ RowReader::RowReader(const ReadOptions& options)
   for (const auto& [option, name] : options.columns) {
     const auto field = std::ranges::find(fields_, ascii_lower(option), &Field::option);
     if (option.empty() || field == fields_.end()) {
-      std::vector<std::string> known;
-      for (int i = 0; i < start; ++i) known.push_back(fields_[i].option);
+      std::vector<std::string> known(start);
+      for (int i = 0; i < start; ++i) known[i] = fields_[i].option;
       fail("a column is given for '{}', which is no field; {}", option, suggest(option, known));
     }
     field->chosen = true;

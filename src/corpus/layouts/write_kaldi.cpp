@@ -97,7 +97,7 @@ class KaldiTables {
     for (const auto& [name, table] : files_) {
       std::string text;
       for (const auto& [key, value] : table)
-        text += key + (value.empty() ? "" : " ") + value + "\n";
+        text.append(key).append(value.empty() ? "" : " ").append(value).append("\n");
       if (text.empty()) fs::remove(folder / name, absent);
       if (!text.empty()) write_file(folder / name, text);
     }

@@ -12,7 +12,7 @@ namespace {
 
 /// Moves groups from `from` to `to` until they weigh about `target`, and at least one. It takes
 /// them in their random order, so that large and small groups both get in, and then swaps.
-void fill_side(std::span<const double> hours, std::span<Side> sides, Side from, Side to,
+void fill_side(std::span<const double> hours, std::span<Part> sides, Part from, Part to,
                double target) {
   double gap = target;
   std::vector<std::size_t> taken;
@@ -73,13 +73,13 @@ std::vector<std::uint32_t> linked_sets(const PartitionProblem& problem) {
 /// The side of each value, and what follows from it.
 class Assignment {
  public:
-  Assignment(const PartitionProblem& problem, std::vector<Side> of_values)
+  Assignment(const PartitionProblem& problem, std::vector<Part> of_values)
       : sides(std::move(of_values)), problem_(&problem) {}
 
-  Side side_of(std::size_t clip) const {
+  Part side_of(std::size_t clip) const {
     const auto values = problem_->values_of(clip);
     const auto agrees = [&](std::uint32_t value) { return sides[value] == sides[values[0]]; };
-    return std::ranges::all_of(values, agrees) ? sides[values[0]] : Side::unused;
+    return std::ranges::all_of(values, agrees) ? sides[values[0]] : Part::unused;
   }
 
   std::array<double, 4> hours() const {
@@ -101,7 +101,7 @@ class Assignment {
             unused};
   }
 
-  std::vector<Side> sides;
+  std::vector<Part> sides;
 
  private:
   const PartitionProblem* problem_;
@@ -124,8 +124,8 @@ class SideGrower {
     }
   }
 
-  void grow(Assignment& assignment, Side side, double target, std::size_t first_value) const {
-    std::vector<Side>& sides = assignment.sides;
+  void grow(Assignment& assignment, Part side, double target, std::size_t first_value) const {
+    std::vector<Part>& sides = assignment.sides;
     double gap = target - assignment.hours()[static_cast<int>(side)];
     std::vector<double> shared = alone_;
     std::vector<bool> tried(sides.size());
@@ -135,12 +135,12 @@ class SideGrower {
       if (frontier.empty()) frontier.emplace(0, (first_value + step++) % sides.size());
       const std::uint32_t value = frontier.top().second;
       frontier.pop();
-      if (tried[value] || sides[value] != Side::train) continue;
+      if (tried[value] || sides[value] != Part::train) continue;
       tried[value] = true;
       sides[value] = side;
       const double gain = hours_on(assignment, value, side);
       if (gain > 2 * gap && gap < target) {
-        sides[value] = Side::train;
+        sides[value] = Part::train;
         continue;
       }
       gap -= gain;
@@ -155,12 +155,12 @@ class SideGrower {
     }
     for (std::uint32_t value = 0; value < sides.size(); ++value) {
       const bool is_idle = sides[value] == side && hours_on(assignment, value, side) == 0;
-      if (is_idle) sides[value] = Side::train;
+      if (is_idle) sides[value] = Part::train;
     }
   }
 
  private:
-  double hours_on(const Assignment& assignment, std::uint32_t value, Side side) const {
+  double hours_on(const Assignment& assignment, std::uint32_t value, Part side) const {
     double hours = 0;
     for (const std::size_t clip : clips_[value]) {
       if (assignment.side_of(clip) == side) hours += problem_.hours[clip];
@@ -180,9 +180,9 @@ Assignment assign_whole_sets(const PartitionProblem& problem, const PartitionTar
   for (std::size_t clip = 0; clip < problem.size(); ++clip) {
     hours[root[problem.values_of(clip)[0]]] += problem.hours[clip];
   }
-  std::vector<Side> sides(root.size(), Side::train);
-  fill_side(hours, sides, Side::train, Side::test, targets.test_hours);
-  fill_side(hours, sides, Side::train, Side::dev, targets.dev_hours);
+  std::vector<Part> sides(root.size(), Part::train);
+  fill_side(hours, sides, Part::train, Part::test, targets.test_hours);
+  fill_side(hours, sides, Part::train, Part::dev, targets.dev_hours);
   for (std::size_t value = 0; value < root.size(); ++value) sides[value] = sides[root[value]];
   return {problem, std::move(sides)};
 }
@@ -194,9 +194,9 @@ Assignment cut_through_sets(const PartitionProblem& problem, const PartitionTarg
   auto least = best.cost(targets, tolerance);
   const std::size_t tries = std::clamp<std::size_t>(4'000'000 / problem.members.size(), 4, 64);
   for (std::size_t attempt = 0; attempt < std::min(tries, 2 * problem.value_count); ++attempt) {
-    Assignment grown(problem, std::vector(problem.value_count, Side::train));
-    grower.grow(grown, Side::test, targets.test_hours, attempt);
-    grower.grow(grown, Side::dev, targets.dev_hours, attempt * 7 + 1);
+    Assignment grown(problem, std::vector(problem.value_count, Part::train));
+    grower.grow(grown, Part::test, targets.test_hours, attempt);
+    grower.grow(grown, Part::dev, targets.dev_hours, attempt * 7 + 1);
     if (const auto cost = grown.cost(targets, tolerance); cost < least) {
       least = cost;
       best = std::move(grown);
@@ -206,28 +206,28 @@ Assignment cut_through_sets(const PartitionProblem& problem, const PartitionTarg
 }
 
 /// Any part of train is still apart from dev and test. Whole values are kept where they can be.
-void limit_train(const PartitionProblem& problem, std::span<Side> sides, double target) {
+void limit_train(const PartitionProblem& problem, std::span<Part> sides, double target) {
   std::vector<double> hours(problem.value_count);
   for (std::size_t clip = 0; clip < problem.size(); ++clip) {
-    if (sides[clip] == Side::train) hours[problem.values_of(clip)[0]] += problem.hours[clip];
+    if (sides[clip] == Part::train) hours[problem.values_of(clip)[0]] += problem.hours[clip];
   }
-  std::vector<Side> of_values(hours.size(), Side::unused);
-  fill_side(hours, of_values, Side::unused, Side::train, target);
+  std::vector<Part> of_values(hours.size(), Part::unused);
+  fill_side(hours, of_values, Part::unused, Part::train, target);
   for (std::size_t clip = 0; clip < problem.size(); ++clip) {
-    if (sides[clip] == Side::train) sides[clip] = of_values[problem.values_of(clip)[0]];
+    if (sides[clip] == Part::train) sides[clip] = of_values[problem.values_of(clip)[0]];
   }
 }
 
 }  // namespace
 
-std::vector<Side> partition(const PartitionProblem& problem, const PartitionTargets& targets) {
+std::vector<Part> partition(const PartitionProblem& problem, const PartitionTargets& targets) {
   // Clips are given up only where whole sets would miss a target by more than this share.
   constexpr double worth_a_loss = 0.25;
   Assignment assignment = assign_whole_sets(problem, targets);
   if (problem.members.size() > problem.size() && assignment.cost(targets, worth_a_loss).first > 0) {
     assignment = cut_through_sets(problem, targets, std::move(assignment));
   }
-  std::vector<Side> sides(problem.size());
+  std::vector<Part> sides(problem.size());
   for (std::size_t clip = 0; clip < sides.size(); ++clip) sides[clip] = assignment.side_of(clip);
   if (targets.train_hours) limit_train(problem, sides, *targets.train_hours);
   return sides;

@@ -8,7 +8,7 @@
 
 namespace badline::detail {
 
-enum class Side : char { train, dev, test, unused };
+enum class Part : char { train, dev, test, unused };
 
 /// Clips, and the values (speakers, say) that each one holds. Values are numbered from 0 in a
 /// random order, which is all the chance that a partition has.
@@ -32,6 +32,6 @@ struct PartitionTargets {
 
 /// A side for each clip, such that no value is on two sides. It moves whole sets of linked values
 /// if that comes near the targets, and otherwise cuts through a set, losing as little as it can.
-std::vector<Side> partition(const PartitionProblem& problem, const PartitionTargets& targets);
+std::vector<Part> partition(const PartitionProblem& problem, const PartitionTargets& targets);
 
 }  // namespace badline::detail

@@ -13,8 +13,8 @@
 namespace badline {
 namespace {
 namespace fs = std::filesystem;
+using detail::Part;
 using detail::PartitionProblem;
-using detail::Side;
 
 constexpr std::array split_part_names = {"train", "dev", "test", "unused"};
 constexpr std::array every_manifest_format = {ManifestFormat::nemo, ManifestFormat::kaldi,
@@ -63,14 +63,14 @@ PartitionProblem describe_split(std::span<const Clip> clips, const SplitOptions&
   return problem;
 }
 
-Value describe_parts(const PartitionProblem& problem, std::span<const Side> sides) {
+Value describe_parts(const PartitionProblem& problem, std::span<const Part> sides) {
   Value parts;
   for (int part = 0; part < 4; ++part) {
     std::size_t clips = 0;
     double hours = 0;
     std::vector<bool> held(problem.value_count);
     for (std::size_t i = 0; i < sides.size(); ++i) {
-      if (sides[i] != static_cast<Side>(part)) continue;
+      if (sides[i] != static_cast<Part>(part)) continue;
       ++clips;
       hours += problem.hours[i];
       for (const std::uint32_t value : problem.values_of(i)) held[value] = true;
@@ -147,7 +147,7 @@ Split split_clips(std::vector<Clip> clips, const SplitOptions& options) {
   detail::measure_durations(clips, options.threads);
   const auto targets = split_targets(options, detail::hours_of(clips));
   const PartitionProblem problem = describe_split(clips, options, options.dialogues);
-  const std::vector<Side> sides = detail::partition(problem, targets);
+  const std::vector<Part> sides = detail::partition(problem, targets);
   Value parts = describe_parts(problem, sides);
   const bool is_linked = problem.members.size() > problem.size();
   if (const char* part = empty_part(parts, targets)) {
@@ -171,7 +171,7 @@ Split split_clips(std::vector<Clip> clips, const SplitOptions& options) {
   const std::array others = {&split.dev, &split.test, &split.unused};
   std::size_t kept = 0;
   for (std::size_t i = 0; i < clips.size(); ++i) {
-    if (sides[i] != Side::train) {
+    if (sides[i] != Part::train) {
       others[static_cast<int>(sides[i]) - 1]->push_back(std::move(clips[i]));
     } else if (kept++ != i) {
       clips[kept - 1] = std::move(clips[i]);
