@@ -7,6 +7,7 @@ namespace {
 /// Clips of 36 s: 800 of news, 190 of talk and 10 of law. One source has half of them.
 std::vector<Clip> uneven_domains() {
   std::vector<Value> rows;
+  rows.reserve(1000);
   for (int i = 0; i < 1000; ++i) {
     rows.emplace_back(Value::Map{{"path", fmt::format("{}.wav", i)},
                                  {"duration", 36},
