@@ -86,6 +86,7 @@ def test_the_example_runs(manifest, noise, monkeypatch, capsys):
 def test_the_evaluation_example_runs(manifest, tmp_path, monkeypatch, capsys):
     training = runpy.run_path(EXAMPLE)
     untrained = training["EncDecCTCModel"](training["OmegaConf"].create(training["MODEL"]))
+    untrained.sample_rate = 16000
     monkeypatch.setattr("nemo.collections.asr.models.ASRModel.from_pretrained", lambda _: untrained)
     monkeypatch.setattr("sys.argv", ["", str(manifest), str(tmp_path), "untrained", "en"])
     runpy.run_path(EXAMPLE.with_name("evaluate_nemo.py"))
