@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace badline::detail {
 namespace {
@@ -63,82 +64,120 @@ void Pattern::advance(Block* column, std::size_t first, std::size_t last, Symbol
 }
 
 std::size_t Aligner::first_block(std::size_t column) const {
-  return column > above_ + 1 ? (column - above_ - 2) / 64 : 0;
+  return std::max<std::ptrdiff_t>(column - band_.above - 2, 0) / 64;
 }
 
 std::size_t Aligner::last_block(std::size_t column) const {
-  return std::min(pattern_.blocks(), (column + below_) / 64 + 1);
+  const std::size_t row = std::max<std::ptrdiff_t>(column + band_.below, 0);
+  return std::min(pattern_.blocks(), row / 64 + 1);
 }
 
-void Aligner::save(std::vector<Block>& store, std::size_t slot, std::size_t column) const {
+std::size_t Aligner::band_width() const {
+  return std::min<std::size_t>(pattern_.blocks(), (band_.above + band_.below) / 64 + 3);
+}
+
+/// Makes `column` from the one before it.
+void Aligner::advance(std::size_t column) {
+  const std::size_t first = first_block(column);
+  if (first > first_block(column - 1)) top_ += rise_of(column_[first - 1]);
+  ++top_;
+  pattern_.advance(column_.data(), first, last_block(column), hypothesis_[column - 1]);
+}
+
+/// Drops the diagonals that cannot reach the goal. Distances never fall along a diagonal, and each
+/// diagonal between a cell and the goal costs an error, so what is dropped is never needed again.
+void Aligner::narrow(std::size_t column, const Goal& goal) {
+  const std::size_t first = first_block(column);
+  const std::size_t last = last_block(column);
+  const auto here = static_cast<std::ptrdiff_t>(column);
+  const std::ptrdiff_t in_line = goal.row - (goal.column - column);
+  std::ptrdiff_t distance = top_;
+  for (std::size_t block = first; block < last; distance += rise_of(column_[block++])) {
+    const std::ptrdiff_t row = 64 * block;
+    if (std::cmp_less_equal(distance + std::abs(row - in_line), goal.errors)) continue;
+    if (row <= in_line) band_.above = std::min(band_.above, here - row);
+    if (row >= in_line) band_.below = std::min(band_.below, row - here);
+  }
+  for (std::size_t block = first; block < first_block(column); ++block) {
+    top_ += rise_of(column_[block]);
+  }
+  std::fill(&column_[last_block(column)], &column_[last], Block{});
+}
+
+void Aligner::save_column(std::size_t column) {
   const Block* from = &column_[first_block(column)];
-  for (std::size_t i = 0; i < width_; ++i) store[slot * width_ + i] = from[i];
+  Block* to = &table_[(column - table_start_) * width_];
+  for (std::size_t i = 0; i < width_; ++i) to[i] = from[i];
 }
 
 /// Fills the band that holds every alignment with at most `max_errors` (Ukkonen, 1985), and returns
-/// the least errors within it.
-std::size_t Aligner::fill(std::size_t max_errors) {
+/// the least errors within it. Some alignment is known to have `known_errors`.
+std::size_t Aligner::fill(std::size_t max_errors, std::size_t known_errors) {
   const std::size_t rows = reference_.size();
   const std::size_t columns = hypothesis_.size();
-  above_ = (max_errors + columns - rows) / 2;
-  below_ = (max_errors + rows - columns) / 2;
-  width_ = std::min(pattern_.blocks(), (above_ + below_) / 64 + 3);
-  constexpr std::size_t whole_table_blocks = 1 << 16;
-  const bool whole = columns * width_ <= whole_table_blocks;
-  stride_ = whole ? columns + 1 : static_cast<std::size_t>(std::sqrt(columns)) + 1;
-  stretch_ = whole ? 0 : no_block;
-  table_.resize((stride_ + 1) * width_);
-  checkpoints_.resize((columns / stride_ + 1) * width_);
+  band_.above = (max_errors + columns - rows) / 2;
+  band_.below = (max_errors + rows - columns) / 2;
+  width_ = band_width();
   column_.assign(pattern_.blocks() + width_, Block{});
+  top_ = 0;
+  constexpr std::size_t whole_table_blocks = 1 << 14;
+  const bool whole = columns * width_ <= whole_table_blocks;
+  table_start_ = whole ? 0 : columns + 1;
+  if (whole) table_.resize((columns + 1) * width_);
+  stride_ = whole ? 0 : static_cast<std::size_t>(std::sqrt(columns)) + 1;
+  checkpoints_.clear();
+  saved_blocks_.clear();
 
-  std::ptrdiff_t errors = columns;
-  std::size_t first = 0;
   for (std::size_t column = 0; column <= columns; ++column) {
-    if (column > 0) {
-      while (first < first_block(column)) errors += rise_of(column_[first++]);
-      pattern_.advance(column_.data(), first, last_block(column), hypothesis_[column - 1]);
-    }
+    if (column > 0) advance(column);
     if (whole) {
-      save(table_, column, column);
-    } else if (column % stride_ == 0) {
-      save(checkpoints_, column / stride_, column);
+      save_column(column);
+    } else if (column == checkpoints_.size() * stride_) {
+      narrow(column, {rows, columns, known_errors});
+      checkpoints_.push_back({band_, top_, saved_blocks_.size()});
+      saved_blocks_.insert(saved_blocks_.end(), &column_[first_block(column)],
+                           &column_[last_block(column)]);
     }
   }
-  while (first < rows / 64) errors += rise_of(column_[first++]);
-  return errors + rise_of(column_[first], (std::uint64_t{1} << (rows % 64)) - 1);
+  std::ptrdiff_t errors = top_;
+  for (std::size_t i = first_block(columns); i < rows / 64; ++i) errors += rise_of(column_[i]);
+  return errors + rise_of(column_[rows / 64], (std::uint64_t{1} << (rows % 64)) - 1);
 }
 
-/// Computes a stretch of columns again from its checkpoint, for the first `rows` rows.
-void Aligner::refill(std::size_t stretch, std::size_t rows) {
-  stretch_ = stretch;
-  const std::size_t start = stretch * stride_;
-  const std::size_t end = std::min(start + stride_, hypothesis_.size());
-  const auto band = column_.begin() + first_block(start);
-  std::fill(band, column_.begin() + first_block(end) + width_, Block{});
-  std::copy_n(&checkpoints_[stretch * width_], width_, band);
-  save(table_, 0, start);
-  for (std::size_t column = start + 1; column <= end; ++column) {
-    pattern_.advance(column_.data(), first_block(column),
-                     std::min(last_block(column), rows / 64 + 1), hypothesis_[column - 1]);
-    save(table_, column - start, column);
+/// Computes the columns from the last checkpoint up to the goal again, and keeps them.
+void Aligner::refill(const Goal& goal) {
+  const Checkpoint& checkpoint = checkpoints_[(goal.column - 1) / stride_];
+  table_start_ = (goal.column - 1) / stride_ * stride_;
+  band_ = checkpoint.band;
+  top_ = checkpoint.top;
+  const std::size_t first = first_block(table_start_);
+  const std::size_t last = last_block(table_start_);
+  std::copy_n(&saved_blocks_[checkpoint.offset], last - first, &column_[first]);
+  std::fill(&column_[last], &column_[last_block(goal.column)], Block{});
+  narrow(table_start_, goal);
+  width_ = band_width();
+  table_.resize((stride_ + 1) * width_);
+  save_column(table_start_);
+  for (std::size_t column = table_start_ + 1; column <= goal.column; ++column) {
+    advance(column);
+    save_column(column);
   }
 }
 
 /// A cell's two bits, in the lowest place.
 Block Aligner::stored(std::size_t column, std::size_t row) const {
-  const std::size_t slot = column - stretch_ * stride_;
-  const Block& block = table_[slot * width_ + row / 64 - first_block(column)];
+  const Block& block = table_[(column - table_start_) * width_ + row / 64 - first_block(column)];
   return {block.plus >> (row % 64) & 1, block.minus >> (row % 64) & 1};
 }
 
-Edits Aligner::trace_back(std::vector<Edit>* path) {
+Edits Aligner::trace_back(std::size_t errors, std::vector<Edit>* path) {
   Edits edits;
   std::size_t row = reference_.size();
   std::size_t column = hypothesis_.size();
   while (row > 0 || column > 0) {
     Edit edit = row > 0 ? Edit::deletion : Edit::insertion;
     if (row > 0 && column > 0) {
-      if (stretch_ == no_block || column <= stretch_ * stride_) refill((column - 1) / stride_, row);
+      if (column <= table_start_) refill({row, column, errors});
       if (stored(column, row - 1).plus) {
         edit = Edit::deletion;
       } else if (stored(column - 1, row - 1).minus) {
@@ -149,6 +188,7 @@ Edits Aligner::trace_back(std::vector<Edit>* path) {
     }
     row -= edit != Edit::insertion;
     column -= edit != Edit::deletion;
+    errors -= edit != Edit::match;
     edits.substitutions += edit == Edit::substitution;
     edits.deletions += edit == Edit::deletion;
     edits.insertions += edit == Edit::insertion;
@@ -168,18 +208,19 @@ Edits Aligner::align(Symbols reference, Symbols hypothesis, std::vector<Edit>* p
   reference_ = reference.first(reference.size() - tail);
   hypothesis_ = hypothesis.first(hypothesis.size() - tail);
 
+  std::size_t errors = std::max(reference_.size(), hypothesis_.size());
   if (!reference_.empty() && !hypothesis_.empty()) {
     pattern_.assign(reference_);
-    const std::size_t longer = std::max(reference_.size(), hypothesis_.size());
     const std::size_t shorter = std::min(reference_.size(), hypothesis_.size());
     // A narrow band usually holds a good alignment, whose errors say how wide a band is enough.
-    std::size_t max_errors = longer - shorter + 128 + longer / 128;
-    for (std::size_t errors = fill(max_errors); errors > max_errors; errors = fill(max_errors)) {
+    std::size_t max_errors = errors - shorter + 128 + errors / 128;
+    for (errors = fill(max_errors, errors); errors > max_errors;) {
       max_errors = errors < 16 * max_errors ? errors : 4 * max_errors;
+      errors = fill(max_errors, errors);
     }
   }
   if (path) path->assign(tail, Edit::match);
-  const Edits edits = trace_back(path);
+  const Edits edits = trace_back(errors, path);
   if (path) {
     path->insert(path->end(), head, Edit::match);
     std::ranges::reverse(*path);

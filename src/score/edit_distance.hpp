@@ -47,25 +47,49 @@ class Aligner {
   Edits align(Symbols reference, Symbols hypothesis, std::vector<Edit>* path = nullptr);
 
  private:
+  /// The diagonals that are computed, by how far they reach from the main one.
+  struct Band {
+    std::ptrdiff_t above = 0;
+    std::ptrdiff_t below = 0;
+  };
+
+  /// A cell that every alignment of interest reaches, with at most `errors`.
+  struct Goal {
+    std::size_t row;
+    std::size_t column;
+    std::size_t errors;
+  };
+
+  /// What is needed to go on from a column, whose blocks start at `offset` in `saved_blocks_`.
+  struct Checkpoint {
+    Band band;
+    std::ptrdiff_t top;
+    std::size_t offset;
+  };
+
   std::size_t first_block(std::size_t column) const;
   std::size_t last_block(std::size_t column) const;
-  std::size_t fill(std::size_t max_errors);
-  void save(std::vector<Block>& store, std::size_t slot, std::size_t column) const;
-  void refill(std::size_t stretch, std::size_t rows);
+  std::size_t band_width() const;
+  void advance(std::size_t column);
+  void narrow(std::size_t column, const Goal& goal);
+  void save_column(std::size_t column);
+  std::size_t fill(std::size_t max_errors, std::size_t known_errors);
+  void refill(const Goal& goal);
   Block stored(std::size_t column, std::size_t row) const;
-  Edits trace_back(std::vector<Edit>* path);
+  Edits trace_back(std::size_t errors, std::vector<Edit>* path);
 
   Symbols reference_;
   Symbols hypothesis_;
   Pattern pattern_;
-  std::size_t above_ = 0;  ///< How far the band reaches from the diagonal.
-  std::size_t below_ = 0;
-  std::size_t width_ = 0;    ///< Blocks in a stored column.
-  std::size_t stride_ = 0;   ///< Columns from one checkpoint to the next.
-  std::size_t stretch_ = 0;  ///< Which of those stretches `table_` holds.
+  Band band_;
   std::vector<Block> column_;
-  std::vector<Block> checkpoints_;
-  std::vector<Block> table_;
+  std::ptrdiff_t top_ = 0;  ///< The distance in the row above the column's first block.
+  std::size_t stride_ = 0;  ///< Columns from one checkpoint to the next.
+  std::vector<Checkpoint> checkpoints_;
+  std::vector<Block> saved_blocks_;
+  std::vector<Block> table_;     ///< The band in each column from `table_start_` on.
+  std::size_t table_start_ = 0;  ///< Past the last column while the table is empty.
+  std::size_t width_ = 0;        ///< Blocks in each of those columns.
 };
 
 }  // namespace badline::detail

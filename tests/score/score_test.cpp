@@ -57,6 +57,22 @@ TEST(Score, FindsAlignmentsFarFromTheDiagonalOfLongTexts) {
   }
 }
 
+TEST(Score, FindsALeastAlignmentOfLongTextsWithPassagesMissing) {
+  Random random(4);
+  for (int round = 0; round < 40; ++round) {
+    WordList said = random_words(random, 500 + random.below(700), 2 + random.below(300));
+    WordList heard = misheard(random, said, round % 4 ? 0.2 * random.uniform() : 0.9, 300);
+    for (WordList* text : {&said, &heard}) {
+      const std::size_t size = random.below(text->size() / (round % 3 + 1));
+      const auto start = text->begin() + (round % 5 ? random.below(text->size() - size) : 0);
+      if (random.chance(0.6)) text->erase(start, start + size);
+    }
+    const std::string a = join(said, " ");
+    const std::string b = join(heard, " ");
+    ASSERT_EQ(score(a, b).char_errors(), plain_distance(a, b)) << round;
+  }
+}
+
 TEST(Score, AlignsAnHourOfSpeech) {
   Random random(3);
   const WordList said = random_words(random, 10000, 3000);
