@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterable
@@ -15,6 +16,8 @@ import soxr
 from numpy.typing import NDArray
 
 Samples = NDArray[np.float32]
+Cells = dict[str, str]
+"""A row of a table, by its columns' names."""
 RATE = 16000
 
 
@@ -29,16 +32,46 @@ class Row:
     target: float | None = None
     unit: str = "µs/s"
 
+    def cells(self) -> Cells:
+        ratio = self.peer / self.ours
+        verdict = ""
+        if self.target is not None:
+            verdict = f"{self.target:.3g}x" + ("" if ratio >= self.target else ", missed")
+        return {
+            "Work": self.work,
+            "badline": f"{figure(self.ours)} {self.unit}",
+            "Peer": self.peer_name,
+            "Its cost": figure(self.peer),
+            "Ratio": f"{ratio:.2f}x",
+            "Target": verdict,
+        }
+
+
+def figure(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
 
 def over_floor(share: float) -> float:
     """The target that allows this share of time beyond the peer's."""
     return 1 / (1 + share)
 
 
-def best_time(work: Callable[[], object], budget_s: float = 0.3, at_least: int = 3) -> float:
-    """The seconds of the fastest of several calls."""
+def empty_folder(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder
+
+
+def best_time(
+    work: Callable[[], object],
+    budget_s: float = 0.3,
+    at_least: int = 3,
+    before: Callable[[], object] = lambda: None,
+) -> float:
+    """The seconds of the fastest of several calls. `before` precedes each, and is not timed."""
     times: list[float] = []
     while len(times) < at_least or sum(times) < budget_s:
+        before()
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -86,6 +119,22 @@ class Bench:
             )
         return folder
 
+    def program(
+        self, *arguments: object, at_least: int = 2, fresh: Path | None = None
+    ) -> tuple[float, float]:
+        """A program's best time in seconds, and its peak memory in MiB.
+
+        The folder `fresh` is emptied before each run.
+        """
+        report = self.scratch / "peak"
+        command = ["time", "--format=%M", f"--output={report}", *map(str, arguments)]
+
+        def once() -> None:
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+        seconds = best_time(once, at_least=at_least, before=lambda: fresh and empty_folder(fresh))
+        return seconds, int(report.read_text()) / 1024
+
     def native(self, name: str, **job: object) -> dict[str, float]:
         """Runs one benchmark of benchmarks/native on a job, and gives its counters."""
         result = subprocess.run(
@@ -103,17 +152,12 @@ class Bench:
         return counters
 
 
-def print_table(title: str, rows: Iterable[Row]) -> None:
-    print(f"\n## {title}\n\n| Work | badline | Peer | Its cost | Ratio | Target |")
-    print("|---|--:|---|--:|--:|---|")
+def print_table(title: str, rows: Iterable[Row | Cells]) -> None:
+    print(f"\n## {title}")
+    columns: list[str] = []
     for row in rows:
-        ratio = row.peer / row.ours
-        verdict = ""
-        if row.target is not None:
-            verdict = f"{row.target:.3g}x" + ("" if ratio >= row.target else ", missed")
-        ours, peer = (f"{x:,.0f}" if x >= 100 else f"{x:.3g}" for x in (row.ours, row.peer))
-        print(
-            f"| {row.work} | {ours} {row.unit} | {row.peer_name} | {peer} | {ratio:.2f}x "
-            f"| {verdict} |",
-            flush=True,
-        )
+        cells = row.cells() if isinstance(row, Row) else row
+        if list(cells) != columns:
+            columns = list(cells)
+            print(f"\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+        print(f"| {' | '.join(cells.values())} |", flush=True)

@@ -10,7 +10,6 @@ import os
 import random
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -144,13 +143,7 @@ def run_badline(bench: Bench, job: str, manifest: Path, one_core: bool) -> tuple
     if job == "split" and manifest.name == "cuts.jsonl":
         arguments[job] += ["--manifest-format", "lhotse"]
     pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
-    start = time.perf_counter()
-    child = subprocess.Popen([*pinned, bench.command, *arguments[job]], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        raise subprocess.CalledProcessError(child.returncode, child.args)
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return bench.program(*pinned, bench.command, *arguments[job], at_least=1)
 
 
 def run(bench: Bench) -> Iterator[Row]:
