@@ -14,4 +14,7 @@ badline_require_header(nlohmann/json.hpp nlohmann-json3-dev)
 badline_require_header(pcg_random.hpp libpcg-cpp-dev)
 # Loaded when first needed: see src/dsp/stretch.cpp.
 badline_require_header(SoundTouchDLL.h libsoundtouch-dev)
+# Only Highway's headers are used: see src/base/dispatch.hpp.
+badline_require_header(hwy/highway.h libhwy-dev)
 badline_report_missing()
+pkg_check_modules(badline_libhwy QUIET libhwy)

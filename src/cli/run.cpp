@@ -95,16 +95,17 @@ int dispatch(std::vector<std::string> arguments) {
       "Exit status: 0 done; 1 some clips failed or a gate tripped; 2 bad usage, recipe or "
       "manifest.");
 #define BADLINE_MAKE_COMMAND(name) name##_command(),
-  const std::vector<Command> commands = {BADLINE_COMMANDS(BADLINE_MAKE_COMMAND)};
+  std::vector<Command> commands = {BADLINE_COMMANDS(BADLINE_MAKE_COMMAND)};
   std::vector<std::string> names;
-  for (const Command& command : commands) {
-    add_command(app, command);
-    names.push_back(command.name);
+  for (const Command& command : commands) names.push_back(command.name);
+  if (!arguments.empty() && !arguments[0].starts_with('-')) {
+    if (std::ranges::count(names, arguments[0]) == 0) {
+      detail::fail("unknown command '{}'; {}", arguments[0], detail::suggest(arguments[0], names));
+    }
+    // Setting up the options of every command would take a tenth of a small job.
+    std::erase_if(commands, [&](const Command& other) { return other.name != arguments[0]; });
   }
-  if (!arguments.empty() && !arguments[0].starts_with('-') &&
-      std::ranges::count(names, arguments[0]) == 0) {
-    detail::fail("unknown command '{}'; {}", arguments[0], detail::suggest(arguments[0], names));
-  }
+  for (const Command& command : commands) add_command(app, command);
   try {
     std::ranges::reverse(arguments);
     app.parse(arguments);

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <hwy/aligned_allocator.h>
-
 #include <cstddef>
+#include <memory>
 #include <new>
 #include <span>
 
@@ -12,10 +11,7 @@ namespace badline::detail {
 class AlignedFloats {
  public:
   AlignedFloats() = default;
-  explicit AlignedFloats(std::size_t size)
-      : data_(hwy::AllocateAligned<float>(size + 1)), size_(size) {
-    if (!data_) throw std::bad_alloc();
-  }
+  explicit AlignedFloats(std::size_t size) : data_(new (alignment) float[size]), size_(size) {}
 
   float* data() { return data_.get(); }
   const float* data() const { return data_.get(); }
@@ -24,7 +20,12 @@ class AlignedFloats {
   std::span<const float> span() const { return {data(), size_}; }
 
  private:
-  hwy::AlignedFreeUniquePtr<float[]> data_;
+  static constexpr std::align_val_t alignment{64};
+  struct Free {
+    void operator()(float* floats) const { ::operator delete[](floats, alignment); }
+  };
+
+  std::unique_ptr<float[], Free> data_;
   std::size_t size_ = 0;
 };
 

@@ -1,3 +1,4 @@
+#include "base/dispatch.hpp"
 #include "dsp/drift.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -43,10 +44,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
-HWY_EXPORT(run_drifting_filter);
 void run_drifting_filter(const float* input, const float* taps, const float* slopes, float offset,
                          float drift, float* output) {
-  HWY_DYNAMIC_DISPATCH(run_drifting_filter)(input, taps, slopes, offset, drift, output);
+  BADLINE_DISPATCH(run_drifting_filter)(input, taps, slopes, offset, drift, output);
 }
 
 }  // namespace badline::detail

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/dispatch.hpp"
 #include "dsp/vector_math.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -140,58 +141,47 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
-HWY_EXPORT(sum_of_squares);
 double sum_of_squares(std::span<const float> samples) {
-  return HWY_DYNAMIC_DISPATCH(sum_of_squares)(samples.data(), samples.size());
+  return BADLINE_DISPATCH(sum_of_squares)(samples.data(), samples.size());
 }
 
-HWY_EXPORT(peak);
 float peak(std::span<const float> samples) {
-  return HWY_DYNAMIC_DISPATCH(peak)(samples.data(), samples.size());
+  return BADLINE_DISPATCH(peak)(samples.data(), samples.size());
 }
 
-HWY_EXPORT(scale);
 void scale(std::span<float> samples, float gain) {
-  HWY_DYNAMIC_DISPATCH(scale)(samples.data(), samples.size(), gain);
+  BADLINE_DISPATCH(scale)(samples.data(), samples.size(), gain);
 }
 
-HWY_EXPORT(add_scaled);
 void add_scaled(std::span<float> to, std::span<const float> from, float gain) {
-  HWY_DYNAMIC_DISPATCH(add_scaled)(to.data(), from.data(), from.size(), gain);
+  BADLINE_DISPATCH(add_scaled)(to.data(), from.data(), from.size(), gain);
 }
 
-HWY_EXPORT(multiply);
 void multiply(std::span<float> samples, const float* gains) {
-  HWY_DYNAMIC_DISPATCH(multiply)(samples.data(), samples.size(), gains);
+  BADLINE_DISPATCH(multiply)(samples.data(), samples.size(), gains);
 }
 
-HWY_EXPORT(clamp);
 void clamp(std::span<float> samples, float limit) {
-  HWY_DYNAMIC_DISPATCH(clamp)(samples.data(), samples.size(), limit);
+  BADLINE_DISPATCH(clamp)(samples.data(), samples.size(), limit);
 }
 
-HWY_EXPORT(to_int16);
 void to_int16(std::span<const float> from, std::int16_t* to) {
-  HWY_DYNAMIC_DISPATCH(to_int16)(from.data(), from.size(), to);
+  BADLINE_DISPATCH(to_int16)(from.data(), from.size(), to);
 }
 
-HWY_EXPORT(from_int16);
 void from_int16(std::span<const std::int16_t> from, float* to) {
-  HWY_DYNAMIC_DISPATCH(from_int16)(from.data(), from.size(), to);
+  BADLINE_DISPATCH(from_int16)(from.data(), from.size(), to);
 }
 
-HWY_EXPORT(deinterleave);
 void deinterleave(std::span<const float> pairs, float* even, float* odd) {
-  HWY_DYNAMIC_DISPATCH(deinterleave)(pairs.data(), pairs.size() / 2, even, odd);
+  BADLINE_DISPATCH(deinterleave)(pairs.data(), pairs.size() / 2, even, odd);
 }
 
-HWY_EXPORT(interleave);
 void interleave(std::span<const float> even, const float* odd, float* pairs) {
-  HWY_DYNAMIC_DISPATCH(interleave)(even.data(), odd, even.size(), pairs);
+  BADLINE_DISPATCH(interleave)(even.data(), odd, even.size(), pairs);
 }
 
-HWY_EXPORT(vector_target);
-const char* vector_target() { return HWY_DYNAMIC_DISPATCH(vector_target)(); }
+const char* vector_target() { return BADLINE_DISPATCH(vector_target)(); }
 
 }  // namespace badline::detail
 #endif

@@ -1,3 +1,4 @@
+#include "base/dispatch.hpp"
 #include "score/weighted_sums.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -48,10 +49,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
-HWY_EXPORT(add_weighted_sums);
 void add_weighted_sums(const std::uint8_t* weights, const double* values, std::size_t row_size,
                        std::size_t columns, double* sums) {
-  HWY_DYNAMIC_DISPATCH(add_weighted_sums)(weights, values, row_size, columns, sums);
+  BADLINE_DISPATCH(add_weighted_sums)(weights, values, row_size, columns, sums);
 }
 
 }  // namespace badline::detail

@@ -1,10 +1,10 @@
 #include <fftw3.h>
-#include <hwy/targets.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <thread>
 
+#include "base/dispatch.hpp"
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
 
@@ -76,7 +76,9 @@ TEST(Determinism, AChildForkedWhileOthersWorkGivesTheSameAudio) {
 }
 
 TEST(Determinism, Avx2AndAvx512GiveTheSameSamples) {
-  if (!(hwy::SupportedTargets() & HWY_AVX3)) GTEST_SKIP() << "this processor has no AVX-512";
+  if (detail::best_vector_target() != detail::VectorTarget::avx512) {
+    GTEST_SKIP() << "this processor has no AVX-512";
+  }
   std::vector<Samples> outputs;
   const Samples input = resample(speech(), 16000, 44100);
   on_every_target([&](bool fused) {

@@ -1,11 +1,12 @@
 #include "support/fixtures.hpp"
 
-#include <hwy/targets.h>
-
 #include <cstdlib>
 
+#include "base/dispatch.hpp"
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
+#include "dsp/vector_math.hpp"
 
 namespace badline::test {
 namespace fs = std::filesystem;
@@ -48,15 +49,15 @@ std::string error_of(const std::function<void()>& action) {
 }
 
 void on_every_target(const std::function<void(bool fused)>& check) {
-  const std::int64_t supported = hwy::SupportedTargets();
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_NEON, HWY_BASELINE_SCALAR}) {
-    if (!(supported & target)) continue;
-    SCOPED_TRACE(hwy::TargetName(target));
-    // Lesser targets have higher bits, and stand in if this one was not compiled.
-    hwy::SetSupportedTargetsForTest(supported & -target);
-    check(target != HWY_BASELINE_SCALAR);
+  using detail::VectorTarget;
+  for (const auto target : {VectorTarget::avx512, VectorTarget::avx2, VectorTarget::baseline}) {
+    if (target > detail::best_vector_target()) continue;
+    detail::chosen_vector_target() = target;
+    const std::string_view name = detail::vector_target();
+    SCOPED_TRACE(name);
+    check(detail::ascii_lower(name).starts_with("neon") || name.starts_with("AVX"));
   }
-  hwy::SetSupportedTargetsForTest(0);
+  detail::chosen_vector_target() = detail::best_vector_target();
 }
 
 }  // namespace badline::test
