@@ -1,9 +1,9 @@
-# Loading shared libraries is most of a small job, so the command takes these from the archives that
-# lie beside them, where there are any. Left out are libopus, so that LD_LIBRARY_PATH can replace it,
-# ICU, whose data is 30 MB, and what libsndfile loads anyway.
+# Loading shared libraries is most of a small job, and PocketSphinx's bring BLAS, LAPACK and Fortran's
+# run time. So the command takes these from the archives beside them, where there are any. Libraries
+# that make audio stay shared, so that it runs the same code as every other program. (The G.722 of
+# Debian 12's libspandsp.a also crashes.)
 set(archives "")
-foreach(module fftw3f libbcg729 libxxhash opencore-amrnb opencore-amrwb pocketsphinx spandsp
-               vo-amrwbenc yaml-cpp zlib)
+foreach(module libxxhash pocketsphinx yaml-cpp zlib)
   foreach(library IN LISTS badline_${module}_LINK_LIBRARIES)
     string(REGEX REPLACE "\\.so$" ".a" archive ${library})
     if(EXISTS ${archive} AND NOT archive MATCHES "/libm\\.a$")

@@ -69,7 +69,7 @@ def tools() -> Iterator[Tool]:
     )
     yield Tool("dialogue {0} -o {1}", lambda i, o: badline.Dialogues(i).write(o), 500)
     yield Tool(
-        "eval {0} -o {1} --conditions rt60-sweep --recognizer {2}",
+        "eval {0} -o {1} --conditions rt60-sweep --recognizer {2} --model-id fixed",
         lambda i, o: badline.evaluate(i, answer, "rt60-sweep", output=o),
         500,
     )

@@ -2,31 +2,33 @@
 
 #include <cstddef>
 #include <memory>
-#include <new>
 #include <span>
 
 namespace badline::detail {
 
-/// Uninitialised floats, aligned for any vector width.
+/// Uninitialised floats, aligned for any vector width. They lie inside a plain allocation, because
+/// glibc seldom reuses a freed aligned one, and the heap would grow with every clip.
 class AlignedFloats {
  public:
   AlignedFloats() = default;
-  explicit AlignedFloats(std::size_t size) : data_(new (alignment) float[size]), size_(size) {}
+  explicit AlignedFloats(std::size_t size)
+      : storage_(std::make_unique_for_overwrite<float[]>(size + alignment / sizeof(float))) {
+    void* start = storage_.get();
+    std::size_t room = size * sizeof(float) + alignment;
+    floats_ = {static_cast<float*>(std::align(alignment, size * sizeof(float), start, room)), size};
+  }
 
-  float* data() { return data_.get(); }
-  const float* data() const { return data_.get(); }
-  std::size_t size() const { return size_; }
-  std::span<float> span() { return {data(), size_}; }
-  std::span<const float> span() const { return {data(), size_}; }
+  float* data() { return floats_.data(); }
+  const float* data() const { return floats_.data(); }
+  std::size_t size() const { return floats_.size(); }
+  std::span<float> span() { return floats_; }
+  std::span<const float> span() const { return floats_; }
 
  private:
-  static constexpr std::align_val_t alignment{64};
-  struct Free {
-    void operator()(float* floats) const { ::operator delete[](floats, alignment); }
-  };
+  static constexpr std::size_t alignment = 64;
 
-  std::unique_ptr<float[], Free> data_;
-  std::size_t size_ = 0;
+  std::unique_ptr<float[]> storage_;
+  std::span<float> floats_;
 };
 
 }  // namespace badline::detail

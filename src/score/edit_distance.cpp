@@ -20,7 +20,7 @@ std::ptrdiff_t rise_of(const Block& block, std::uint64_t rows = ~std::uint64_t{0
 void Pattern::assign(Symbols symbols) {
   blocks_ = (symbols.size() + 63) / 64;
   const std::size_t alphabet = symbols.empty() ? 0 : *std::ranges::max_element(symbols) + 1;
-  cursors_.assign(alphabet, 0);
+  cursors_.assign(alphabet + 1, 0);
   for (const Symbol symbol : symbols) ++cursors_[symbol];
   starts_.resize(alphabet + 1);
   std::uint32_t total = 0;
@@ -29,7 +29,7 @@ void Pattern::assign(Symbols symbols) {
     starts_[symbol] = cursors_[symbol] = total;
     total += most + 1;
   }
-  starts_[alphabet] = total;  // Where any symbol beyond the alphabet looks.
+  starts_[alphabet] = cursors_[alphabet] = total;  // Where any symbol beyond the alphabet looks.
   rows_.assign(total + 1, {no_block, 0});
   for (std::size_t row = 0; row < symbols.size(); ++row) {
     std::uint32_t& cursor = cursors_[symbols[row]];
@@ -40,10 +40,12 @@ void Pattern::assign(Symbols symbols) {
 }
 
 void Pattern::advance(Block* column, std::size_t first, std::size_t last, Symbol symbol) const {
-  const Rows* rows = &rows_[starts_[std::min<std::size_t>(symbol, starts_.size() - 1)]];
-  if (rows->block < first) {
-    rows = std::ranges::lower_bound(rows, &rows_[starts_[symbol + 1]], first, {}, &Rows::block);
-  }
+  // The band moves slowly, so the symbol's rows in it are next to where they were last time.
+  symbol = std::min<std::size_t>(symbol, starts_.size() - 1);
+  std::uint32_t& cursor = cursors_[symbol];
+  while (cursor > starts_[symbol] && rows_[cursor - 1].block >= first) --cursor;
+  while (rows_[cursor].block < first) ++cursor;
+  const Rows* rows = &rows_[cursor];
   std::uint64_t carry_plus = 1;
   std::uint64_t carry_minus = 0;
   for (std::size_t index = first; index < last; ++index) {

@@ -36,7 +36,7 @@ class Pattern {
   std::size_t blocks_ = 0;
   std::vector<Rows> rows_;  ///< By symbol and then block, with an end mark after each symbol.
   std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> cursors_;
+  mutable std::vector<std::uint32_t> cursors_;
 };
 
 /// Finds a least alignment in time that grows with the length times the errors, and in memory that

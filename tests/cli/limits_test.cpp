@@ -71,6 +71,20 @@ TEST_F(Limits, OfManifests) {
   expect_refused_input(folder_.write("m.jsonl", far), "voip", 1, "past the recording's end");
 }
 
+TEST_F(Limits, MemoryDoesNotGrowWithTheClips) {
+  std::string rows;
+  for (int i = 0; i < 500; ++i) {
+    rows += R"({"audio_filepath": "clip.wav", "offset": 0, "duration": 1, "text": "a", "id": )" +
+            std::to_string(i) + "}\n";
+  }
+  std::vector<std::string> arguments = badline_command(
+      {"eval", folder_.write("m.jsonl", rows), "-o", folder_ / "out", "--conditions", "rt60-sweep",
+       "--threads", "2", "--recognizer", R"(command:sed -u 's/"audio_filepath.*/"text":"a"}/')"});
+  arguments.insert(arguments.begin(), {"prlimit", "--data=200000000"});
+  const CommandResult result = Process(arguments).wait();
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
 TEST_F(Limits, OfSweepsAndTranscripts) {
   const auto manifest = folder_.write("m.jsonl", R"({"audio_filepath": "clip.wav", "text": "a"})");
   const auto sweep = folder_.write("set.yaml",
