@@ -14,7 +14,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.harness import Bench, Row
+from benchmarks.harness import Bench, Row, best_time, one_core
+from benchmarks.tool_peers import split_common_voice
 
 MAX_SECONDS = 5
 MAX_MEBIBYTES = 1024
@@ -131,7 +132,7 @@ def write_common_voice(folder: Path, rows: int) -> Path:
     return path
 
 
-def run_badline(bench: Bench, job: str, manifest: Path, one_core: bool) -> tuple[float, float]:
+def run_badline(bench: Bench, job: str, manifest: Path) -> tuple[float, float]:
     """The seconds and the peak mebibytes of the whole command."""
     sample: list[str | Path] = ["sample", manifest, "-o", bench.scratch / "sample.jsonl"]
     arguments: dict[str, list[str | Path]] = {
@@ -142,8 +143,7 @@ def run_badline(bench: Bench, job: str, manifest: Path, one_core: bool) -> tuple
     }
     if job == "split" and manifest.name == "cuts.jsonl":
         arguments[job] += ["--manifest-format", "lhotse"]
-    pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
-    return bench.program(*pinned, bench.command, *arguments[job], at_least=1)
+    return bench.program(bench.command, *arguments[job], at_least=1, fresh=bench.scratch / "split")
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -151,17 +151,23 @@ def run(bench: Bench) -> Iterator[Row]:
     nemo, cuts = write_corpus(bench.scratch, rows)
 
     def beside_limits(job: str, name: str, manifest: Path) -> Iterator[Row]:
-        seconds, mebibytes = run_badline(bench, job, manifest, one_core=False)
+        seconds, mebibytes = run_badline(bench, job, manifest)
         label = f"{job} {rows:,} {name}"
         yield Row(label, seconds, "the limit", MAX_SECONDS, 1, "s")
         yield Row(f"{label}, memory", mebibytes, "the limit", MAX_MEBIBYTES, 1, "MiB")
 
-    for name, write in (("Kaldi", write_kaldi), ("Common Voice", write_common_voice)):
-        yield from beside_limits("split", f"{name} rows", write(bench.scratch / name, rows))
+    yield from beside_limits("split", "Kaldi rows", write_kaldi(bench.scratch / "kaldi", rows))
+    table = write_common_voice(bench.scratch / "common-voice", rows)
+    yield from beside_limits("split", "Common Voice rows", table)
+    with one_core():
+        ours, _ = run_badline(bench, "split", table)
+        peer = best_time(lambda: split_common_voice(table, bench.scratch / "split"), at_least=1)
+    yield Row(f"split {rows:,} Common Voice rows, one core", ours, "pandas", peer, 2, "s")
     for job, work in LHOTSE_WORK.items():
         yield from beside_limits(job, "NeMo rows", nemo)
         yield from beside_limits(job, "Lhotse cuts", cuts)
-        ours, _ = run_badline(bench, job, cuts, one_core=True)
+        with one_core():
+            ours, _ = run_badline(bench, job, cuts)
         script = [sys.executable, "-c", LHOTSE.format(work), str(cuts), str(bench.scratch)]
         peer = float(subprocess.run(script, stdout=subprocess.PIPE, check=True).stdout)
         yield Row(f"{job} {rows:,} Lhotse cuts, one core", ours, "Lhotse", peer, 5, "s")
