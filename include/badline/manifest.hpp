@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,10 @@
 #include "badline/value.hpp"
 
 namespace badline {
+
+namespace detail {
+struct RowColumns;
+}
 
 /// What a clip's `path` is.
 enum class AudioSource : char {
@@ -27,13 +32,15 @@ struct Clip {
   std::string path;  ///< Of the audio; absolute when it comes from read_clips.
   Segment segment;
   std::string speaker;  ///< Empty when unknown.
-  /// The row's fields as a JSON object. Kept as text, because a manifest can hold millions.
+  /// The row's fields: set it to a JSON object, and read it through `fields()`. It is kept as text,
+  /// and for a table without the names, because a manifest can hold millions.
   std::string row = "{}";
   std::optional<double> duration_s;  ///< As the manifest states it.
   AudioSource source = AudioSource::file;
+  std::shared_ptr<const detail::RowColumns> columns;  ///< The names, for a table's row.
 
   /// Every field of the row, with `text`, `duration` and `offset` under those names.
-  Value fields() const { return Value::from_json(row); }
+  Value fields() const;
 };
 
 Audio load(const Clip& clip);

@@ -106,6 +106,26 @@ TEST_F(Layouts, CommonVoice) {
   EXPECT_EQ(field_text(clip, "text"), "\"Go, he said");
 }
 
+TEST_F(Layouts, ATablesRowsKeepTheirOwnFieldsWhereCellsAreOnlySometimesEqual) {
+  const std::vector<std::array<std::string, 3>> rows = {
+      {"a.wav", "one and the same sentence", "one and the same sentence"},
+      {"b.wav", "what was said this time", "what was heard this time"},
+      {"c.wav", "short", "short"},
+      {"d.wav", "", "a note beside no text at all"}};
+  std::string table = "path,sentence,note\n";
+  for (const auto& row : rows) table += row[0] + "," + row[1] + "," + row[2] + "\n";
+  const auto clips = read_clips(folder.write("table.csv", table));
+  ASSERT_EQ(clips.size(), rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Value expected = Value::Map{{"path", rows[i][0]},
+                                      {"sentence", rows[i][1]},
+                                      {"note", rows[i][2]},
+                                      {"audio_filepath", rows[i][0]},
+                                      {"text", rows[i][1]}};
+    EXPECT_EQ(clips[i].fields().to_json(), expected.to_json());
+  }
+}
+
 TEST_F(Layouts, LibriSpeech) {
   folder.write("SPEAKERS.TXT", ";ID |SEX|\n190  | M | dev\n19   | F | dev\n");
   folder.write("dev/19/198/19-198-0001.flac", "");

@@ -41,7 +41,7 @@ TEST_F(Manifest, EveryWayOfSavingATableGivesTheSameClips) {
     const auto clips = read("m.csv", text);
     ASSERT_EQ(clips.size(), 1);
     EXPECT_EQ(clips[0].path, clean.path);
-    EXPECT_EQ(clips[0].row, clean.row);
+    EXPECT_EQ(clips[0].fields().to_json(), clean.fields().to_json());
   }
 }
 

@@ -60,6 +60,7 @@ class RowReader::Row {
   Row(const RowReader& reader, Value& row) : reader_(reader), row_(row) {}
 
   bool changed() const { return changed_; }
+  bool has(std::string_view name) const { return row_.find(name); }
 
   void set(FieldIndex index, Value value) {
     row_[reader_.fields_[index].standard] = std::move(value);
@@ -219,16 +220,28 @@ void RowReader::read_times(Row& row, Clip& clip, bool is_nemo) const {
   clip.segment.duration_s = clip.duration_s;
 }
 
-Clip RowReader::clip(Value& row, std::string_view json) const {
-  const bool is_nemo = row.find(fields_[audio].standard);
-  Row fields(*this, row);
+Clip RowReader::read_fields(Row& row) const {
+  const bool is_nemo = row.has(fields_[audio].standard);
   Clip clip;
-  read_audio(fields, clip);
-  clip.id = fields.label(id);
-  clip.speaker = fields.label(speaker);
-  fields.find(text);
-  read_times(fields, clip, is_nemo);
+  read_audio(row, clip);
+  clip.id = row.label(id);
+  clip.speaker = row.label(speaker);
+  row.find(text);
+  read_times(row, clip, is_nemo);
+  return clip;
+}
+
+Clip RowReader::clip(Value& row, std::string_view json) const {
+  Row fields(*this, row);
+  Clip clip = read_fields(fields);
   clip.row = json.empty() || fields.changed() ? row.to_json() : std::string(json);
+  return clip;
+}
+
+Clip RowReader::clip(Value row, RowPacker& packer) const {
+  Row fields(*this, row);
+  Clip clip = read_fields(fields);
+  packer.pack(std::move(row), clip);
   return clip;
 }
 

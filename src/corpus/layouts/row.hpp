@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "badline/manifest.hpp"
+#include "corpus/layouts/packed_row.hpp"
 
 namespace badline::detail {
 
@@ -50,6 +51,8 @@ class RowReader {
 
   /// `json` is `row` as text, if the caller has that. Throws UsageError with the cause alone.
   Clip clip(Value& row, std::string_view json = {}) const;
+  /// The same for rows that mostly have the same fields.
+  Clip clip(Value row, RowPacker& packer) const;
   /// Throws UsageError at what only all the rows show: a missing column, or unclear times.
   void check(std::span<const Clip> clips, const std::filesystem::path& origin) const;
 
@@ -74,6 +77,7 @@ class RowReader {
 
   class Row;
   static void note(std::atomic<bool>& fact);
+  Clip read_fields(Row& row) const;
   void read_audio(Row& row, Clip& clip) const;
   void read_times(Row& row, Clip& clip, bool is_nemo) const;
 

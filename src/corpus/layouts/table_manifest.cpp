@@ -36,6 +36,7 @@ std::vector<Clip> read_table_manifest(ManifestFile& file, const RowReader& rows)
                            KeyedLines::Repeats::passed_over);
 
   const auto read_block = [&](std::string_view text, std::size_t line, std::vector<Clip>& clips) {
+    RowPacker packer;
     const auto read_row = [&](Value fields, std::size_t number) {
       at_line(origin, number, [&] {
         if (const Value* name = fields.find("path"); name && !fields.find("duration")) {
@@ -43,7 +44,7 @@ std::vector<Clip> read_table_manifest(ManifestFile& file, const RowReader& rows)
           const auto ms = known ? parse_number(known->value) : std::nullopt;
           if (ms) fields["duration"] = *ms / 1000;
         }
-        clips.push_back(rows.clip(fields));
+        clips.push_back(rows.clip(std::move(fields), packer));
         if (ascii_lower(clips.back().path) == "total")
           fail("this row of totals is no clip; remove it");
       });

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <unordered_map>
 
@@ -129,11 +128,7 @@ std::vector<std::string> ClipFields::values(const std::string& field) {
   std::vector<std::string> values;
   if (same_field_name(field, "speaker")) {
     if (!clip_.speaker.empty()) values.push_back(clip_.speaker);
-    // std::string::find would stop at every quote in the row.
-    const auto may_have = [&](std::string_view key) {
-      return ::memmem(clip_.row.data(), clip_.row.size(), key.data(), key.size()) != nullptr;
-    };
-    if (!may_have("\"turns\"") && !may_have("\"speakers\"")) return values;
+    if (!may_have_field(clip_, "turns") && !may_have_field(clip_, "speakers")) return values;
     for (Turn& turn : turns_in(row(), clip_)) {
       if (!turn.speaker.empty()) values.push_back(std::move(turn.speaker));
     }
