@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <unordered_map>
 
 #include "badline/transcripts.hpp"
 #include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "eval/hypothesis_rows.hpp"
 #include "eval/summary.hpp"
 #include "score/scorer.hpp"
@@ -21,6 +24,7 @@ struct TranscriptFile {
       detail::fail("{}: it holds no transcripts{}", name,
                    condition.empty() ? "" : " of the condition '" + condition + "'");
     }
+    by_id.reserve(rows.size());
     for (const Transcript& row : rows) {
       const auto [earlier, is_new] = by_id.emplace(row.id, &row);
       if (is_new) continue;
@@ -30,13 +34,22 @@ struct TranscriptFile {
     }
   }
 
-  void require_all_in(const TranscriptFile& other) const {
-    const auto is_missing = [&](const Transcript& row) { return !other.by_id.contains(row.id); };
-    const auto first = std::ranges::find_if(rows, is_missing);
-    if (first == rows.end()) return;
-    const auto more = std::ranges::count_if(rows, is_missing) - 1;
-    detail::fail("{}:{}: the id '{}' is missing from {}{}", name, first->line, first->id,
-                 other.name, more > 0 ? fmt::format(", and so are {} more", more) : "");
+  /// For each row, the other file's row with its id.
+  std::vector<const Transcript*> partners_in(const TranscriptFile& other) const {
+    std::vector<const Transcript*> partners(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (i < other.rows.size() && other.rows[i].id == rows[i].id) {  // The usual case, and quick.
+        partners[i] = &other.rows[i];
+      } else if (const auto found = other.by_id.find(rows[i].id); found != other.by_id.end()) {
+        partners[i] = found->second;
+      }
+    }
+    const auto missing = std::ranges::find(partners, nullptr);
+    if (missing == partners.end()) return partners;
+    const Transcript& first = rows[missing - partners.begin()];
+    const auto more = std::ranges::count(partners, nullptr) - 1;
+    detail::fail("{}:{}: the id '{}' is missing from {}{}", name, first.line, first.id, other.name,
+                 more > 0 ? fmt::format(", and so are {} more", more) : "");
   }
 
   std::string name;
@@ -60,10 +73,15 @@ Value describe_segment(const std::string& id, const Scores& scores,
 
 Value score_files(const std::filesystem::path& references, const std::filesystem::path& hypotheses,
                   const ScoreFilesOptions& options) {
-  const TranscriptFile said(references, Side::reference, options.condition);
-  const TranscriptFile heard(hypotheses, Side::hypothesis, options.condition);
-  said.require_all_in(heard);
-  heard.require_all_in(said);
+  std::array<std::optional<TranscriptFile>, 2> files;
+  detail::parallel_for(files.size(), options.threads, [&](std::size_t i) {
+    files[i].emplace(i == 0 ? references : hypotheses, i == 0 ? Side::reference : Side::hypothesis,
+                     options.condition);
+  });
+  const TranscriptFile& said = *files[0];
+  const TranscriptFile& heard = *files[1];
+  const std::vector<const Transcript*> partners = said.partners_in(heard);
+  if (heard.rows.size() > said.rows.size()) heard.partners_in(said);  // Names the one too many.
   detail::refuse_copied_references(heard.rows, heard.name, [&](const Transcript& row) {
     return std::string_view(said.by_id.at(row.id)->text);
   });
@@ -76,7 +94,7 @@ Value score_files(const std::filesystem::path& references, const std::filesystem
   const auto groupings = detail::group_by(options.by, said.rows.size(),
                                           [&](std::size_t i) { return said.rows[i].fields; });
   const auto pair = [&](std::size_t i) {
-    return detail::TextPair(said.rows[i].text, heard.by_id.at(said.rows[i].id)->text);
+    return detail::TextPair(said.rows[i].text, partners[i]->text);
   };
   const std::vector<Scores> each =
       detail::score_each(said.rows.size(), pair, {options.normalizer, options.threads});

@@ -96,12 +96,13 @@ bool names_an_id_column(const std::string& cell) {
   return transcript_id_field.rank(cell) >= 0 || detail::audio_field.rank(cell) >= 0;
 }
 
+bool names_a_text_column(const std::string& cell) {
+  return reference_field.rank(cell) >= 0 || hypothesis_field.rank(cell) >= 0;
+}
+
 bool names_transcript_columns(const detail::TableRow& row) {
-  const auto has = [&](const FieldNames& field) {
-    return std::ranges::any_of(row.cells, [&](const auto& cell) { return field.rank(cell) >= 0; });
-  };
   return std::ranges::any_of(row.cells, names_an_id_column) &&
-         (has(reference_field) || has(hypothesis_field));
+         std::ranges::any_of(row.cells, names_a_text_column);
 }
 
 std::vector<Transcript> rows_under(const detail::TableHeader& header, std::string_view text,
@@ -126,6 +127,12 @@ std::vector<Transcript> two_column_transcripts(std::string_view text, char delim
     if (row.cells.size() > 2 || row.cells[0].empty()) refuse_columns(origin, row.line);
     if (rows.empty() && names_an_id_column(row.cells[0])) return true;  // Such as "id,output".
     row.cells.resize(2);
+    if (rows.empty() && names_a_text_column(row.cells[1])) {
+      fail(
+          "{}:{}: this may be a header. If it is, call its first column 'id'; if not, put a "
+          "header of 'id' and 'text' above it",
+          origin, row.line);
+    }
     rows.push_back({.id = row.cells[0], .text = row.cells[1], .line = row.line});
     return true;
   });

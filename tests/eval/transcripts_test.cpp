@@ -38,6 +38,7 @@ TEST(Transcripts, NeverScoreTheReferencesInPlaceOfHypotheses) {
   EXPECT_EQ(errors("id,text\na,x\nb,y\n"), Value(0));
   EXPECT_EQ(errors("id,text,path,speaker\na,x,a.wav,s1\nb,y,b.wav,s2\n"), Value(0));
   EXPECT_EQ(errors("id,output\na,x\nb,y\n"), Value(0));
+  EXPECT_ERROR(errors("clip,text\na,x\nb,y\n"), "hyp.csv:1: this may be a header");
 }
 
 TEST(Transcripts, NameAMissingOrRepeatedId) {
