@@ -2,9 +2,11 @@
 
 #include <sys/mman.h>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace badline::detail {
@@ -15,20 +17,41 @@ inline constexpr std::size_t largest_kept_buffer = std::size_t{16} << 20;
 /// clip costs more than most steps do. It stops doing so once it has seen a larger block freed
 /// (mallopt(3), M_MMAP_THRESHOLD), so this shows it one. A program's own malloc settings stand.
 inline void keep_freed_buffers() {
+  static std::atomic<bool> shown = false;
+  if (shown.exchange(true)) return;
   void* volatile block = std::malloc(largest_kept_buffer);
   std::free(block);
 }
 
-/// Reserves room, in huge pages if it is too large for the heap to keep: for an hour of audio,
-/// small pages cost more to fault in than to fill.
-inline void reserve_samples(std::vector<float>& samples, std::size_t size) {
-  samples.reserve(size);
+/// Asks for huge pages if the room is too large for the heap to keep: for an hour of audio, small
+/// pages cost more to fault in than to fill.
+inline void advise_huge_pages(float* samples, std::size_t size) {
   constexpr std::size_t huge_page = std::size_t{2} << 20;
-  void* start = samples.data();
+  void* start = samples;
   std::size_t bytes = size * sizeof(float);
   if (bytes > largest_kept_buffer && std::align(huge_page, huge_page, start, bytes)) {
     ::madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
   }
+}
+
+/// An empty buffer with room for a clip of `size`.
+inline std::vector<float> room_for_samples(std::size_t size) {
+  std::vector<float> samples;
+  samples.reserve(size);
+  advise_huge_pages(samples.data(), size);
+  return samples;
+}
+
+inline std::vector<float> silent_samples(std::size_t size) {
+  std::vector<float> samples = room_for_samples(size);
+  samples.resize(size);
+  return samples;
+}
+
+inline std::vector<float> copy_of_samples(std::span<const float> samples) {
+  std::vector<float> copy = room_for_samples(samples.size());
+  copy.assign(samples.begin(), samples.end());
+  return copy;
 }
 
 }  // namespace badline::detail

@@ -139,7 +139,7 @@ struct AudioReader::File {
     if (stated) check_inside(range, *stated, info.frames);
     if (stated && !mono) return {range.start, *stated};
     // A header can lie, so the file's size bounds what is allocated on its word.
-    if (stated) reserve_samples(*mono, std::min(*stated, 8 * recording.bytes()));
+    if (stated) *mono = room_for_samples(std::min(*stated, 8 * recording.bytes()));
     seek(range.start);
     const std::size_t found = advance(stated.value_or(range.count), mono);
     if (stated && found < *stated) refuse("truncated: it ends before its header says it does");
@@ -195,6 +195,7 @@ std::vector<float> AudioReader::read(FrameRange range) {
 }  // namespace detail
 
 Audio load(const Clip& clip) {
+  detail::keep_freed_buffers();
   detail::AudioReader reader(clip);
   return {reader.read(clip.segment), reader.sample_rate()};
 }

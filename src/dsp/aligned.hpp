@@ -4,6 +4,8 @@
 #include <memory>
 #include <span>
 
+#include "base/heap.hpp"
+
 namespace badline::detail {
 
 /// Uninitialised floats, aligned for any vector width. They lie inside a plain allocation, because
@@ -16,6 +18,7 @@ class AlignedFloats {
     void* start = storage_.get();
     std::size_t room = size * sizeof(float) + alignment;
     floats_ = {static_cast<float*>(std::align(alignment, size * sizeof(float), start, room)), size};
+    advise_huge_pages(floats_.data(), size);
   }
 
   float* data() { return floats_.data(); }

@@ -6,6 +6,7 @@
 #include <bit>
 #include <vector>
 
+#include "base/heap.hpp"
 #include "dsp/fft.hpp"
 #include "dsp/polyphase.hpp"
 #include "dsp/vector_math.hpp"
@@ -50,7 +51,7 @@ void convolve(std::span<float> samples, std::span<const float> response, std::si
 
   const std::size_t blocks = (samples.size() + 2 * block - 1) / (2 * block);
   const std::size_t half = blocks * block;
-  const std::vector<float> input(samples.begin(), samples.end());
+  const std::vector<float> input = copy_of_samples(samples);
   const SampleSource first_half = zero_padded(input);
   const SampleSource second_half = zero_padded(input);
   std::vector<const float*> input_spectra(partitions);

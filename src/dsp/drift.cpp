@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/heap.hpp"
 #include "dsp/filter_design.hpp"
 #include "dsp/polyphase.hpp"
 
@@ -43,13 +44,13 @@ struct DriftFilters {
 std::vector<float> resample_with_drift(std::span<const float> input, double drift) {
   static const DriftFilters filters;
   const std::size_t size = std::llround(static_cast<double>(input.size()) / (1 + drift));
-  // Under a strong drift only the start of each block is kept, and the next writes over the rest.
+  // Under a strong drift blocks are shorter, and each writes over what the last made too many.
   constexpr double most_moved = 0.016;
   const auto kept =
       static_cast<std::size_t>(std::min<double>(drift_block, most_moved / std::abs(drift)));
   const double half_moved = drift * static_cast<double>(kept) / 2;
   const SampleSource source = zero_padded(input);
-  std::vector<float> output(size + drift_block);
+  std::vector<float> output = silent_samples(size + drift_block);
   for (std::size_t start = 0; start < size; start += kept) {
     const double moved = static_cast<double>(start) * drift + half_moved;
     const double whole = std::floor(moved);
@@ -58,10 +59,10 @@ std::vector<float> resample_with_drift(std::span<const float> input, double drif
     const std::ptrdiff_t first =
         static_cast<std::ptrdiff_t>(start) + static_cast<std::ptrdiff_t>(whole) - drift_reach;
     run_drifting_filter(
-        source(first, drift_block + drift_taps), filters.taps[phase].data(),
-        filters.slopes[phase].data(),
-        static_cast<float>(moved - whole - DriftFilters::middle(phase) - half_moved),
-        static_cast<float>(drift), &output[start]);
+        {source(first, drift_block + drift_taps), filters.taps[phase].data(),
+         filters.slopes[phase].data(),
+         static_cast<float>(moved - whole - DriftFilters::middle(phase) - half_moved),
+         static_cast<float>(drift), kept, &output[start]});
   }
   output.resize(size);
   return output;

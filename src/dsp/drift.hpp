@@ -13,9 +13,18 @@ std::vector<float> resample_with_drift(std::span<const float> input, double drif
 inline constexpr std::size_t drift_taps = 48;
 inline constexpr std::size_t drift_block = 64;
 
-/// Makes a block of outputs with a filter that changes in a straight line: for output i, its taps
-/// are `taps + (offset + i * drift) * slopes`.
-void run_drifting_filter(const float* input, const float* taps, const float* slopes, float offset,
-                         float drift, float* output);
+/// Outputs of a filter that changes in a straight line: for output i, its taps are
+/// `taps + (offset + i * drift) * slopes`.
+struct DriftingBlock {
+  const float* input;
+  const float* taps;
+  const float* slopes;
+  float offset;
+  float drift;
+  std::size_t count;  ///< Up to `drift_block`, which is as far as the output may be written.
+  float* output;
+};
+
+void run_drifting_filter(const DriftingBlock& block);
 
 }  // namespace badline::detail

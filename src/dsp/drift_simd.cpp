@@ -10,13 +10,16 @@ HWY_BEFORE_NAMESPACE();
 namespace badline::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void run_drifting_filter(const float* input, const float* taps, const float* slopes, float offset,
-                         float drift, float* output) {
-  using Floats = hn::CappedTag<float, 16>;
-  constexpr std::size_t lanes = hn::MaxLanes(Floats());
-  constexpr std::size_t in_flight = 4;
+using Floats = hn::CappedTag<float, 16>;
+constexpr std::size_t lanes = hn::MaxLanes(Floats());
+
+/// Goes on from output `first`, `in_flight` vectors at a time, while more than `left` are wanted.
+template <std::size_t in_flight>
+HWY_INLINE void run_drifting_vectors(const DriftingBlock& block, std::size_t& first,
+                                     std::size_t left) {
+  const auto [input, taps, slopes, offset, drift, count, output] = block;
   const Floats d;
-  for (std::size_t first = 0; first < drift_block; first += in_flight * lanes) {
+  for (; first + left < count; first += in_flight * lanes) {
     hn::Vec<Floats> values[in_flight];
     hn::Vec<Floats> changes[in_flight];
 #pragma GCC unroll 4
@@ -38,15 +41,20 @@ void run_drifting_filter(const float* input, const float* taps, const float* slo
   }
 }
 
+void run_drifting_filter(const DriftingBlock& block) {
+  std::size_t first = 0;
+  run_drifting_vectors<4>(block, first, 2 * lanes);
+  run_drifting_vectors<2>(block, first, 0);
+}
+
 }  // namespace badline::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace badline::detail {
 
-void run_drifting_filter(const float* input, const float* taps, const float* slopes, float offset,
-                         float drift, float* output) {
-  BADLINE_DISPATCH(run_drifting_filter)(input, taps, slopes, offset, drift, output);
+void run_drifting_filter(const DriftingBlock& block) {
+  BADLINE_DISPATCH(run_drifting_filter)(block);
 }
 
 }  // namespace badline::detail

@@ -124,13 +124,8 @@ std::size_t resampled_size(std::size_t size, std::int64_t from_rate, std::int64_
 
 std::vector<float> resample(std::span<const float> input, std::int64_t from_rate,
                             std::int64_t to_rate, std::size_t size, Passband passband) {
-  std::vector<float> output;
-  reserve_samples(output, size);
-  if (from_rate == to_rate && size == input.size()) {
-    output.assign(input.begin(), input.end());
-    return output;
-  }
-  output.resize(size);
+  if (from_rate == to_rate && size == input.size()) return copy_of_samples(input);
+  std::vector<float> output = silent_samples(size);
   const std::int64_t common = std::gcd(from_rate, to_rate);
   const std::int64_t up = to_rate / common;
   const std::int64_t down = from_rate / common;

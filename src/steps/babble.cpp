@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "base/heap.hpp"
 #include "steps/excerpt.hpp"
 #include "steps/mixing.hpp"
 
@@ -15,7 +16,7 @@ void draw_babble(DrawContext& step) {
 }
 
 void apply_babble(StepContext& step) {
-  std::vector<float> babble(step.samples().size());
+  std::vector<float> babble = silent_samples(step.samples().size());
   for (const Value& source : step.values().at("sources").list()) {
     const Excerpt voice = Excerpt::recall(step.bank("speech"), source, step.sample_rate());
     const double energy = voice.energy(babble.size());

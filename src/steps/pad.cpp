@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "badline/step.hpp"
+#include "base/heap.hpp"
 
 namespace badline::detail {
 namespace {
@@ -9,8 +10,7 @@ void apply_pad(StepContext& step) {
   const std::size_t before = std::lround(step.number("before_s") * step.sample_rate());
   const std::size_t after = std::lround(step.number("after_s") * step.sample_rate());
   std::vector<float>& samples = step.samples();
-  std::vector<float> padded;
-  padded.reserve(before + samples.size() + after);
+  std::vector<float> padded = room_for_samples(before + samples.size() + after);
   padded.resize(before);
   padded.insert(padded.end(), samples.begin(), samples.end());
   padded.resize(padded.size() + after);
