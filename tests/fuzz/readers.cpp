@@ -5,8 +5,8 @@
 #include "badline/badline.hpp"
 #include "badline/transcripts.hpp"
 #include "base/files.hpp"
+#include "base/scratch_folder.hpp"
 #include "eval/recognizers/protocol.hpp"
-#include "eval/scratch_folder.hpp"
 
 namespace badline::test {
 namespace {

@@ -16,19 +16,8 @@ fs::path data_folder() {
   return folder ? folder : "";
 }
 
-TempFolder::TempFolder() {
-  std::string name = fs::temp_directory_path() / "badline-test-XXXXXX";
-  if (!::mkdtemp(name.data())) detail::fail("{}: {}", name, detail::system_reason());
-  path_ = name;
-}
-
-TempFolder::~TempFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 fs::path TempFolder::write(const fs::path& name, std::string_view bytes) const {
-  fs::path file = path_ / name;
+  fs::path file = path() / name;
   detail::make_folder(file.parent_path());
   detail::write_file(file, bytes);
   return file;

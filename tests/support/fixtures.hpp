@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/scratch_folder.hpp"
+
 namespace badline::test {
 
 /// The larger real data: the folder that BADLINE_TEST_DATA names, or an empty path.
@@ -19,20 +21,11 @@ std::filesystem::path data_folder();
 inline const std::filesystem::path speech_folder = "/usr/share/pocketsphinx/test/data/librivox";
 
 /// A folder that is removed with this object.
-class TempFolder {
+class TempFolder : public detail::ScratchFolder {
  public:
-  TempFolder();
-  TempFolder(const TempFolder&) = delete;
-  TempFolder& operator=(const TempFolder&) = delete;
-  ~TempFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+  std::filesystem::path operator/(const std::filesystem::path& name) const { return path() / name; }
   /// Writes a file, with the folders above it, and returns its path.
   std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const;
-
- private:
-  std::filesystem::path path_;
 };
 
 testing::AssertionResult contains(std::string_view text, std::string_view part);

@@ -5,10 +5,10 @@
 #include "badline/recognizer.hpp"
 #include "badline/value.hpp"
 #include "base/fail.hpp"
+#include "base/scratch_folder.hpp"
 #include "eval/fingerprint.hpp"
 #include "eval/recognizers/process.hpp"
 #include "eval/recognizers/protocol.hpp"
-#include "eval/scratch_folder.hpp"
 
 namespace badline::detail {
 namespace {

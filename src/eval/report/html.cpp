@@ -5,9 +5,9 @@
 #include "badline/audio.hpp"
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/scratch_folder.hpp"
 #include "dsp/levels.hpp"
 #include "eval/report/spectrogram.hpp"
-#include "eval/scratch_folder.hpp"
 
 namespace badline::detail {
 namespace {
