@@ -65,17 +65,11 @@ def cases(bench: Bench) -> Iterator[tuple[dict[str, object], dict[str, Peer]]]:
     yield {"type": "clean"}, {"a NumPy copy": np.copy}
     yield (
         {"type": "agc"},
-        {
-            "phonesim": phonesim_stage(stages.AGCStage(mode="dynamic")),
-            "pedalboard `Compressor`": at_rate(pedalboard.Compressor(-40, 20, 20, 400)),
-        },
+        {"pedalboard `Compressor`": at_rate(pedalboard.Compressor(-40, 20, 20, 400))},
     )
     yield (
         {"type": "clock_drift", "ppm": 50},
-        {
-            "phonesim": phonesim_stage(stages.ClockDriftStage(50.0)),
-            "soxr HQ": partial(peers.resample, from_rate=RATE * 1.00005),
-        },
+        {"soxr HQ": partial(peers.resample, from_rate=RATE * 1.00005)},
     )
     yield {"type": "dtmf", "snr_db": 10}, {"NumPy": numpy_dtmf}
     yield (

@@ -100,6 +100,10 @@ class StepContext {
 
   /// The clip at the recipe's rate, to be edited in place.
   std::vector<float>& samples();
+  /// For a step that makes the clip anew, these two spare a copy of it. The view lasts until the
+  /// clip is next asked for or replaced.
+  std::span<const float> view();
+  void replace(std::vector<float> samples);
   int sample_rate() const;
   /// The clip at a codec's own rate, where its length must be kept. It stays at that rate until
   /// another is asked for, so two narrowband steps in a row resample once.

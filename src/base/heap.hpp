@@ -42,16 +42,20 @@ inline std::vector<float> room_for_samples(std::size_t size) {
   return samples;
 }
 
-inline std::vector<float> silent_samples(std::size_t size) {
-  std::vector<float> samples = room_for_samples(size);
-  samples.resize(size);
-  return samples;
+/// A clip of `size` that holds `samples` from `start`, and is silent elsewhere.
+inline std::vector<float> among_silence(std::span<const float> samples, std::size_t start,
+                                        std::size_t size) {
+  std::vector<float> clip = room_for_samples(size);
+  clip.resize(start);
+  clip.insert(clip.end(), samples.begin(), samples.end());
+  clip.resize(size);
+  return clip;
 }
 
+inline std::vector<float> silent_samples(std::size_t size) { return among_silence({}, 0, size); }
+
 inline std::vector<float> copy_of_samples(std::span<const float> samples) {
-  std::vector<float> copy = room_for_samples(samples.size());
-  copy.assign(samples.begin(), samples.end());
-  return copy;
+  return among_silence(samples, 0, samples.size());
 }
 
 }  // namespace badline::detail

@@ -54,6 +54,17 @@ std::vector<float>& ClipRun::samples_at(int rate) {
   return samples_;
 }
 
+std::span<const float> ClipRun::view() {
+  if (rate_ != 0 || input_rate != graph.sample_rate()) return samples_at(graph.sample_rate());
+  check_input_samples(input, graph.options().max_input_peak);
+  return input;
+}
+
+void ClipRun::replace(std::vector<float> samples) {
+  samples_ = std::move(samples);
+  rate_ = graph.sample_rate();
+}
+
 void ClipRun::convert(std::span<const float> samples, int from_rate, int to_rate) {
   const int graph_rate = graph.sample_rate();
   if (from_rate == graph_rate) length_ = samples.size();

@@ -17,6 +17,9 @@ struct ClipRun {
   ClipRun(const Graph& through, std::span<const float> audio, int audio_rate, ClipKey clip_key);
 
   std::vector<float>& samples_at(int rate);
+  /// Both are at the graph's rate.
+  std::span<const float> view();
+  void replace(std::vector<float> samples);
   /// Brings the clip back to the graph's rate and within full scale.
   Output finish();
 

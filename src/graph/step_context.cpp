@@ -58,6 +58,10 @@ void StepContext::record_time_map(double scale, double shift_s) {
 
 std::vector<float>& StepContext::samples() { return run_.samples_at(sample_rate()); }
 
+std::span<const float> StepContext::view() { return run_.view(); }
+
+void StepContext::replace(std::vector<float> samples) { run_.replace(std::move(samples)); }
+
 int StepContext::sample_rate() const { return run_.graph.sample_rate(); }
 
 std::span<float> StepContext::samples_at(int sample_rate) {

@@ -7,7 +7,7 @@ namespace {
 void apply_clock_drift(StepContext& step) {
   const double drift = step.number("ppm") * 1e-6;
   if (drift == 0) return;
-  step.samples() = resample_with_drift(step.samples(), drift);
+  step.replace(resample_with_drift(step.view(), drift));
   step.record_time_map(1 / (1 + drift));
 }
 

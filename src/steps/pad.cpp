@@ -9,12 +9,8 @@ namespace {
 void apply_pad(StepContext& step) {
   const std::size_t before = std::lround(step.number("before_s") * step.sample_rate());
   const std::size_t after = std::lround(step.number("after_s") * step.sample_rate());
-  std::vector<float>& samples = step.samples();
-  std::vector<float> padded = room_for_samples(before + samples.size() + after);
-  padded.resize(before);
-  padded.insert(padded.end(), samples.begin(), samples.end());
-  padded.resize(padded.size() + after);
-  samples = std::move(padded);
+  const std::span<const float> samples = step.view();
+  step.replace(among_silence(samples, before, before + samples.size() + after));
   step.record_time_map(1, static_cast<double>(before) / step.sample_rate());
 }
 

@@ -26,11 +26,11 @@ void apply_pitch(StepContext& step) {
   const auto [higher, lower] = pitch_ratio(step.number("semitones"));
   if (higher == lower) return;
   // The clip is made longer at its own pitch, and then played faster to fit its old length.
-  std::vector<float>& samples = step.samples();
+  const std::span<const float> samples = step.view();
   const std::vector<float> stretched =
       stretch(samples, step.sample_rate(), static_cast<double>(lower) / static_cast<double>(higher),
               resampled_size(samples.size(), lower, higher));
-  samples = resample(stretched, higher, lower, samples.size());
+  step.replace(resample(stretched, higher, lower, samples.size()));
 }
 
 }  // namespace

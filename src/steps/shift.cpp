@@ -2,20 +2,17 @@
 #include <cmath>
 
 #include "badline/step.hpp"
+#include "base/heap.hpp"
 
 namespace badline::detail {
 namespace {
 
 void apply_shift(StepContext& step) {
-  std::vector<float>& samples = step.samples();
+  const std::span<const float> samples = step.view();
   const std::ptrdiff_t by = std::lround(step.number("shift_ms") * step.sample_rate() / 1000);
-  const std::ptrdiff_t cut = std::min(std::abs(by), std::ssize(samples));
-  if (by > 0) {
-    std::copy_backward(samples.begin(), samples.end() - cut, samples.end());
-    std::fill_n(samples.begin(), cut, 0.0F);
-  } else if (by < 0) {
-    std::fill_n(std::copy(samples.begin() + cut, samples.end(), samples.begin()), cut, 0.0F);
-  }
+  const std::size_t cut = std::min(std::abs(by), std::ssize(samples));
+  const auto kept = by > 0 ? samples.first(samples.size() - cut) : samples.subspan(cut);
+  step.replace(among_silence(kept, by > 0 ? cut : 0, samples.size()));
   step.record_time_map(1, static_cast<double>(by) / step.sample_rate());
 }
 

@@ -11,8 +11,8 @@ void apply_speed(StepContext& step) {
   constexpr std::int64_t unit = 1'000'000'000;
   const std::int64_t played = std::llround(step.number("factor") * unit);
   if (played == unit) return;
-  std::vector<float>& samples = step.samples();
-  samples = resample(samples, played, unit, resampled_size(samples.size(), played, unit));
+  const std::span<const float> samples = step.view();
+  step.replace(resample(samples, played, unit, resampled_size(samples.size(), played, unit)));
   step.record_time_map(1 / step.number("factor"));
 }
 

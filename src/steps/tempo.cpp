@@ -9,9 +9,9 @@ namespace {
 void apply_tempo(StepContext& step) {
   const double factor = step.number("factor");
   if (factor == 1) return;
-  std::vector<float>& samples = step.samples();
+  const std::span<const float> samples = step.view();
   const std::size_t size = std::llround(static_cast<double>(samples.size()) / factor);
-  samples = stretch(samples, step.sample_rate(), factor, size);
+  step.replace(stretch(samples, step.sample_rate(), factor, size));
   step.record_time_map(1 / factor);
 }
 

@@ -20,6 +20,8 @@ TEST(Graph, RefusesBadInput) {
   const Graph graph("phone-line");
   const Samples broken = {0, std::numeric_limits<float>::infinity()};
   EXPECT_ERROR(graph(broken, 16000, {"a"}), "NaN or infinite");
+  // This step reads the input in place, and would cut all of it off.
+  EXPECT_ERROR(run_steps("{type: shift, shift_ms: 10000}", broken), "NaN or infinite");
   EXPECT_ERROR(graph(speech(), 16000, {}), "the id is empty");
   EXPECT_ERROR(graph(speech(), 0, {"a"}), "the sample rate is 0 Hz");
   const std::vector<std::span<const float>> audios = {speech(), broken};
