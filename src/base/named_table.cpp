@@ -40,8 +40,9 @@ void read_table_rows(std::string_view text, const TableHeader& header, std::stri
     if (row.line <= header.row.line || row.cells == header.row.cells) return true;
     while (row.cells.size() > names.size() && row.cells.back().empty()) row.cells.pop_back();
     if (row.cells.size() > names.size()) {
-      fail("{}:{}: {} cells under {} columns; put quotes around a cell that holds the delimiter",
-           origin, row.line, row.cells.size(), names.size());
+      fail("{}:{}: {} cells under {} columns; {}", origin, row.line, row.cells.size(), names.size(),
+           header.delimiter == '\t' ? "a cell cannot hold a tab"
+                                    : "put quotes around a cell that holds the delimiter");
     }
     row.cells.resize(names.size());
     Value::Map fields;

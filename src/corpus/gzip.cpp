@@ -5,6 +5,7 @@
 #include <new>
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 
 namespace badline::detail {
 
@@ -25,6 +26,19 @@ bool InflatingReader::append_to(std::string& bytes, std::size_t count) {
   if (status == Z_ERRNO) fail("{}: {}", path_, system_reason());
   if (status != Z_OK) fail("{}: the gzip data is damaged or truncated", path_);
   return bytes.size() > size;
+}
+
+std::string read_inflated(const std::filesystem::path& path) {
+  InflatingReader reader(path);
+  std::string bytes;
+  // Text never holds a NUL, so there is no need to read on after one.
+  for (std::size_t size = 0; reader.append_to(bytes, 1 << 20); size = bytes.size()) {
+    if (bytes.find('\0', size) != std::string::npos) break;
+    if (bytes.size() > max_text_file_bytes) {
+      fail("{}: larger than the limit of {} bytes", path.string(), max_text_file_bytes);
+    }
+  }
+  return bytes;
 }
 
 std::string gzip(std::string_view bytes) {

@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/named_table.hpp"
 #include "base/text.hpp"
+#include "corpus/gzip.hpp"
 #include "corpus/layouts/readers.hpp"
 #include "corpus/layouts/row.hpp"
 #include "eval/hypothesis_rows.hpp"
@@ -79,6 +80,20 @@ void interpret_rows(std::vector<Transcript>& rows, const std::filesystem::path& 
   }
 }
 
+/// Its rows are numbered in place of lines.
+std::vector<Transcript> json_list_transcripts(std::string_view text, const std::string& origin) {
+  std::vector<Transcript> rows;
+  try {
+    Value list = Value::from_json(text);
+    for (Value& row : list.list()) {
+      rows.push_back({.line = rows.size() + 1, .fields = std::move(row.map())});
+    }
+  } catch (const UsageError& error) {
+    fail("{}: {}. It must be a list of JSON objects", origin, error.what());
+  }
+  return rows;
+}
+
 std::vector<Transcript> json_transcripts(std::span<const detail::Line> lines,
                                          const std::string& origin) {
   std::vector<Transcript> rows;
@@ -125,7 +140,10 @@ std::vector<Transcript> two_column_transcripts(std::string_view text, char delim
   detail::read_table(text, delimiter, origin, [&](detail::TableRow& row) {
     while (row.cells.back().empty()) row.cells.pop_back();
     if (row.cells.size() > 2 || row.cells[0].empty()) refuse_columns(origin, row.line);
-    if (rows.empty() && names_an_id_column(row.cells[0])) return true;  // Such as "id,output".
+    if (rows.empty() && names_an_id_column(row.cells[0])) {  // Such as "id,output".
+      if (row.cells.size() == 1) refuse_columns(origin, row.line);
+      return true;
+    }
     row.cells.resize(2);
     if (rows.empty() && names_a_text_column(row.cells[1])) {
       fail(
@@ -195,18 +213,26 @@ void detail::refuse_copied_references(
 
 std::vector<Transcript> read_transcripts(const std::filesystem::path& path, Side side) {
   const std::string origin = path.string();
-  const std::string extension = detail::ascii_lower(path.extension().string());
-  const std::string text = detail::read_text(path);
+  const bool is_gzipped = path.extension() == ".gz";
+  const std::string extension =
+      detail::ascii_lower((is_gzipped ? path.stem() : path).extension().string());
+  const std::string text =
+      detail::decode_text(is_gzipped ? detail::read_inflated(path) : detail::read_file(path), path);
   const std::vector<detail::Line> lines = detail::nonblank_lines(text);
   if (lines.empty()) return {};
 
   std::vector<Transcript> rows;
-  if (extension.starts_with(".json") || (extension != ".trn" && detail::trim(text)[0] == '{')) {
+  if (extension.starts_with(".json") && detail::trim(text)[0] == '[') {
+    rows = json_list_transcripts(text, origin);
+  } else if (extension.starts_with(".json") ||
+             (extension != ".trn" && detail::trim(text)[0] == '{')) {
     rows = json_transcripts(lines, origin);
   } else if (const auto header = detail::find_table_header(text, names_transcript_columns)) {
     rows = rows_under(*header, text, origin);
   } else if (extension == ".csv" || extension == ".tsv") {
-    return two_column_transcripts(text, extension == ".csv" ? ',' : '\t', origin);
+    // What ends the first id is the delimiter.
+    const std::size_t after_id = text.find_first_of(extension == ".csv" ? ",;\t" : "\t");
+    return two_column_transcripts(text, after_id == text.npos ? '\t' : text[after_id], origin);
   } else {
     const bool is_trn = extension == ".trn" || std::ranges::all_of(lines, [](const auto& line) {
                           return trn_transcript(line).has_value();

@@ -1,5 +1,6 @@
 #include "badline/transcripts.hpp"
 
+#include "corpus/gzip.hpp"
 #include "support/command.hpp"
 
 namespace badline::test {
@@ -8,7 +9,11 @@ namespace {
 TEST(Transcripts, ReadAlikeInEveryFormat) {
   const TempFolder folder;
   const auto references = folder.write("ref", "u1 Hello, there (aside)\nu2 two words\nu3\n");
-  const std::pair<const char*, const char*> files[] = {
+  const std::pair<const char*, std::string> files[] = {
+      {"b.csv", "u1;hello, there aside\nu2;\nu3;oh\n"},
+      {"a.csv.gz", detail::gzip("u1,hello there aside\nu2,\nu3,oh\n")},
+      {"list.json", R"([{"id": "u1", "text": "hello there aside"}, {"id": "u2", "text": ""},
+                        {"id": "u3", "text": "oh"}])"},
       {"text", "u3 oh\r\nu2\r\n\r\nu1\thello there aside\r\n"},
       {"a.tsv", "\xEF\xBB\xBFu1\thello \"there\" aside\nu2\t\nu3\toh\n"},
       {"a.csv", "Run 7\nID;Ref;Hyp\nu1;x;\"hello; there aside\"\nu2;x;\nu3;x;oh\n"},
@@ -38,6 +43,7 @@ TEST(Transcripts, NeverScoreTheReferencesInPlaceOfHypotheses) {
   EXPECT_EQ(errors("id,text\na,x\nb,y\n"), Value(0));
   EXPECT_EQ(errors("id,text,path,speaker\na,x,a.wav,s1\nb,y,b.wav,s2\n"), Value(0));
   EXPECT_EQ(errors("id,output\na,x\nb,y\n"), Value(0));
+  EXPECT_ERROR(errors("id\na\nb\n"), "hyp.csv:1: expected an id and a text");
   EXPECT_ERROR(errors("clip,text\na,x\nb,y\n"), "hyp.csv:1: this may be a header");
 }
 

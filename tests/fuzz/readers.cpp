@@ -11,10 +11,10 @@
 namespace badline::test {
 namespace {
 
-std::filesystem::path as_file(std::string_view bytes) {
+std::filesystem::path as_file(std::string_view bytes, const char* name = "input") {
   static const detail::ScratchFolder folder;
-  detail::write_file(folder.path() / "input", bytes);
-  return folder.path() / "input";
+  detail::write_file(folder.path() / name, bytes);
+  return folder.path() / name;
 }
 
 void use_recipe(std::string_view bytes) {
@@ -43,7 +43,9 @@ void use_manifest(std::string_view bytes) {
 }
 
 void use_transcripts(std::string_view bytes) {
-  const std::filesystem::path file = as_file(bytes);
+  // Some formats are known only by the file's name.
+  const char* name = bytes.starts_with('[') ? "a.json" : bytes.starts_with('"') ? "a.csv" : "a";
+  const std::filesystem::path file = as_file(bytes, name);
   score_files(file, file, {.resamples = 100, .threads = 1});
 }
 

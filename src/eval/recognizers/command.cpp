@@ -47,7 +47,7 @@ class CommandRecognizer : public Recognizer {
   std::string transcribe(std::span<const float> audio) override {
     // Otherwise a program that cannot start would be waited for once for every clip.
     constexpr std::size_t most_false_starts = 5;
-    if (!has_answered_ && requests_ >= most_false_starts) throw RecognizerError(last_fault_);
+    if (!has_answered_ && faults_ >= most_false_starts) throw RecognizerError(last_fault_);
     return transcript_in(ask(audio));
   }
 
@@ -67,6 +67,7 @@ class CommandRecognizer : public Recognizer {
       // A late answer would be taken for the next clip's, so the next clip gets a new process.
       if (process_) process_->kill();
       process_.reset();
+      ++faults_;
       last_fault_ = error.what();
       std::filesystem::remove(file);
       throw;
@@ -92,6 +93,7 @@ class CommandRecognizer : public Recognizer {
   ScratchFolder folder_;
   std::optional<LineProcess> process_;
   std::size_t requests_ = 0;
+  std::size_t faults_ = 0;
   bool has_answered_ = false;
   std::string last_fault_;
 };
