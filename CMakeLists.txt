@@ -6,7 +6,7 @@ option(BADLINE_BUILD_TESTS "Build the tests and examples" OFF)
 option(BADLINE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(BADLINE_PYTHON "Build the Python package, in python/ of the build folder" OFF)
 option(BADLINE_CUDA "Build badline::cuda if nvcc is found" ON)
-option(BADLINE_QUICK_START "Link static libraries into the command, where they exist" ON)
+option(BADLINE_COMMAND_ARCHIVES "Link static libraries into the command, where they exist" ON)
 set(BADLINE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
