@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
@@ -12,6 +11,7 @@
 #include "corpus/layouts/readers.hpp"
 #include "corpus/layouts/row.hpp"
 #include "eval/hypothesis_rows.hpp"
+#include "eval/plain_transcripts.hpp"
 
 namespace badline {
 namespace {
@@ -107,17 +107,9 @@ std::vector<Transcript> json_transcripts(std::span<const detail::Line> lines,
   return rows;
 }
 
-bool names_an_id_column(const std::string& cell) {
-  return transcript_id_field.rank(cell) >= 0 || detail::audio_field.rank(cell) >= 0;
-}
-
-bool names_a_text_column(const std::string& cell) {
-  return reference_field.rank(cell) >= 0 || hypothesis_field.rank(cell) >= 0;
-}
-
 bool names_transcript_columns(const detail::TableRow& row) {
-  return std::ranges::any_of(row.cells, names_an_id_column) &&
-         std::ranges::any_of(row.cells, names_a_text_column);
+  return std::ranges::any_of(row.cells, detail::names_an_id_column) &&
+         std::ranges::any_of(row.cells, detail::names_a_text_column);
 }
 
 std::vector<Transcript> rows_under(const detail::TableHeader& header, std::string_view text,
@@ -129,58 +121,15 @@ std::vector<Transcript> rows_under(const detail::TableHeader& header, std::strin
   return rows;
 }
 
-[[noreturn]] void refuse_columns(const std::string& origin, std::size_t line) {
-  fail("{}:{}: expected an id and a text; other columns need a header that names 'id' and 'text'",
-       origin, line);
-}
-
-std::vector<Transcript> two_column_transcripts(std::string_view text, char delimiter,
-                                               const std::string& origin) {
-  std::vector<Transcript> rows;
-  detail::read_table(text, delimiter, origin, [&](detail::TableRow& row) {
-    while (row.cells.back().empty()) row.cells.pop_back();
-    if (row.cells.size() > 2 || row.cells[0].empty()) refuse_columns(origin, row.line);
-    if (rows.empty() && names_an_id_column(row.cells[0])) {  // Such as "id,output".
-      if (row.cells.size() == 1) refuse_columns(origin, row.line);
-      return true;
-    }
-    row.cells.resize(2);
-    if (rows.empty() && names_a_text_column(row.cells[1])) {
-      fail(
-          "{}:{}: this may be a header. If it is, call its first column 'id'; if not, put a "
-          "header of 'id' and 'text' above it",
-          origin, row.line);
-    }
-    rows.push_back({.id = row.cells[0], .text = row.cells[1], .line = row.line});
-    return true;
-  });
-  return rows;
-}
-
-/// "words (id)". CMU Sphinx adds sentence marks, and a score after the id.
-std::optional<Transcript> trn_transcript(const detail::Line& line) {
-  const std::string_view whole = detail::trim(line.text);
-  const std::size_t open = whole.rfind('(');
-  if (open == std::string_view::npos || !whole.ends_with(')')) return std::nullopt;
-  const std::string_view id = detail::trim(whole.substr(open + 1, whole.size() - open - 2));
-  std::string_view words = detail::trim(whole.substr(0, open));
-  if (words.starts_with("<s>")) words.remove_prefix(3);
-  if (words.ends_with("</s>")) words.remove_suffix(4);
-  if (id.empty()) return std::nullopt;
-  return Transcript{.id = std::string(id.substr(0, id.find(' '))),
-                    .text = std::string(detail::trim(words)),
-                    .line = line.number};
-}
-
-Transcript kaldi_transcript(const detail::Line& line) {
-  const std::string_view whole = detail::trim(line.text);
-  const std::size_t end = std::min(whole.find_first_of(" \t"), whole.size());
-  return {.id = std::string(whole.substr(0, end)),
-          .text = std::string(detail::trim(whole.substr(end))),
-          .line = line.number};
-}
-
 }  // namespace
+
+bool detail::names_an_id_column(const std::string& cell) {
+  return transcript_id_field.rank(cell) >= 0 || detail::audio_field.rank(cell) >= 0;
+}
+
+bool detail::names_a_text_column(const std::string& cell) {
+  return reference_field.rank(cell) >= 0 || hypothesis_field.rank(cell) >= 0;
+}
 
 bool detail::names_a_hypothesis(const Transcript& row) {
   return field_of(row.fields, hypothesis_field) != nullptr;
@@ -218,32 +167,18 @@ std::vector<Transcript> read_transcripts(const std::filesystem::path& path, Side
       detail::ascii_lower((is_gzipped ? path.stem() : path).extension().string());
   const std::string text =
       detail::decode_text(is_gzipped ? detail::read_inflated(path) : detail::read_file(path), path);
-  const std::vector<detail::Line> lines = detail::nonblank_lines(text);
-  if (lines.empty()) return {};
+  if (detail::trim(text).empty()) return {};
 
   std::vector<Transcript> rows;
   if (extension.starts_with(".json") && detail::trim(text)[0] == '[') {
     rows = json_list_transcripts(text, origin);
   } else if (extension.starts_with(".json") ||
              (extension != ".trn" && detail::trim(text)[0] == '{')) {
-    rows = json_transcripts(lines, origin);
+    rows = json_transcripts(detail::nonblank_lines(text), origin);
   } else if (const auto header = detail::find_table_header(text, names_transcript_columns)) {
     rows = rows_under(*header, text, origin);
-  } else if (extension == ".csv" || extension == ".tsv") {
-    // What ends the first id is the delimiter.
-    const std::size_t after_id = text.find_first_of(extension == ".csv" ? ",;\t" : "\t");
-    return two_column_transcripts(text, after_id == text.npos ? '\t' : text[after_id], origin);
   } else {
-    const bool is_trn = extension == ".trn" || std::ranges::all_of(lines, [](const auto& line) {
-                          return trn_transcript(line).has_value();
-                        });
-    for (const detail::Line& line : lines) {
-      const std::optional<Transcript> row = is_trn ? trn_transcript(line) : kaldi_transcript(line);
-      if (!row) fail("{}:{}: a trn line must end with its id in brackets", origin, line.number);
-      if (!is_trn && row->text.find('\t') != std::string::npos) refuse_columns(origin, line.number);
-      rows.push_back(*row);
-    }
-    return rows;
+    return detail::plain_transcripts(text, extension, origin);
   }
   interpret_rows(rows, path, side);
   return rows;

@@ -56,6 +56,9 @@ TEST(Transcripts, NameAMissingOrRepeatedId) {
   EXPECT_ERROR(score("hyp", "a x\nb y\nc z\n"), "hyp:3: the id 'c' is missing from");
   EXPECT_ERROR(score("hyp", "a x\nb y\na z\n"), "hyp:3: the id 'a' is also on line 1");
   EXPECT_ERROR(score("h.txt", "a\t0.9\tx\n"), "h.txt:1: expected an id and a text");
+  EXPECT_ERROR(score("h.txt", "a|x y\nb|y z\n"), "the first word of every line holds '|'");
+  EXPECT_ERROR(score("h.tsv", "Clip\tWords\nu1\tx\nu2\ty\n"),
+               "h.tsv:1: 'Clip' is unlike the other");
   EXPECT_ERROR(score("h.tsv", "a\t0.9\tx\n"), "h.tsv:1: expected an id and a text");
   EXPECT_ERROR(
       score("h.jsonl", "{\"id\":\"a\",\"pred_text\":\"x\"}\n{\"id\":\"b\",\"text\":\"y\"}"),
