@@ -1,5 +1,6 @@
 #include "corpus/recording.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstring>
@@ -14,6 +15,24 @@
 namespace badline::detail {
 namespace {
 
+/// Whether the first sound in a 32-bit file lies in the low three bytes of its samples. The format
+/// puts 24 bits in the high three, so such a file would be read 48 dB too quiet, and distorted.
+bool fills_the_low_bytes(SNDFILE* sound, const SF_INFO& info) {
+  if ((info.format & SF_FORMAT_SUBMASK) != SF_FORMAT_PCM_32) return false;
+  std::vector<int> block(std::size_t{1024} * info.channels);
+  bool low = false;
+  bool high = false;
+  while (!low && !high) {
+    const auto samples =
+        std::span(block).first(sf_read_int(sound, block.data(), std::ssize(block)));
+    if (samples.empty()) break;
+    low = std::ranges::any_of(samples, [](int sample) { return (sample & 0xFF) != 0; });
+    high = std::ranges::any_of(samples, [](int sample) { return sample >> 24 != sample >> 31; });
+  }
+  sf_seek(sound, 0, SEEK_SET);
+  return low && !high;
+}
+
 StoredBytes open_file_or_member(const std::string& path) {
   if (const auto member = TarPath::of(path)) {
     return TarArchive(member->archive).open(member->member);
@@ -23,10 +42,11 @@ StoredBytes open_file_or_member(const std::string& path) {
 
 /// libsndfile reads what there is of a cut-off WAV or AIFF file, and guesses at unclear samples,
 /// and tells only its log.
-void check_open_log(SNDFILE* sound) {
+void check_open_log(SNDFILE* sound, const SF_INFO& info) {
   std::array<char, 2048> log{};
   sf_command(sound, SFC_GET_LOG_INFO, log.data(), log.size());
-  if (std::strstr(log.data(), "Ambiguous information in 'fmt '")) {
+  if (std::strstr(log.data(), "Ambiguous information in 'fmt '") ||
+      (std::strstr(log.data(), "Valid Bits    : 24") && fills_the_low_bytes(sound, info))) {
     throw AudioError(
         "its header gives 24-bit samples 4 bytes each, which programs fill in different ways; save "
         "it again from the program that made it");
@@ -80,7 +100,7 @@ Recording::Recording(const std::string& path, AudioSource source, bool keep) {
       fail<AudioError>("cannot be read as audio: {} ({})", cause, error.what());
     }
   }
-  check_open_log(sound());
+  check_open_log(sound(), info_);
   check_sample_rate(info_.samplerate);
 }
 

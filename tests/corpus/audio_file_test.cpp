@@ -149,14 +149,15 @@ TEST_F(AudioFile, AFailedCommandIsReportedInItsOwnWords) {
   EXPECT_ERROR(load(clip), "the command failed: cat: absent.flac");
 }
 
-TEST(RealAudioFiles, AllButOneAreRead) {
+TEST(RealAudioFiles, AllButTwoAreRead) {
   SKIP_WITHOUT_DATA();
   std::set<std::string> refused;
   for (const Clip& clip : read_clips(data_folder() / "files")) {
     const std::string error = error_of([&] { EXPECT_FALSE(load(clip).samples.empty()); });
     if (error != "no error") refused.insert(clip.id);
   }
-  EXPECT_EQ(refused, std::set<std::string>{"pcmwaveformat-24bit-4byte-48kHz-stereo"});
+  EXPECT_EQ(refused, (std::set<std::string>{"pcmwaveformat-24bit-4byte-48kHz-stereo",
+                                            "waveformatextensible-24bit-4byte-48kHz-stereo"}));
 }
 
 }  // namespace
