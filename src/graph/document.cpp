@@ -54,10 +54,30 @@ class YamlCopier {
     for (const YAML::Node& item : node) {
       list.push_back(copy(item, item_path(path, list.size()), depth + 1));
     }
+    if (std::ranges::all_of(list, &Value::is_number)) refuse_decimal_commas(node);
     return list;
   }
 
  private:
+  /// [7,5, 12,5] would be four numbers. It shows by having commas with and without a space.
+  void refuse_decimal_commas(const YAML::Node& numbers) const {
+    bool tight = false;
+    bool spaced = false;
+    std::optional<YAML::Mark> end;
+    for (const YAML::Node& number : numbers) {
+      if (end && end->line == number.Mark().line) {
+        (number.Mark().column == end->column + 1 ? tight : spaced) = true;
+      }
+      end = number.Mark();
+      end->column += static_cast<int>(number.Scalar().size());
+    }
+    if (tight && spaced) {
+      refuse(numbers,
+             "a comma may split a number here; write decimals with a point, and a space after each "
+             "comma");
+    }
+  }
+
   Value copy_map(const YAML::Node& node, const std::string& path, int depth) {
     constexpr std::size_t max_keys = 1000;
     if (node.size() > max_keys) refuse(node, fmt::format("a map of more than {} keys", max_keys));

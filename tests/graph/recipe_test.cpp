@@ -72,6 +72,8 @@ TEST(Recipe, TakesAnyLetterCaseQuotedNumbersAndOldLineEnds) {
 
 TEST(Recipe, NamesSlipsThatAreHardToSee) {
   EXPECT_ERROR(graph_of("{type: speed, factor: 0,9}"), "write decimals with a point");
+  EXPECT_ERROR(graph_of("{type: gain, gain_db: {choice: [7,5, 12,5]}}"), "a comma may split");
+  EXPECT_NO_THROW(graph_of("{type: gain, gain_db: {choice: [7,5,12]}}"));
   EXPECT_ERROR(Recipe::from_yaml("steps:\n- type: speed\n  factor: 0,9"),
                "write decimals with a point");
   EXPECT_ERROR(Recipe::from_yaml("steps:\n\t- type: clean\n\t- type: clean"), "not tabs");
