@@ -44,6 +44,7 @@ Value describe_job(const detail::CorpusJob& job, const AugmentOptions& options) 
   }
   described["format"] = static_cast<int>(options.format);
   described["number of shards"] = options.shard.count;
+  detail::describe_bank_audio(job.graphs, options.shard, described);
   return described;
 }
 

@@ -9,6 +9,8 @@
 namespace badline::detail {
 
 std::string fingerprint_of_ids(std::span<const Clip> clips);
+/// Adds what keeps shards from sharing a folder when a bank's files were replaced between them.
+void describe_bank_audio(std::span<const Graph> graphs, Shard shard, Value& job);
 void check_distinct_ids(std::span<const Clip> clips);
 
 /// Throws AudioError at a clip without audio.

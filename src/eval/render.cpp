@@ -14,15 +14,17 @@ Value describe_rendering(const detail::EvalJob& job) {
   Value recipes = Value::Map{};
   for (const Condition& each : job.conditions) recipes[each.name] = each.recipe.definition();
   const EvalOptions& options = job.options;
-  return Value::Map{{"input", ids_of(job.all_clips)},
-                    {"condition set", std::move(recipes)},
-                    {"assignment", options.assign},
-                    {"seed", options.seed},
-                    {"epoch", options.epoch},
-                    {"noise bank", ids_of(options.noise.clips())},
-                    {"speech bank", ids_of(options.speech.clips())},
-                    {"rirs bank", ids_of(options.rirs.clips())},
-                    {"number of shards", options.shard.count}};
+  Value described = Value::Map{{"input", ids_of(job.all_clips)},
+                               {"condition set", std::move(recipes)},
+                               {"assignment", options.assign},
+                               {"seed", options.seed},
+                               {"epoch", options.epoch},
+                               {"noise bank", ids_of(options.noise.clips())},
+                               {"speech bank", ids_of(options.speech.clips())},
+                               {"rirs bank", ids_of(options.rirs.clips())},
+                               {"number of shards", options.shard.count}};
+  detail::describe_bank_audio(job.graphs, options.shard, described);
+  return described;
 }
 
 }  // namespace

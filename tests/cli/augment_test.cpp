@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "support/command.hpp"
 #include "support/signals.hpp"
 
@@ -149,6 +151,22 @@ TEST_F(AugmentCommand, DoesNotTakeItsOwnOutputAsInput) {
   fs::copy(cards_, folder_ / "in");
   for (int run = 0; run < 2; ++run) ASSERT_EQ(augment(folder_ / "in", "in/out").status, 0);
   EXPECT_EQ(read_json_rows(folder_ / "in/out/manifest.jsonl").size(), 5);
+  EXPECT_TRUE(contains(augment(folder_ / "in", "in/again").err, "in/out is badline's output"));
+}
+
+TEST_F(AugmentCommand, NeverMixesShardsWhoseBanksHoldOtherAudio) {
+  fs::copy(cards_, folder_ / "noise");
+  const auto recipe = folder_.write("r.yaml", "steps: [{type: noise, snr_db: 5}]");
+  const auto shard = [&](const char* which) {
+    return augment(cards_, "out",
+                   {"--recipe", recipe, "--noise", folder_ / "noise", "--shard", which});
+  };
+  ASSERT_EQ(shard("0/3").status, 0);
+  ASSERT_EQ(shard("1/3").status, 0);
+  Audio noise = load(folder_ / "noise/001.wav");
+  std::ranges::reverse(noise.samples);
+  save(folder_ / "noise/001.wav", noise.samples, noise.sample_rate);
+  EXPECT_TRUE(contains(shard("2/3").err, "a different recording in a bank"));
 }
 
 TEST_F(AugmentCommand, KeepsAnyIdInsideItsFolderAndInAFileOfItsOwn) {

@@ -41,16 +41,30 @@ class FolderSearch {
     search(top, true);
   }
 
+  /// A run's output among other audio may be wanted, or may only have been put there.
+  void refuse_mixed_output() const {
+    if (output_clips_ == 0 || output_clips_ >= clips.size()) return;
+    fail(
+        "{} is badline's output, and lies among the audio that is searched. Move it out, or list "
+        "the clips that you want in a manifest",
+        output_.string());
+  }
+
  private:
   void search(const fs::path& folder, bool is_top) {
     const auto [place, is_new] = closed_.insert(fs::canonical(folder));
     if (!is_new) return;
+    const std::size_t before = clips.size();
     if (const fs::path manifest = own_manifest(folder, rows_); !manifest.empty()) {
       std::ranges::move(read_manifest(manifest, rows_), std::back_inserter(clips));
     } else {
       search_entries(folder, is_top);
     }
     closed_.erase(place);
+    if (!is_top && fs::exists(folder / ".badline/job.json")) {
+      output_ = folder;
+      output_clips_ += clips.size() - before;
+    }
   }
 
   void search_entries(const fs::path& folder, bool is_top) {
@@ -83,6 +97,8 @@ class FolderSearch {
   /// The real paths not to enter: the excluded folder, and the folders being searched, to which a
   /// link may lead back.
   std::set<fs::path> closed_;
+  fs::path output_;
+  std::size_t output_clips_ = 0;
 };
 
 /// A folder with no audio stands for its one manifest. Lhotse's recordings serve the supervisions
@@ -139,6 +155,7 @@ std::vector<Clip> read_folder(const fs::path& folder, const RowReader& rows) {
     return read_manifest(manifest, rows);
   }
   FolderSearch found(fs::absolute(folder), rows);
+  found.refuse_mixed_output();
   // An archive beside loose audio is taken for the download that the audio came from.
   if (!found.clips.empty()) return std::move(found.clips);
   if (!found.shards.empty()) return read_webdataset(found.shards, rows);
