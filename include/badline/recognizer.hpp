@@ -57,7 +57,10 @@ struct RecognizerOptions {
   std::optional<double> max_duration_s;
 };
 
-/// From "pocketsphinx", "sherpa-onnx:FOLDER" or "command:PROGRAM ARGUMENTS". Throws UsageError.
+/// The built-in recognizers as users type them, such as "pocketsphinx" or "command:PROGRAM".
+std::vector<std::string> recognizer_names();
+
+/// From one of those names. Throws UsageError.
 std::unique_ptr<Recognizer> make_recognizer(const std::string& name,
                                             const RecognizerOptions& options = {});
 

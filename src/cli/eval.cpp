@@ -158,8 +158,8 @@ Command eval_command() {
       .arguments = given->job.after(given->scoring.after(
           {{"MANIFEST", &given->manifest, "Clips, each with its text", "", true},
            {"-o,--output", &given->output, "A folder for the hypotheses and reports", "DIR", true},
-           {"--recognizer", &given->recognizer,
-            "pocketsphinx, sherpa-onnx:FOLDER or command:PROGRAM", "NAME"},
+           {"--recognizer", &given->recognizer, "One of: " + detail::join(recognizer_names()),
+            "NAME"},
            {"--conditions", &given->conditions, "A preset or a YAML file", "NAME_OR_FILE"},
            {"--assign", &given->assign, "Give each clip one condition, leaving a third clean"},
            {"--model-id", &recognizer.model_id, "Names a command's model, so that a run can resume",

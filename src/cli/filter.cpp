@@ -67,8 +67,8 @@ Command filter_command() {
           "  badline filter captions.jsonl -o kept.jsonl --recognizer sherpa-onnx:model --by "
           "channel",
       .arguments = given->tool.around(given->scoring.normalizing_after(
-          {{"--recognizer", &given->recognizer,
-            "pocketsphinx, sherpa-onnx:FOLDER or command:PROGRAM", "NAME", true},
+          {{"--recognizer", &given->recognizer, "One of: " + detail::join(recognizer_names()),
+            "NAME", true},
            {"--max-cer", &given->options.max_cer, "Drop a clip above this", "RATE"},
            {"--max-median-cer", &given->options.max_median_cer, "Drop a group above this", "RATE"},
            {"--by", &given->by, "The field that makes the groups (default: speaker)", "FIELD"},

@@ -108,6 +108,24 @@ TEST_F(CommandRecognizer, FailsOneClipAndGoesOn) {
   EXPECT_EQ(times_started(), 3);
 }
 
+TEST_F(CommandRecognizer, MayAnswerAfterAProgressBar) {
+  const auto recognizer = make_recognizer(program(R"(printf '5/9 ##\r'; answer text fine)"));
+  EXPECT_EQ(transcribe(*recognizer, Samples(9), 16000), "fine");
+}
+
+TEST_F(CommandRecognizer, DoesNotOutliveAKilledRun) {
+  save(corpus.folder / "a.wav", speech(), 16000);
+  const auto manifest =
+      corpus.folder.write("a.jsonl", R"({"audio_filepath": "a.wav", "text": "a"})");
+  const std::string lock = corpus.folder / "held";
+  const std::string hang = "exec 9> '" + lock + "'; flock 9; kill -9 $PPID; sleep 60";
+  auto command = badline_command({"eval", manifest, "-o", corpus.folder / "out", "--conditions",
+                                  "rt60-sweep", "--recognizer", program(hang)});
+  command.insert(command.begin(), {"env", "TMPDIR=" + corpus.folder.path().string()});
+  ASSERT_EQ(Process(command).wait().status, 128 + 9);
+  EXPECT_EQ(Process({"flock", "--timeout", "30", lock, "true"}).wait().status, 0);
+}
+
 TEST_F(CommandRecognizer, HasATimeLimit) {
   const auto recognizer = make_recognizer(program("sleep 600"), {.timeout_s = 0.1});
   EXPECT_ERROR(transcribe(*recognizer, Samples(9), 16000), "no answer within 0.1 s");

@@ -22,6 +22,11 @@ BADLINE_RECOGNIZERS(BADLINE_DECLARE_RECOGNIZER)
 
 }  // namespace detail
 
+std::vector<std::string> recognizer_names() {
+#define BADLINE_NAME_RECOGNIZER(name, usage) usage,
+  return {BADLINE_RECOGNIZERS(BADLINE_NAME_RECOGNIZER)};
+}
+
 std::unique_ptr<Recognizer> make_recognizer(const std::string& name,
                                             const RecognizerOptions& options) {
 #define BADLINE_LIST_RECOGNIZER(name, usage) {usage, detail::name##_recognizer},
@@ -29,13 +34,11 @@ std::unique_ptr<Recognizer> make_recognizer(const std::string& name,
       BADLINE_RECOGNIZERS(BADLINE_LIST_RECOGNIZER)};
   const auto kind_of = [](const std::string& text) { return text.substr(0, text.find(':')); };
   const std::string kind = kind_of(name);
-  std::vector<std::string> known;
   for (const auto& [usage, make] : built_in) {
     if (kind_of(usage) == kind)
       return make(name.substr(std::min(kind.size() + 1, name.size())), options);
-    known.push_back(usage);
   }
-  detail::fail("there is no recognizer '{}'; {}", kind, detail::suggest(kind, known));
+  detail::fail("there is no recognizer '{}'; {}", kind, detail::suggest(kind, recognizer_names()));
 }
 
 }  // namespace badline

@@ -53,6 +53,8 @@ LineProcess::LineProcess(const std::vector<std::string>& arguments) {
   FileDescriptor output_far_end;
   open_pipe(input_far_end_, input_);
   open_pipe(output_, output_far_end);
+  FileDescriptor lifeline_far_end;
+  open_pipe(lifeline_far_end, lifeline_);
   ::fcntl(input_.get(), F_SETFL, O_NONBLOCK);
   std::vector<char*> pointers(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -62,6 +64,7 @@ LineProcess::LineProcess(const std::vector<std::string>& arguments) {
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_adddup2(&actions, input_far_end_.get(), STDIN_FILENO);
   ::posix_spawn_file_actions_adddup2(&actions, output_far_end.get(), STDOUT_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, lifeline_far_end.get(), lifeline_far_end.get());
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -73,6 +76,11 @@ LineProcess::LineProcess(const std::vector<std::string>& arguments) {
     fail("cannot start the recognizer '{}': {}", arguments[0],
          std::generic_category().message(error));
   }
+  // Ctrl-C does not reach a group of its own, and a hung program would keep its GPU. So the signal
+  // that its end of this pipe raises, once no writer is left, is made SIGKILL for the group.
+  ::fcntl(lifeline_far_end.get(), F_SETOWN, -id_);
+  ::fcntl(lifeline_far_end.get(), F_SETSIG, SIGKILL);
+  ::fcntl(lifeline_far_end.get(), F_SETFL, O_ASYNC);
 }
 
 LineProcess::~LineProcess() {

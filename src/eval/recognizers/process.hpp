@@ -43,6 +43,7 @@ class LineProcess {
   FileDescriptor input_;
   FileDescriptor input_far_end_;  ///< Held open, so that writing never raises SIGPIPE.
   FileDescriptor output_;
+  FileDescriptor lifeline_;  ///< However this closes, even by our death, the group is killed.
   std::string pending_;
 };
 

@@ -7,7 +7,9 @@
 namespace badline::detail {
 
 std::optional<Value> parse_answer(std::string_view line, std::size_t id) {
-  if (!trim(line).starts_with('{')) return std::nullopt;
+  line = trim(line);
+  line = trim(line.substr(line.rfind('\r') + 1));  // A progress bar may come first.
+  if (!line.starts_with('{')) return std::nullopt;
   Value answer;
   try {
     answer = Value::from_json(line);
