@@ -15,7 +15,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("suite", nargs="*", help=f"some of {', '.join(names)} (default: all)")
     parser.add_argument("--build", type=Path, required=True, help="the CMake build folder")
-    parser.add_argument("--seconds", type=float, nargs="+", default=[10], help="clip lengths")
+    parser.add_argument(
+        "--seconds", type=float, nargs="+", help="clip lengths, in place of each suite's own"
+    )
     given = parser.parse_args()
     if unknown := set(given.suite) - set(names):
         parser.error(f"no suite {', '.join(sorted(unknown))}; choose from {', '.join(names)}")
@@ -26,9 +28,11 @@ def main() -> None:
     from benchmarks.harness import Bench, print_table
 
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(given.build.resolve(), Path(scratch), given.seconds)
+        bench = Bench(given.build.resolve(), Path(scratch), [])
         for name in given.suite or names:
-            print_table(name, importlib.import_module(f"benchmarks.suites.{name}").run(bench))
+            suite = importlib.import_module(f"benchmarks.suites.{name}")
+            bench.seconds = given.seconds or getattr(suite, "SECONDS", [10])
+            print_table(name, suite.run(bench))
 
 
 if __name__ == "__main__":

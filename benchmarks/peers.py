@@ -17,6 +17,8 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore", DeprecationWarning)
     import audioop
 
+warnings.filterwarnings("ignore", ".*had to be resampled")  # audiomentations, at every call.
+
 Channel = str | tuple[float, float]
 """A channel's name, or the range of Opus's kbps."""
 

@@ -12,6 +12,7 @@ from lhotse.dataset import SpecAugment
 import badline
 from benchmarks.harness import RATE, Bench, Row, best_time
 
+SECONDS = [0.3, 10, 30]
 CLIPS = 32
 
 

@@ -11,6 +11,8 @@ import badline
 from benchmarks import peers
 from benchmarks.harness import RATE, Bench, Row, best_time, over_floor
 
+SECONDS = [0.3, 10, 360]
+
 
 def read_with_peers(file: Path) -> object:
     samples, rate = soundfile.read(file, dtype="float32")

@@ -14,7 +14,16 @@ from typing import TypeAlias
 
 import badline
 from benchmarks import tool_peers
-from benchmarks.harness import RATE, Bench, Cells, best_time, empty_folder, figure, one_core
+from benchmarks.harness import (
+    RATE,
+    Bench,
+    Cells,
+    Samples,
+    best_time,
+    empty_folder,
+    figure,
+    one_core,
+)
 from benchmarks.suites.scoring import LATIN, transcripts
 from benchmarks.tool_peers import ANSWER
 
@@ -50,7 +59,7 @@ def write_corpus(bench: Bench, clips: int, with_audio: bool = True) -> Path:
     return manifest
 
 
-def answer(audios: list[object]) -> list[str]:
+def answer(audios: list[Samples]) -> list[str]:
     return [ANSWER] * len(audios)
 
 

@@ -19,6 +19,7 @@ import badline
 from benchmarks.harness import Bench, Row
 from benchmarks.loading import EPOCHS
 
+SECONDS = [1, 10, 30]
 CLIPS = 160
 PEER = "DataLoader, 2 workers: audiomentations, soxr, ffmpeg"
 

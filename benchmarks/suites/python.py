@@ -17,6 +17,7 @@ from benchmarks import peers
 from benchmarks.harness import RATE, Bench, Row, Samples, best_time
 from benchmarks.suites.steps import Case, cases
 
+SECONDS = [1, 10, 30]
 MOST_OVERHEAD_US = 10
 
 

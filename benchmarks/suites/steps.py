@@ -9,6 +9,8 @@ import audiomentations
 from benchmarks import peers
 from benchmarks.harness import RATE, Bench, Row, Samples, best_time
 
+SECONDS = [0.3, 10, 360]
+
 
 @dataclass
 class Case:
