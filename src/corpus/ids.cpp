@@ -73,6 +73,10 @@ void assign_ids(std::vector<Clip>& clips, const std::filesystem::path& origin) {
   for (std::size_t i = 0; i < clips.size(); ++i) {
     if (!clips[i].id.empty()) continue;
     clips[i].id = name_from_path(clips[i], clips[i].path, 0, false);
+    if (clips[i].id.empty()) {
+      fail("{}: the audio of clip {} is '{:.200}', which names no file", origin.string(), i + 1,
+           clips[i].path);
+    }
     indices.push_back(i);
   }
   for_each_shared_id(clips, indices,
