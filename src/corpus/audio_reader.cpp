@@ -138,8 +138,11 @@ struct AudioReader::File {
     const auto stated = stated_count(range);
     if (stated) check_inside(range, *stated, info.frames);
     if (stated && !mono) return {range.start, *stated};
-    // A header can lie, so the file's size bounds what is allocated on its word.
-    if (stated) *mono = room_for_samples(std::min(*stated, 8 * recording.bytes()));
+    // A header can lie, so the file's size bounds what is reserved on its word. Where the length
+    // is only an estimate, it still spares a long clip from being moved as it grows.
+    const std::size_t likely = stated.value_or(std::min<std::size_t>(range.count, info.frames));
+    const bool has_estimate = info.frames != SF_COUNT_MAX;
+    if (mono && has_estimate) *mono = room_for_samples(std::min(likely, 32 * recording.bytes()));
     seek(range.start);
     const std::size_t found = advance(stated.value_or(range.count), mono);
     if (stated && found < *stated) refuse("truncated: it ends before its header says it does");
