@@ -21,8 +21,10 @@ std::size_t partition_size(std::size_t taps) {
 
 }  // namespace
 
-void convolve(std::span<float> samples, std::span<const float> response, std::size_t centre) {
-  if (samples.empty()) return;
+std::vector<float> convolved(std::span<const float> input, std::span<const float> response,
+                             std::size_t centre) {
+  std::vector<float> samples = silent_samples(input.size());
+  if (samples.empty()) return samples;
   response = response.first(std::min(response.size(), samples.size() + centre));
   const std::size_t block = partition_size(response.size());
   const std::size_t partitions = (response.size() + block - 1) / block;
@@ -51,7 +53,6 @@ void convolve(std::span<float> samples, std::span<const float> response, std::si
 
   const std::size_t blocks = (samples.size() + 2 * block - 1) / (2 * block);
   const std::size_t half = blocks * block;
-  const std::vector<float> input = copy_of_samples(samples);
   const SampleSource first_half = zero_padded(input);
   const SampleSource second_half = zero_padded(input);
   std::vector<const float*> input_spectra(partitions);
@@ -76,6 +77,7 @@ void convolve(std::span<float> samples, std::span<const float> response, std::si
     store(real, start);
     store(imaginary, start + half);
   }
+  return samples;
 }
 
 }  // namespace badline::detail

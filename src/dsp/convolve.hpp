@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 namespace badline::detail {
 
-/// Convolves in place, keeping the length. `response[centre]` is the tap that has no delay.
-void convolve(std::span<float> samples, std::span<const float> response, std::size_t centre);
+/// Keeps the length. `response[centre]` is the tap that has no delay.
+std::vector<float> convolved(std::span<const float> input, std::span<const float> response,
+                             std::size_t centre);
 
 /// Sets `sum` to the sum of the products `a[i] * b[i]`, for arrays of interleaved complex numbers
 /// that are aligned, and whose size is a multiple of 64 floats.

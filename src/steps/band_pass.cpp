@@ -33,7 +33,7 @@ void apply_band_pass(StepContext& step) {
   const double low_stop = low > 0.18 ? low - 1.0 / 16 : low / 2;
   const std::vector<float> taps =
       band_taps({low_stop, low, high + high_stop > 1 ? 0.5 : high, high_stop, 66});
-  convolve(step.samples(), taps, taps.size() / 2);
+  step.replace(convolved(step.view(), taps, taps.size() / 2));
 }
 
 }  // namespace

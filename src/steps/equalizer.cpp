@@ -28,7 +28,7 @@ void apply_equalizer(StepContext& step) {
   }
   if (gains_db.empty()) fail("gains_db is empty");
   const std::vector<float> taps = octave_filter(gains_db, step.sample_rate());
-  convolve(step.samples(), taps, taps.size() / 2);
+  step.replace(convolved(step.view(), taps, taps.size() / 2));
 }
 
 }  // namespace

@@ -62,11 +62,12 @@ void apply_reverb(StepContext& step) {
   // What a recording holds long before the direct path is noise, and would sound as a pre-echo.
   const std::size_t lead = std::min<std::size_t>(direct, rate / 400);
 
-  std::vector<float>& samples = step.samples();
-  const double dry = sum_of_squares(samples);
-  convolve(samples, std::span(room).subspan(direct - lead), lead);
+  const std::span<const float> input = step.view();
+  const double dry = sum_of_squares(input);
+  std::vector<float> samples = convolved(input, std::span(room).subspan(direct - lead), lead);
   const double wet = sum_of_squares(samples);
   if (wet > 0) scale(samples, static_cast<float>(std::sqrt(dry / wet)));
+  step.replace(std::move(samples));
 }
 
 }  // namespace

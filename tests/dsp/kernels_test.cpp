@@ -63,7 +63,7 @@ TEST(Convolve, MatchesTheDirectSum) {
     }
     on_every_target([&](bool) {
       Samples output = input;
-      detail::convolve(output, response, c.centre);
+      output = detail::convolved(output, response, c.centre);
       EXPECT_GT(snr_db(expected, output), 100) << c.samples << " by " << c.taps;
     });
   }
