@@ -97,6 +97,7 @@ int dispatch(std::vector<std::string> arguments) {
 #define BADLINE_MAKE_COMMAND(name) name##_command(),
   std::vector<Command> commands = {BADLINE_COMMANDS(BADLINE_MAKE_COMMAND)};
   std::vector<std::string> names;
+  names.reserve(commands.size());
   for (const Command& command : commands) names.push_back(command.name);
   if (!arguments.empty() && !arguments[0].starts_with('-')) {
     if (std::ranges::count(names, arguments[0]) == 0) {
