@@ -32,6 +32,9 @@ assert {each.name for each in importlib.metadata.distributions()} == {"badline",
 
 options = ["--recipe", "call-train", "--noise", SPEECH, "--format", "flac"]
 subprocess.run([place / "bin/badline", "augment", SPEECH, "-o", "calls", *options], check=True)
+listing = {"env": {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}, "capture_output": True}
+imports = subprocess.run([place / "bin/badline", "presets"], check=True, **listing).stderr
+assert b"badline._core" in imports and b"numpy" not in imports
 graph = badline.Graph("call-train", noise=SPEECH, speech=SPEECH)
 [batch] = badline.Loader(SPEECH, graph, batch_size=8, shuffle=False)
 written = badline.Clips("calls/manifest.jsonl")
