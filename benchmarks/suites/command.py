@@ -1,5 +1,6 @@
 """`badline augment` from start to exit on one thread, for jobs from tiny to ten times the usual."""
 
+import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -44,6 +45,34 @@ def many_files_rows(bench: Bench) -> Iterator[Row]:
         yield Row(work, ours * 1e3, "Python glue, already started", peer * 1e3, 2, "ms")
 
 
+def python_start_rows(bench: Bench) -> Iterator[Row]:
+    def started(code: str, *arguments: object) -> float:
+        # Byte code is cached, as it is once a package is installed.
+        cached = ("env", "PYTHONDONTWRITEBYTECODE=", f"PYTHONPYCACHEPREFIX={bench.scratch}/pyc")
+        return bench.program(*cached, sys.executable, "-c", code, *arguments, at_least=4)[0] * 1e3
+
+    yield Row(
+        "`import badline`",
+        started("import badline"),
+        "pedalboard",
+        started("import pedalboard"),
+        2,
+        "ms",
+    )
+    job = ("augment", bench.clips(0.3), "-o", bench.scratch / "tiny", "--recipe=phone-line")
+    launch = "import sys; sys.path.append('python_bindings_stub'); import _badline_command as c"
+    own = bench.program(bench.command, *job)[0] * 1e3
+    yield Row(
+        "The command as pip installs it",
+        started(f"{launch}; sys.exit(c.main())", *job),
+        "the program",
+        own,
+        None,
+        "ms",
+    )
+
+
 def run(bench: Bench) -> Iterator[Row]:
     yield from one_file_rows(bench)
     yield from many_files_rows(bench)
+    yield from python_start_rows(bench)
