@@ -22,5 +22,5 @@ def report(tmp_path_factory: pytest.TempPathFactory) -> badline.Report:
 
 
 def test_holds_up_on_a_wideband_call(report: badline.Report) -> None:
-    # Add baseline="report.json" to fail on a significant rise from an earlier run too.
+    # Add baseline="report.json" to fail on a significant or large rise from an earlier run too.
     report.check(max_wer={"clean": 0.2, "g722": 0.4})

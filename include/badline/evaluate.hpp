@@ -34,7 +34,7 @@ struct EvalOptions {
   /// Manifest fields to break the results down by.
   std::vector<std::string> by;
   std::size_t resamples = 1000;
-  /// How many of the clips that lost most the HTML page shows, with their audio.
+  /// How many of the clips that lost most clips.html shows, with their audio and transcripts.
   std::size_t worst_clips = 10;
   int threads = 0;  ///< 0 for all cores.
   /// The manifest that the clips came from, which is recorded and never written over.
@@ -44,7 +44,8 @@ struct EvalOptions {
 
 /// Degrades each clip under each condition, recognizes it, and scores it against its `text`.
 /// A saved hypothesis is reused when the degraded samples and the recognizer's fingerprint are both
-/// the same. A clip that fails is counted in the report, and the others go on.
+/// the same. A clip that fails is counted in the report, and the others go on. If all
+/// fail and `options.output` has earlier results, they stay, and Error is thrown.
 Report evaluate(std::span<const Clip> clips, Recognizer& recognizer,
                 std::span<const Condition> conditions, const EvalOptions& options = {});
 

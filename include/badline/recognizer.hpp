@@ -11,7 +11,7 @@
 
 namespace badline {
 
-/// A recognizer could not transcribe a clip. A run counts it apart, and goes on.
+/// A recognizer could not transcribe a clip. A run counts it as deleted, and goes on.
 class RecognizerError : public Error {
  public:
   using Error::Error;

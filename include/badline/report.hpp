@@ -34,9 +34,11 @@ class Report {
   /// NaN if the condition has no scored words.
   double wer(std::string_view condition) const;
   double cer(std::string_view condition) const;
-  /// Over all conditions, the clips that could not be read or recognized. No rate includes them.
+  /// Over all conditions, the clips that could not be read, which are in no rate, or on which the
+  /// recognizer failed, which count as wholly deleted.
   std::size_t failed() const;
 
+  /// What report.json holds. It leaves out the failures' paths and causes, which can be private.
   std::string to_json() const;
   std::string table(TableFormat format = TableFormat::text) const;
 
@@ -52,20 +54,24 @@ struct Comparison {
 };
 
 /// Compares the conditions that all the reports have. `names` label them, and default to their
-/// recognizers'. Throws UsageError unless they share their clips, references and normalizer.
+/// recognizers'. A verdict comes from `paired_p_value`, corrected for the number of conditions.
+/// Throws UsageError unless they share their clips, references and normalizer.
 Comparison compare(std::span<const Report> reports, std::span<const std::string> names = {});
 
 struct Gates {
   /// The highest WER allowed under each condition named, as a fraction.
   std::map<std::string, double> max_wer;
-  /// No condition may be worse than here by a change whose 95% interval lies above zero.
+  /// No condition may be "worse" than here, as `compare` judges it.
   std::optional<Report> baseline;
+  /// Nor may its WER rise from the baseline's by more than this fraction, significant or not.
+  double max_rise = 0.05;
 
   /// Throws UsageError if these gates could not be applied to a run of these conditions.
   void validate(const std::vector<std::string>& conditions) const;
 };
 
 /// Why each gate that tripped did so; empty if all pass. A failed clip trips its condition's gates.
+/// Throws UsageError if the baseline heard other audio.
 std::vector<std::string> check_gates(const Report& report, const Gates& gates);
 
 }  // namespace badline

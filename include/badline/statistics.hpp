@@ -54,4 +54,9 @@ struct Bootstrap {
 Bootstrap bootstrap(std::span<const ErrorCounts> counts, std::span<const std::string> speakers = {},
                     const BootstrapOptions& options = {});
 
+/// The two-sided p-value of a paired sign-flip test. `changes` has each clip's errors under one
+/// system less its errors under another; were the two alike, each would be as likely with either
+/// sign. It is exact for up to 1,000 clips that changed, and normal beyond.
+double paired_p_value(std::span<const std::int64_t> changes);
+
 }  // namespace badline

@@ -41,7 +41,7 @@ class Report:
 
     @cached_property
     def data(self) -> dict[str, Any]:
-        """Everything in report.json."""
+        """Everything in report.json, and the failures' causes if the report is this run's."""
         return self._native.data()
 
     @property
@@ -50,7 +50,7 @@ class Report:
 
     @property
     def failures(self) -> list[dict[str, str]]:
-        """The clips that could not be read or recognized. No rate includes them."""
+        """The clips that could not be read (in no rate) or recognized (counted as deleted)."""
         return list(self.data["failures"])
 
     def __getitem__(self, condition: str) -> ConditionScores:
@@ -71,17 +71,21 @@ class Report:
         *,
         max_wer: Mapping[str, float] | None = None,
         baseline: "Report | AnyPath | None" = None,
+        max_rise: float | None = None,
     ) -> None:
         """Raises AssertionError, with the reasons and the table, if a gate trips.
 
-        One does at a WER above its limit, at a significant paired rise from the baseline, and at a
-        failed clip in a condition that is gated.
+        One does at a WER above its limit, at a rise from the baseline that is significant or above
+        `max_rise` (0.05), and at a failed clip in a condition that is gated. A baseline that heard
+        other audio raises UsageError.
         """
         __tracebackhide__ = True  # pytest then points at the caller.
         if not max_wer and baseline is None:
             raise UsageError("there is nothing to check; pass max_wer or baseline")
+        if max_rise is not None and baseline is None:
+            raise UsageError("max_rise needs a baseline to rise from")
         earlier = None if baseline is None else _as_report(baseline)._native
-        if tripped := _native.check_gates(self._native, dict(max_wer or {}), earlier):
+        if tripped := _native.check_gates(self._native, dict(max_wer or {}), earlier, max_rise):
             raise AssertionError("\n".join([*tripped, "", self.table()]))
 
     def __reduce__(self) -> tuple[type["Report"], tuple[dict[str, Any]]]:

@@ -56,10 +56,11 @@ void bind_reports(nb::module_& module) {
   module.def("comparison_table", [](nb::handle data, std::string_view format) {
     return Comparison{to_value(data)}.table(table_format_named(format));
   });
-  module.def("check_gates", [](const Report& report, const std::map<std::string, double>& max_wer,
-                               const std::optional<Report>& baseline) {
-    return check_gates(report, {max_wer, baseline});
-  });
+  module.def("check_gates",
+             [](const Report& report, const std::map<std::string, double>& max_wer,
+                const std::optional<Report>& baseline, std::optional<double> max_rise) {
+               return check_gates(report, {max_wer, baseline, max_rise.value_or(Gates().max_rise)});
+             });
 }
 
 }  // namespace

@@ -64,6 +64,7 @@ def test_failures_are_counted_and_warned_of(manifest, recognizer, cause):
     with pytest.warns(UserWarning, match=cause):
         report = badline.evaluate(manifest, recognizer)
     assert (report["clean"].failed, report["clean"].empty) == (23, 0)
+    assert report["clean"].wer == 1
     with pytest.raises(AssertionError, match="23 of 23 clips failed"):
         report.check(max_wer={"clean": 1})
 
@@ -92,6 +93,10 @@ def test_compares_and_gates(manifest):
     good.check(baseline=bad, max_wer={"g711": 0.5})
     with pytest.raises(AssertionError, match=r"clean: WER is 75\.00% against the baseline's 50"):
         bad.check(baseline=good)
+    with pytest.raises(badline.UsageError, match="max_rise is 5"):
+        bad.check(baseline=good, max_rise=5)
+    with pytest.raises(badline.UsageError, match="heard other audio"):
+        badline.evaluate(manifest, lambda _: ["this is"], seed=1).check(baseline=good)
     with pytest.raises(TypeError, match="'sead'"):
         badline.evaluate(manifest, "pocketsphinx", sead=1)
 

@@ -18,12 +18,15 @@ struct CompareArguments {
 ExitStatus run_compare(const CompareArguments& given) {
   std::vector<Report> reports;
   std::set<std::string> recognizers;
-  for (const std::string& path : given.paths) {
+  std::vector<std::string> places;
+  for (const std::filesystem::path path : given.paths) {
+    const bool in_its_folder = path.is_absolute() && path.filename() == "report.json";
+    places.push_back(in_its_folder ? path.parent_path() : path);
     recognizers.insert(
         reports.emplace_back(Report::load(path)).data().at("recognizer").at("name").string());
   }
   const Comparison comparison =
-      recognizers.size() == reports.size() ? compare(reports) : compare(reports, given.paths);
+      recognizers.size() == reports.size() ? compare(reports) : compare(reports, places);
   fmt::print("{}", given.json ? comparison.data.to_json(2) + '\n'
                               : comparison.table(table_format_named(given.format)));
   return done;

@@ -25,6 +25,7 @@ struct EvalArguments {
   std::vector<std::string> hypotheses;
   std::vector<std::string> max_wer;
   std::string baseline;
+  std::string max_rise;
   std::uint64_t worst_clips = EvalOptions().worst_clips;
   ScoringArguments scoring;
   JobArguments job;
@@ -41,6 +42,10 @@ Gates gates_of(const EvalArguments& given, const std::vector<Condition>& conditi
       detail::fail("--max-wer is '{}'; give CONDITION=RATE once per condition, such as g711=0.15",
                    gate);
     }
+  }
+  if (!given.max_rise.empty()) {
+    if (given.baseline.empty()) detail::fail("--max-rise needs a --baseline to rise from");
+    gates.max_rise = detail::parse_number(given.max_rise).value_or(NAN);
   }
   if (!given.baseline.empty()) {
     gates.baseline = Report::load(given.baseline);
@@ -175,7 +180,9 @@ Command eval_command() {
            {"--max-wer", &given->max_wer, "Fail above this WER, a fraction", "CONDITION=RATE"},
            {"--baseline", &given->baseline, "Fail if significantly worse than this report",
             "REPORT"},
-           {"--worst-clips", &given->worst_clips, "Clips to show, with audio, in report.html",
+           {"--max-rise", &given->max_rise,
+            "Fail too at a rise in WER from it above this (default 0.05)", "RATE"},
+           {"--worst-clips", &given->worst_clips, "Clips to show, with audio, in clips.html",
             "N"}})),
       .run = [given] { return run_eval(*given); }};
 }

@@ -1,3 +1,5 @@
+#include "corpus/audio_writer.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -38,12 +40,10 @@ bool write_sixteen_bits(SNDFILE* sound, std::span<const float> samples) {
   return true;
 }
 
-}  // namespace
-
-void save(const std::filesystem::path& path, std::span<const float> samples, int sample_rate,
-          std::optional<AudioFormat> format) {
+/// `path` is for messages.
+void write_audio(int descriptor, const std::filesystem::path& path, std::span<const float> samples,
+                 int sample_rate, AudioFormat format) {
   detail::check_sample_rate(sample_rate);
-  if (!format) format = format_by_extension(path);
   const bool floats = format == AudioFormat::wav_float;
   const float peak = detail::peak(samples);
   if (!std::isfinite(peak) || (peak > 1 && !floats)) {
@@ -51,11 +51,10 @@ void save(const std::filesystem::path& path, std::span<const float> samples, int
                              peak);
   }
 
-  detail::AtomicFile file(path);
   SF_INFO info{
-      .samplerate = sample_rate, .channels = 1, .format = sndfile_format(*format, samples.size())};
+      .samplerate = sample_rate, .channels = 1, .format = sndfile_format(format, samples.size())};
   std::string cause;
-  detail::SoundFile sound = detail::open_sound_file(file.descriptor(), SFM_WRITE, info, cause);
+  detail::SoundFile sound = detail::open_sound_file(descriptor, SFM_WRITE, info, cause);
   if (!sound) detail::fail<Error>("cannot write {}: {}", path.string(), cause);
   // The PEAK chunk holds the time of writing.
   sf_command(sound.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
@@ -69,7 +68,23 @@ void save(const std::filesystem::path& path, std::span<const float> samples, int
       errno == EFBIG) {
     detail::fail<Error>("cannot write {}: {}", path.string(), detail::system_reason());
   }
+}
+
+}  // namespace
+
+void save(const std::filesystem::path& path, std::span<const float> samples, int sample_rate,
+          std::optional<AudioFormat> format) {
+  if (!format) format = format_by_extension(path);
+  detail::AtomicFile file(path);
+  write_audio(file.descriptor(), path, samples, sample_rate, *format);
   file.commit();
+}
+
+detail::StoredBytes detail::encode_audio(std::span<const float> samples, int sample_rate,
+                                         AudioFormat format) {
+  return StoredBytes::scratch([&](int descriptor) {
+    write_audio(descriptor, "a temporary file", samples, sample_rate, format);
+  });
 }
 
 }  // namespace badline

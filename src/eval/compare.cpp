@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
 #include "badline/report.hpp"
 #include "base/fail.hpp"
+#include "eval/report/shareable.hpp"
 #include "eval/summary.hpp"
 #include "score/scorer.hpp"
 
@@ -19,20 +21,33 @@ struct ComparedReport {
     for (const Value& entry : report.data().at("conditions").list()) {
       columns.emplace(entry.at("name").string(), columns.size());
     }
+    for (const Value& failure : report.data().at("failures").list()) {
+      if (failure.at("in").string() != "recognizer") continue;
+      unanswered.emplace(failure.at("condition").string(), failure.at("id").string());
+    }
+  }
+
+  /// A clip's errors and words, unless it was not heard. Reports of 0.1.0 have no count where the
+  /// recognizer failed, and no words if it always did.
+  std::optional<std::pair<std::int64_t, std::int64_t>> scored(std::string_view id,
+                                                              const std::string& condition,
+                                                              const ComparedReport& other) const {
+    const std::int64_t words =
+        std::max(clips.at(id)->at("words").integer(), other.clips.at(id)->at("words").integer());
+    const Value& errors = clips.at(id)->at("word_errors").list()[columns.at(condition)];
+    if (!errors.is_null()) return std::pair(errors.integer(), words);
+    if (unanswered.contains({condition, id})) return std::pair(words, words);
+    return std::nullopt;
   }
 
   /// On the clips that `partner` has scored too.
   ErrorCounts counts(const std::string& condition, const ComparedReport& partner) const {
-    const std::size_t own_column = columns.at(condition);
-    const std::size_t other_column = partner.columns.at(condition);
     ErrorCounts counts;
-    auto other = partner.clips.begin();
-    for (const auto& [id, clip] : clips) {
-      const Value& errors = clip->at("word_errors").list()[own_column];
-      const Value& others = other++->second->at("word_errors").list()[other_column];
-      const bool paired = !errors.is_null() && !others.is_null();
-      counts.errors.push_back(paired ? errors.integer() : 0);
-      counts.lengths.push_back(paired ? clip->at("words").integer() : 0);
+    for (const auto& clip : clips) {
+      const auto own = scored(clip.first, condition, partner);
+      const bool paired = own && partner.scored(clip.first, condition, *this);
+      counts.errors.push_back(paired ? own->first : 0);
+      counts.lengths.push_back(paired ? own->second : 0);
     }
     return counts;
   }
@@ -41,6 +56,7 @@ struct ComparedReport {
   std::string name;
   std::map<std::string_view, const Value*> clips;
   std::map<std::string, std::size_t> columns;
+  std::set<std::pair<std::string_view, std::string_view>> unanswered;
 };
 
 void require_comparable(const ComparedReport& a, const ComparedReport& b) {
@@ -57,10 +73,21 @@ void require_comparable(const ComparedReport& a, const ComparedReport& b) {
   }
 }
 
-std::string_view verdict_on(const Interval& change) {
-  if (change.low > 0) return "worse";
-  if (change.high < 0) return "better";
-  return change.low <= 0 ? "no clear change" : "too few clips";
+/// Corrected for the number of conditions, by Bonferroni's rule.
+double corrected_p_value(const ErrorCounts& now, const ErrorCounts& before,
+                         std::size_t conditions) {
+  std::vector<std::int64_t> changes(now.errors.begin(), now.errors.end());
+  for (std::size_t i = 0; i < changes.size(); ++i) changes[i] -= before.errors[i];
+  return std::min(1.0, conditions * paired_p_value(changes));
+}
+
+std::string_view verdict_on(const ErrorCounts& now, double change, double p_value,
+                            std::size_t conditions) {
+  constexpr double level = 0.05;
+  if (p_value <= level) return change > 0 ? "worse" : "better";
+  // The least p-value that these clips could give, which is with all of them worse.
+  const int clips = std::ssize(now.lengths) - std::ranges::count(now.lengths, 0);
+  return std::ldexp(2.0 * conditions, -clips) <= level ? "no clear change" : "too few clips";
 }
 
 std::vector<ComparedReport> labelled(std::span<const Report> reports,
@@ -71,8 +98,8 @@ std::vector<ComparedReport> labelled(std::span<const Report> reports,
   }
   std::vector<ComparedReport> compared;
   for (std::size_t i = 0; i < reports.size(); ++i) {
-    std::string name =
-        names.empty() ? reports[i].data().at("recognizer").at("name").string() : names[i];
+    std::string name = names.empty() ? reports[i].data().at("recognizer").at("name").string()
+                                     : detail::shareable_name(names[i]);
     if (std::ranges::count(compared, name, &ComparedReport::name) > 0)
       name += fmt::format(" ({})", i + 1);
     compared.emplace_back(reports[i], std::move(name));
@@ -121,9 +148,10 @@ Comparison compare(std::span<const Report> reports, std::span<const std::string>
   const std::vector<std::string> shared = shared_conditions(all, notes);
   std::vector<ErrorCounts> counts;
   for (const std::string& condition : shared) {
-    for (std::size_t i = 1; i < all.size(); ++i) {
-      counts.push_back(all[i].counts(condition, all[0]));
-      counts.push_back(all[0].counts(condition, all[i]));
+    for (const ComparedReport& each : all) {
+      counts.push_back(each.counts(condition, each));
+      counts.push_back(each.counts(condition, all[0]));
+      counts.push_back(all[0].counts(condition, each));
     }
   }
   std::vector<std::string> speakers;
@@ -133,20 +161,30 @@ Comparison compare(std::span<const Report> reports, std::span<const std::string>
   const Bootstrap drawn = bootstrap(counts, speakers, options);
 
   Value::List conditions;
-  const Resampled* pair = drawn.rates.data();
+  std::size_t next = 0;
   for (const std::string& condition : shared) {
     Value::List entries;
     for (const ComparedReport& each : all) {
-      Value& entry = entries.emplace_back(Value::Map{{"name", each.name}});
-      for (const char* key : {"wer", "wer_interval", "cer", "failed"}) {
-        entry[key] = each.report.condition(condition).at(key);
-      }
+      const std::size_t own = next++;
+      const std::size_t now = next++;
+      const std::size_t before = next++;
+      const Value& scores = each.report.condition(condition);
+      Value& entry = entries.emplace_back(
+          Value::Map{{"name", each.name},
+                     {"wer", detail::number_or_null(drawn.rates[own].value)},
+                     {"wer_interval", detail::ends_of(drawn.rates[own].interval(), true)},
+                     {"cer", scores.at("cer")},
+                     {"failed", scores.at("failed")}});
       if (&each == all.data()) continue;
-      const Interval change = (pair[0] - pair[1]).interval();
-      pair += 2;
+      const Interval change = (drawn.rates[now] - drawn.rates[before]).interval();
+      const double p_value = corrected_p_value(counts[now], counts[before], shared.size());
+      const bool same_audio = scores.at("audio_fingerprint") ==
+                              all[0].report.condition(condition).at("audio_fingerprint");
       entry["wer_change"] = detail::number_or_null(change.value);
       entry["wer_change_interval"] = detail::ends_of(change, false);
-      entry["verdict"] = verdict_on(change);
+      entry["p_value"] = p_value;
+      entry["verdict"] = same_audio ? verdict_on(counts[now], change.value, p_value, shared.size())
+                                    : "other audio";
     }
     conditions.emplace_back(Value::Map{{"name", condition}, {"reports", std::move(entries)}});
   }

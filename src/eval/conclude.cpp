@@ -25,7 +25,8 @@ ScoreGrid grid_of(const EvalJob& job, std::span<const Outcome> outcomes,
     grid.scores.emplace_back(job.clips.size());
   }
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    if (!outcomes[i].error) grid.scores[job.trials[i].condition][job.trials[i].clip] = &scores[i];
+    if (outcomes[i].has_audio())
+      grid.scores[job.trials[i].condition][job.trials[i].clip] = &scores[i];
   }
   return grid;
 }
@@ -67,12 +68,11 @@ Value::List list_failures(const EvalJob& job, std::span<const Outcome> outcomes)
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     if (!outcomes[i].error) continue;
     const Trial& trial = job.trials[i];
-    failures.emplace_back(
-        Value::Map{{"id", job.clips[trial.clip].id},
-                   {"condition", job.conditions[trial.condition].name},
-                   {"path", job.clips[trial.clip].path},
-                   {"in", outcomes[i].audio_hash.empty() ? "audio" : "recognizer"},
-                   {"cause", *outcomes[i].error}});
+    failures.emplace_back(Value::Map{{"id", job.clips[trial.clip].id},
+                                     {"condition", job.conditions[trial.condition].name},
+                                     {"path", job.clips[trial.clip].path},
+                                     {"in", outcomes[i].has_audio() ? "recognizer" : "audio"},
+                                     {"cause", *outcomes[i].error}});
   }
   return failures;
 }
@@ -210,7 +210,9 @@ Report conclude(const EvalJob& job, const RecognizerIdentity& recognizer,
     write_file(folder / "report.md", report.table(TableFormat::markdown));
     write_file(folder / "report.tex", report.table(TableFormat::latex));
     write_file(folder / "report.csv", report.table(TableFormat::csv));
-    write_file(folder / "report.html", report_page(report, worst_clips(job, grid, outcomes)));
+    const std::vector<WorstClip> worst = worst_clips(job, grid, outcomes);
+    if (!worst.empty()) write_file(folder / "clips.html", clips_page(report, worst));
+    write_file(folder / "report.html", report_page(report, !worst.empty()));
   }
   return report;
 }

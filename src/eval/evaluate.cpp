@@ -63,9 +63,10 @@ class TrialRunner {
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t trial = batch.trials[first + i];
       detail::Outcome& outcome = outcomes_[trial];
-      outcome.text = std::move(results[i].text);
       outcome.error = std::move(results[i].error);
       outcome.recognition_s = results[i].seconds;
+      if (outcome.error) continue;
+      outcome.text = std::move(results[i].text);
       journal_.append(job_.trials[trial], outcome);
     }
   }

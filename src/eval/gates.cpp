@@ -15,36 +15,38 @@ std::vector<std::string> condition_names(const Report& report) {
   return names;
 }
 
-/// Other audio alone is no fault: a new seed or codec library gives the same condition.
-bool is_another_condition(const Value& a, const Value& b) {
-  return a.at("audio_fingerprint") != b.at("audio_fingerprint") &&
-         a.at("recipe").at("steps") != b.at("recipe").at("steps");
+bool lacks_audio(const Report& report, const std::string& condition) {
+  return std::ranges::any_of(report.data().at("failures").list(), [&](const Value& failure) {
+    return failure.at("condition").string() == condition && failure.at("in").string() == "audio";
+  });
 }
 
-void check_against_baseline(const Report& report, const Report& baseline,
+void check_against_baseline(const Report& report, const Gates& gates,
                             std::vector<std::string>& tripped) {
+  constexpr double rounding = 1e-12;
   const std::vector<std::string> names = {"the baseline", "this run"};
-  const Comparison comparison = compare(std::vector{baseline, report}, names);
+  const Comparison comparison = compare(std::vector{*gates.baseline, report}, names);
   for (const Value& condition : comparison.data.at("conditions").list()) {
     const std::string& name = condition.at("name").string();
-    if (is_another_condition(report.condition(name), baseline.condition(name))) {
-      tripped.push_back(name + ": the baseline has other steps under this name; make a new one");
-      continue;
-    }
     const Value& before = condition.at("reports").list()[0];
     const Value& now = condition.at("reports").list()[1];
-    const Value& change = now.at("wer_change");
-    const Value& ends = now.at("wer_change_interval");
-    // With no interval nothing can be called chance, so any rise counts.
-    if (ends.is_null() ? !change.is_null() && change.number() <= 0 : ends.list()[0].number() <= 0)
+    const std::string& verdict = now.at("verdict").string();
+    if (verdict == "other audio") {
+      if (lacks_audio(report, name)) continue;  // Its failed clips trip the gate.
+      detail::fail(
+          "the baseline heard other audio under '{}'. Give the same clips, conditions, seed and "
+          "banks, with the same library versions, or make a new baseline",
+          name);
+    }
+    const Value& rise = now.at("wer_change");
+    if (verdict != "worse" && (rise.is_null() || rise.number() <= gates.max_rise + rounding))
       continue;
     tripped.push_back(fmt::format(
         "{}: WER is {}% against the baseline's {}% ({})", name, detail::percent(now.at("wer")),
         detail::percent(before.at("wer")),
-        ends.is_null()
-            ? "too few clips for an interval"
-            : fmt::format("95% interval of the rise: {} to {} points",
-                          detail::percent(ends.list()[0]), detail::percent(ends.list()[1]))));
+        verdict == "worse"
+            ? fmt::format("a significant rise, p = {:.2g}", now.at("p_value").number())
+            : fmt::format("a rise of more than {} points", detail::percent(gates.max_rise))));
   }
 }
 
@@ -60,6 +62,9 @@ void Gates::validate(const std::vector<std::string>& conditions) const {
       detail::fail("the limit for '{}' is {}; give a fraction from 0 to 1, such as 0.15", name,
                    limit);
     }
+  }
+  if (!(max_rise >= 0 && max_rise <= 1)) {
+    detail::fail("max_rise is {}; give a fraction from 0 to 1, such as 0.02", max_rise);
   }
   if (!baseline) return;
   for (const std::string& name : condition_names(*baseline)) {
@@ -86,7 +91,7 @@ std::vector<std::string> check_gates(const Report& report, const Gates& gates) {
                                                   detail::percent(wer), detail::percent(limit)));
   }
   if (gates.baseline) {
-    check_against_baseline(report, *gates.baseline, tripped);
+    check_against_baseline(report, gates, tripped);
     for (const std::string& name : condition_names(*gates.baseline)) gated.insert(name);
   }
   for (const std::string& name : gated) {

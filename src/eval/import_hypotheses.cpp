@@ -19,7 +19,8 @@ std::vector<std::filesystem::path> hypothesis_files(std::span<const std::filesys
   std::vector<std::filesystem::path> files;
   for (const std::filesystem::path& path : paths) {
     std::vector<std::filesystem::path> found = detail::shard_hypotheses(path);
-    if (found.empty()) found = {is_directory(path) ? path / detail::hypotheses_name : path};
+    const std::filesystem::path own = is_directory(path) ? path / detail::hypotheses_name : path;
+    if (found.empty() || exists(own)) found.push_back(own);
     files.insert(files.end(), found.begin(), found.end());
   }
   return files;
@@ -44,21 +45,29 @@ class ImportedHypotheses {
       if (row.fields.find("audio_hash") && !detail::names_a_hypothesis(row)) {
         detail::fail("{}: the row has no 'pred_text'", place);
       }
-      Row& slot = rows_[trial_of(row, place)];
-      if (!slot.place.empty()) {
-        detail::fail("{}: the id '{}' is also at {}", place, row.id, slot.place);
-      }
-      slot = {place, text_field_of(row, "audio_hash"), text_field_of(row, "error"), row.text};
-      const Value* seconds = row.fields.find("recognition_s");
-      if (seconds && seconds->is_number()) slot.recognition_s = seconds->number();
-
       const detail::RecognizerIdentity own{text_field_of(row, "recognizer"),
                                            text_field_of(row, "fingerprint")};
       if (recognizer_ && own != *recognizer_) {
-        detail::fail("{}: this is from the model '{}' {}, and the rows before from '{}' {}", place,
-                     own.name, own.fingerprint, recognizer_->name, recognizer_->fingerprint);
+        detail::fail(
+            "{}: this is from the model '{}' {}, and the rows before from '{}' {}; name the files "
+            "of one run",
+            place, own.name, own.fingerprint, recognizer_->name, recognizer_->fingerprint);
       }
       recognizer_ = own;
+      Row next{place, text_field_of(row, "audio_hash"), text_field_of(row, "error"), row.text};
+      const Value* seconds = row.fields.find("recognition_s");
+      if (seconds && seconds->is_number()) next.recognition_s = seconds->number();
+
+      // A folder has a row twice once its shards are merged, and a failed one may be tried again.
+      Row& slot = rows_[trial_of(row, place)];
+      const bool repeats =
+          !own.name.empty() && (slot.failed() || next.failed() ||
+                                (slot.text == next.text && slot.audio_hash == next.audio_hash));
+      if (!slot.place.empty() && !repeats) {
+        detail::fail("{}: the id '{}' is also at {}; name the files of one run", place, row.id,
+                     slot.place);
+      }
+      if (slot.place.empty() || slot.failed()) slot = std::move(next);
     }
     detail::refuse_copied_references(rows, file.string(), [&](const Transcript& row) {
       return std::string_view(job_.references[job_.trials[trial_of(row, file.string())].clip]);
@@ -85,7 +94,7 @@ class ImportedHypotheses {
           row.place, job_.describe(job_.trials[trial]));
     }
     outcome.text = row.text;
-    if (row.text.empty() && !row.error.empty()) outcome.error = row.error;
+    if (row.failed()) outcome.error = row.error;
     outcome.recognition_s = row.recognition_s;
     return outcome;
   }
@@ -97,6 +106,8 @@ class ImportedHypotheses {
     std::string error;
     std::string text;
     std::optional<double> recognition_s;
+
+    bool failed() const { return text.empty() && !error.empty(); }
   };
 
   std::size_t trial_of(const Transcript& row, const std::string& place) const {
@@ -125,8 +136,6 @@ Report evaluate_hypotheses(std::span<const Clip> clips,
   ImportedHypotheses imported(job);
   for (const std::filesystem::path& file : hypothesis_files(hypotheses)) imported.read(file);
   detail::RecognizerIdentity recognizer = imported.recognizer();
-  // Rows can be edited, as by a second pass. Saved under the first model's fingerprint, they would
-  // replace its own transcripts when it next resumes. So a new name or a changed text drops that.
   if (!recognizer_name.empty() && recognizer_name != recognizer.name) {
     recognizer = {recognizer_name, ""};
   }
@@ -136,14 +145,15 @@ Report evaluate_hypotheses(std::span<const Clip> clips,
   detail::parallel_for(
       outcomes.size(), options.threads, [&](std::size_t i) { outcomes[i] = imported.outcome(i); },
       options.progress);
+  // Rows can be edited, as by a second pass, and must not stand in for the model's own when it next
+  // resumes. So they are saved under its fingerprint only if it gave them in this folder.
   std::optional<detail::Journal> journal(std::in_place, job, recognizer);
-  const auto was_edited = [&](const detail::Outcome& outcome) {
+  const auto is_models_own = [&](const detail::Outcome& outcome) {
     detail::Outcome saved = outcome;
-    return !outcome.error && journal->recall(saved) && saved.text != outcome.text;
+    return outcome.error || (journal->recall(saved) && saved.text == outcome.text);
   };
-  if (std::ranges::any_of(outcomes, was_edited)) {
-    recognizer.fingerprint.clear();
-    journal.emplace(job, recognizer);
+  if (!std::ranges::all_of(outcomes, is_models_own)) {
+    journal.emplace(job, detail::RecognizerIdentity{recognizer.name, ""});
   }
   return conclude(job, recognizer, outcomes, *journal);
 }

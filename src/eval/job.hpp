@@ -22,9 +22,11 @@ struct Outcome {
   std::string audio_hash;  ///< Of the degraded samples; empty if the clip could not be degraded.
   std::string trace = "[]";
   double duration_s = 0;
-  std::string text;
+  std::string text;  ///< Empty after an error.
   std::optional<std::string> error;
   std::optional<double> recognition_s;
+
+  bool has_audio() const { return !audio_hash.empty(); }
 };
 
 /// Who made the hypotheses.

@@ -15,14 +15,15 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* earlier_hypotheses_name = "earlier-hypotheses.jsonl";
-constexpr std::array report_names = {"report.json", "report.md", "report.tex", "report.csv",
-                                     "report.html"};
+constexpr const char* earlier_report_name = "earlier-report.json";
+constexpr std::array report_names = {"report.json", "report.md",   "report.tex",
+                                     "report.csv",  "report.html", "clips.html"};
 constexpr const char* eval_lock_name = ".badline-eval.lock";
 
 /// Files of these names are replaced, so they must be those of an earlier run.
 void refuse_foreign_files(const EvalJob& job, const fs::path& folder) {
   const bool has_had_a_run = fs::exists(folder / eval_lock_name);
-  std::vector<const char*> names = {hypotheses_name, earlier_hypotheses_name};
+  std::vector<const char*> names = {hypotheses_name, earlier_hypotheses_name, earlier_report_name};
   names.insert(names.end(), report_names.begin(), report_names.end());
   for (const char* name : names) {
     job.protect_manifests(folder / name);
@@ -34,6 +35,31 @@ void refuse_foreign_files(const EvalJob& job, const fs::path& folder) {
     } catch (const UsageError&) {
       fail("{} has a {} that badline did not write; choose another output", folder.string(), name);
     }
+  }
+}
+
+/// What makes two rows the same hypothesis, whenever each was made.
+std::string key_of_row(const Value& row) {
+  std::string key;
+  for (const char* name :
+       {"recognizer", "fingerprint", "condition", "id", "audio_hash", "pred_text"})
+    key += row.at(name).to_json();
+  return key;
+}
+
+/// A run's report does not take the place of one with fewer failures, which moves aside.
+void keep_fuller_report(const fs::path& folder, std::size_t failed) {
+  const auto failed_in = [&](const char* name) {
+    try {
+      return Report::load(folder / name).failed();
+    } catch (const Error&) {
+      return failed;
+    }
+  };
+  if (failed == 0) return;
+  const std::size_t last = failed_in("report.json");
+  if (last < failed && last <= failed_in(earlier_report_name)) {
+    fs::rename(folder / "report.json", folder / earlier_report_name);
   }
 }
 
@@ -72,12 +98,16 @@ Journal::Journal(const EvalJob& job, RecognizerIdentity recognizer)
   if (!file_ || ::ftruncate(file_.get(), whole) != 0) {
     fail("cannot write {}: {}", path.string(), system_reason());
   }
+  ::fsync(FileDescriptor(::open(folder_.c_str(), O_RDONLY | O_CLOEXEC)).get());
 }
 
 std::size_t Journal::read(const fs::path& file, bool is_own) {
   if (!fs::exists(file)) return 0;
   std::string text = read_file(file);
-  // A run that is killed can leave the start of a line.
+  // A power cut can leave zeros after the last row that was synced, and a kill the start of a line.
+  if (text.starts_with('{') || text.find_first_not_of('\0') == text.npos) {
+    text.resize(std::min(text.size(), text.find('\0')));
+  }
   constexpr std::string_view row_start = R"({"id")";
   const std::size_t whole = text.rfind('\n') + 1;
   const std::string_view tail = std::string_view(text).substr(whole);
@@ -90,9 +120,9 @@ std::size_t Journal::read(const fs::path& file, bool is_own) {
       const Value row = Value::from_json(line.text);
       const std::string& fingerprint = row.at("fingerprint").string();
       const std::string& audio_hash = row.at("audio_hash").string();
-      if (fingerprint.empty() || row.find("error")) continue;
-      if (is_own) rows_[fingerprint + audio_hash] = line.text;
-      if (fingerprint != recognizer_.fingerprint) continue;
+      if (row.find("error")) continue;
+      if (is_own) rows_[key_of_row(row)] = line.text;
+      if (fingerprint.empty() || fingerprint != recognizer_.fingerprint) continue;
       const Value* seconds = row.find("recognition_s");
       saved_[audio_hash] = {row.at("pred_text").string(),
                             seconds ? std::optional(seconds->number()) : std::nullopt};
@@ -112,7 +142,7 @@ bool Journal::recall(Outcome& outcome) const {
   return true;
 }
 
-std::string Journal::row_of(const Trial& trial, const Outcome& outcome) const {
+Value Journal::row_of(const Trial& trial, const Outcome& outcome) const {
   const Clip& clip = job_.clips[trial.clip];
   Value row = Value::Map{{"id", clip.id},
                          {"condition", job_.conditions[trial.condition].name},
@@ -126,30 +156,37 @@ std::string Journal::row_of(const Trial& trial, const Outcome& outcome) const {
   row["fingerprint"] = recognizer_.fingerprint;
   row["audio_hash"] = outcome.audio_hash;
   row["trace"] = Value::from_json(outcome.trace);
-  return row.to_json() + '\n';
+  return row;
 }
 
 void Journal::append(const Trial& trial, const Outcome& outcome) {
   if (!file_) return;
-  const std::string row = row_of(trial, outcome);
-  const std::lock_guard lock(mutex_);
-  for (std::string_view rest = row; !rest.empty();) {
-    const ssize_t count = TEMP_FAILURE_RETRY(::write(file_.get(), rest.data(), rest.size()));
-    if (count < 0) {
-      fail<Error>("cannot write {}: {}", (folder_ / hypotheses_name).string(), system_reason());
-    }
-    rest.remove_prefix(count);
+  const std::string row = row_of(trial, outcome).to_json() + '\n';
+  std::unique_lock lock(mutex_);
+  const bool written = write_all(file_.get(), row);
+  lock.unlock();
+  if (!written || ::fdatasync(file_.get()) != 0) {
+    fail<Error>("cannot write {}: {}", (folder_ / hypotheses_name).string(), system_reason());
   }
 }
 
 void Journal::finish(std::span<const Outcome> outcomes) {
   if (!file_) return;
+  const std::size_t failed = std::ranges::count_if(
+      outcomes, [](const Outcome& outcome) { return outcome.error.has_value(); });
+  if (failed > 0 && failed == outcomes.size() && !rows_.empty()) {
+    fail<Error>(
+        "every clip failed, so the earlier results in {} stay as they are. The first cause: {}",
+        folder_.string(), *outcomes[0].error);
+  }
+  keep_fuller_report(folder_, failed);
   // An earlier run's reports go first, so that a kill cannot leave them among this run's.
   for (const char* name : report_names) fs::remove(folder_ / name);
   AtomicFile file(folder_ / hypotheses_name);
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    file.write(row_of(job_.trials[i], outcomes[i]));
-    rows_.erase(recognizer_.fingerprint + outcomes[i].audio_hash);
+    const Value row = row_of(job_.trials[i], outcomes[i]);
+    file.write(row.to_json() + '\n');
+    rows_.erase(key_of_row(row));
   }
   std::string earlier;
   for (const auto& entry : rows_) earlier += entry.second + '\n';

@@ -19,7 +19,8 @@ inline constexpr const char* hypotheses_name = "hypotheses.jsonl";
 /// The hypotheses files of the shards under a folder.
 std::vector<std::filesystem::path> shard_hypotheses(const std::filesystem::path& folder);
 
-/// A run's hypotheses on disk. Each is appended as it comes, so that a killed run loses none.
+/// A run's hypotheses on disk. Each is appended as it comes, and synced, so that
+/// neither a kill nor a power cut loses one.
 /// With no output folder it keeps nothing.
 class Journal {
  public:
@@ -35,7 +36,8 @@ class Journal {
   /// Any thread may call it.
   void append(const Trial& trial, const Outcome& outcome);
   /// Rewrites the file with this run's rows alone, in order. What other models or conditions left
-  /// in it moves to a file beside it, for a later run.
+  /// in it moves to a file beside it, for a later run. If every trial failed and there are earlier
+  /// rows, it changes nothing and throws Error.
   void finish(std::span<const Outcome> outcomes);
 
  private:
@@ -44,7 +46,7 @@ class Journal {
     std::optional<double> recognition_s;
   };
 
-  std::string row_of(const Trial& trial, const Outcome& outcome) const;
+  Value row_of(const Trial& trial, const Outcome& outcome) const;
   /// Returns the length of the file's whole lines.
   std::size_t read(const std::filesystem::path& file, bool is_own);
 
@@ -53,7 +55,7 @@ class Journal {
   std::filesystem::path folder_;
   std::optional<FileLock> lock_;
   std::unordered_map<std::string, Saved> saved_;  ///< This model's, by audio hash.
-  /// The reusable rows of this folder, by fingerprint and audio hash.
+  /// Every earlier hypothesis in this folder, once.
   std::map<std::string, std::string> rows_;
   std::mutex mutex_;
   FileDescriptor file_;

@@ -13,7 +13,7 @@
 
 namespace badline::detail {
 
-/// Scores by condition and clip, with none where a clip was not run or failed.
+/// Scores by condition and clip, with none where a clip was not run or could not be read.
 struct ScoreGrid {
   std::vector<std::string> ids;
   std::vector<std::string> speakers;

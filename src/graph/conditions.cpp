@@ -69,10 +69,12 @@ void find_sweeps(const detail::Node& node, Value& value, std::vector<SweptParame
 std::string name_of_point(std::string name, const Value::Map& values) {
   for (const auto& [parameter, value] : values) {
     const std::size_t place = name.find("{" + parameter + "}");
+    std::string text = value.to_text();
+    if (text.starts_with('/')) text.erase(0, text.rfind('/') + 1);  // Reports show no folders.
     if (place == std::string::npos) {
-      name += "-" + value.to_text();
+      name += "-" + text;
     } else {
-      name.replace(place, parameter.size() + 2, value.to_text());
+      name.replace(place, parameter.size() + 2, text);
     }
   }
   return name;

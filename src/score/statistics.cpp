@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <string_view>
 
 #include "badline/random.hpp"
@@ -167,6 +168,30 @@ Bootstrap bootstrap(std::span<const ErrorCounts> counts, std::span<const std::st
     }
   });
   return result;
+}
+
+double paired_p_value(std::span<const std::int64_t> changes) {
+  constexpr std::ptrdiff_t most_exact_clips = 1000;
+  std::int64_t rises = 0;
+  std::int64_t falls = 0;
+  double squares = 0;
+  for (const std::int64_t change : changes) {
+    (change > 0 ? rises : falls) += std::abs(change);
+    squares += static_cast<double>(change) * change;
+  }
+  if (std::ssize(changes) - std::ranges::count(changes, 0) > most_exact_clips) {
+    return std::erfc(std::abs(rises - falls) / std::sqrt(2 * squares));
+  }
+  // The chance, over all choices of signs, of each total of the rarer sign up to the one seen.
+  std::vector<double> chances(std::min(rises, falls) + 1);
+  chances[0] = 1;
+  for (const std::int64_t change : changes) {
+    const std::int64_t size = std::abs(change);
+    for (std::int64_t total = std::ssize(chances) - 1; size > 0 && total >= 0; --total) {
+      chances[total] = (chances[total] + (total >= size ? chances[total - size] : 0)) / 2;
+    }
+  }
+  return std::min(1.0, 2 * std::accumulate(chances.begin(), chances.end(), 0.0));
 }
 
 }  // namespace badline

@@ -69,7 +69,7 @@ TEST_F(Evaluate, KeepsAnUnsafeRecognizerOnTheCallersThread) {
   EXPECT_EQ(recognizer.calls, 36);
 }
 
-TEST_F(Evaluate, CountsFailuresApartFromEmptyTranscripts) {
+TEST_F(Evaluate, CountsAFailedClipAsDeletedAndNotAsEmpty) {
   recognizer.settings.batch_size = 4;
   recognizer.handicap = 4;
   recognizer.before = [](std::size_t clip, double snr) {
@@ -80,10 +80,11 @@ TEST_F(Evaluate, CountsFailuresApartFromEmptyTranscripts) {
   const Value& noisy = report.condition("white-0");
   EXPECT_EQ(noisy.at("failed"), Value(2));
   EXPECT_EQ(noisy.at("empty"), Value(5));
-  EXPECT_EQ(noisy.at("words"), Value(100));
-  EXPECT_NEAR(noisy.at("wer_change").number(), 0.5, 1e-9);
+  EXPECT_EQ(noisy.at("words"), Value(110));
+  EXPECT_EQ(noisy.at("word_deletions"), Value(10 + 5 * 9 + 5 * 10));
+  EXPECT_NEAR(noisy.at("wer_change").number(), (6 + 10 * 5) / 110.0, 1e-9);
   EXPECT_EQ(report.failed(), 4);
-  EXPECT_TRUE(contains(report.table(), "Failed clips are in no rate"));
+  EXPECT_TRUE(contains(report.table(), "failed counts as deleted"));
   EXPECT_EQ(without_timing(import(out)), without_timing(report));
 
   recognizer.before = {};
@@ -100,6 +101,53 @@ TEST_F(Evaluate, ResumesWhereItStopped) {
   const Report resumed = run({.output = out});
   EXPECT_EQ(recognizer.calls, 26);
   EXPECT_EQ(without_timing(resumed), without_timing(run()));
+}
+
+TEST_F(Evaluate, HasEachHypothesisOnTheDiskBeforeItIsReported) {
+  const auto file = out / "hypotheses.jsonl";
+  const auto stop_at_ten = [&](std::size_t done, std::size_t) {
+    EXPECT_GE(read_json_rows(file).size(), done);
+    return done < 10;
+  };
+  EXPECT_THROW(run({.output = out, .threads = 1, .progress = stop_at_ten}), Cancelled);
+  // What a power cut leaves of blocks that were not yet synced.
+  detail::write_file(file,
+                     detail::read_file(file) + R"({"id":"cl)" + std::string(99, '\0') + "}\n");
+  run({.output = out});
+  EXPECT_EQ(recognizer.calls, 26);
+}
+
+TEST_F(Evaluate, KeepsEarlierResultsWhenClipsFail) {
+  recognizer.settings.fingerprint = "";
+  run({.output = out});
+  const auto finished = visible_files(out);
+  recognizer.before = [](auto...) { throw RecognizerError("no such model"); };
+  EXPECT_ERROR(run({.output = out}), "stay as they are. The first cause: no such model");
+  EXPECT_EQ(visible_files(out), finished);
+
+  recognizer.handicap = 1;
+  for (const std::size_t broken : {3, 6}) {
+    recognizer.before = [&](std::size_t clip, double) {
+      if (clip < broken) throw RecognizerError("out of memory");
+    };
+    EXPECT_EQ(run({.output = out}).failed(), 3 * broken);
+    EXPECT_EQ(detail::read_file(out / "earlier-report.json"), finished.at("report.json"));
+    const std::string kept = detail::read_file(out / "earlier-hypotheses.jsonl");
+    for (const detail::Line& row : detail::nonblank_lines(finished.at("hypotheses.jsonl"))) {
+      EXPECT_TRUE(contains(kept, row.text));
+    }
+  }
+}
+
+TEST_F(Evaluate, NeverChoosesBetweenTwoRunsInAFolder) {
+  recognizer.settings.fingerprint = "";
+  for (const std::size_t index : {0, 1}) run({.output = out, .shard = {index, 2}});
+  const Report merged = import(out, {.output = out});
+  EXPECT_EQ(without_timing(import(out)), without_timing(merged));
+  recognizer.handicap = 1;
+  const Report whole = run({.output = out});
+  EXPECT_ERROR(import(out), "name the files of one run");
+  EXPECT_EQ(without_timing(import(out / "hypotheses.jsonl")), without_timing(whole));
 }
 
 TEST_F(Evaluate, NeverReusesAStaleHypothesis) {
@@ -134,7 +182,8 @@ TEST_F(Evaluate, NeverResumesFromHypothesesThatWereEdited) {
     edited += row.to_json() + '\n';
   }
   const std::filesystem::path file = corpus.folder.write("edited.jsonl", edited);
-  for (const auto& [folder, name] : {std::pair(out, ""), {out / "new", "second pass"}}) {
+  for (const auto& [folder, name] :
+       {std::pair(out, ""), {out / "new", "second pass"}, {out / "unnamed", ""}}) {
     const Report better =
         evaluate_hypotheses(corpus.clips, {&file, 1}, conditions, {.output = folder}, name);
     EXPECT_EQ(better.wer("clean"), 0);

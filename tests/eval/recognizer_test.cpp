@@ -113,7 +113,7 @@ TEST_F(CommandRecognizer, MayAnswerAfterAProgressBar) {
   EXPECT_EQ(transcribe(*recognizer, Samples(9), 16000), "fine");
 }
 
-TEST_F(CommandRecognizer, DoesNotOutliveAKilledRun) {
+TEST_F(CommandRecognizer, LeavesNoProgramAndNoAudioAfterAKill) {
   save(corpus.folder / "a.wav", speech(), 16000);
   const auto manifest =
       corpus.folder.write("a.jsonl", R"({"audio_filepath": "a.wav", "text": "a"})");
@@ -121,9 +121,13 @@ TEST_F(CommandRecognizer, DoesNotOutliveAKilledRun) {
   const std::string hang = "exec 9> '" + lock + "'; flock 9; kill -9 $PPID; sleep 60";
   auto command = badline_command({"eval", manifest, "-o", corpus.folder / "out", "--conditions",
                                   "rt60-sweep", "--recognizer", program(hang)});
-  command.insert(command.begin(), {"env", "TMPDIR=" + corpus.folder.path().string()});
+  const TempFolder temporary;
+  command.insert(command.begin(), {"env", "TMPDIR=" + temporary.path().string()});
   ASSERT_EQ(Process(command).wait().status, 128 + 9);
   EXPECT_EQ(Process({"flock", "--timeout", "30", lock, "true"}).wait().status, 0);
+  for (const auto& left : std::filesystem::recursive_directory_iterator(temporary.path())) {
+    EXPECT_FALSE(left.is_regular_file()) << left;
+  }
 }
 
 TEST_F(CommandRecognizer, HasATimeLimit) {
@@ -139,6 +143,20 @@ TEST_F(CommandRecognizer, IsFingerprintedByItsIdAndItsFiles) {
   EXPECT_EQ(info("true", "").name.find("secret"), std::string::npos);
   EXPECT_EQ(info("true", "v1").fingerprint, info("true", "v1").fingerprint);
   EXPECT_NE(info("true", "v1").fingerprint, info("false", "v1").fingerprint);
+}
+
+TEST_F(CommandRecognizer, IsFingerprintedByTheFoldersThatItNames) {
+  const std::string model = corpus.folder / "lr=0.1";
+  for (const char* flag : {"", "--model=", "--set=model="}) {
+    const auto fingerprint = [&](const char* weights) {
+      corpus.folder.write("lr=0.1/encoder/weights", weights);
+      return make_recognizer(program("true") + " " + flag + model, {.model_id = "v1"})
+          ->info()
+          .fingerprint;
+    };
+    EXPECT_EQ(fingerprint("old"), fingerprint("old"));
+    EXPECT_NE(fingerprint("old"), fingerprint("new")) << flag;
+  }
 }
 
 TEST_F(CommandRecognizer, ResumesAfterTheRunIsKilled) {
@@ -168,8 +186,10 @@ TEST_F(CommandRecognizer, GatesDecideTheExitStatus) {
   EXPECT_EQ(run("a", "new", "--max-wer", "g711").status, 2);
   EXPECT_TRUE(
       contains(run("a", "new", "--baseline", baseline).err, "gate tripped: clean: WER is 90.00%"));
+  EXPECT_TRUE(contains(run("a", "new", "--max-rise", "0.1").err, "needs a --baseline"));
   EXPECT_TRUE(contains(run("a", "old", "--baseline", baseline).err, "could overwrite the input"));
-  EXPECT_TRUE(contains(run_badline({"compare", baseline, corpus.folder / "new"}).out, "worse"));
+  EXPECT_TRUE(contains(run_badline({"compare", baseline, corpus.folder / "new"}).out,
+                       "+20.00 to +20.00       0  too few clips"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "eval/small_corpus.hpp"
+#include "support/command.hpp"
 
 namespace badline::test {
 namespace {
@@ -30,13 +31,67 @@ TEST_F(Reports, KeepUsersTextAsText) {
   EXPECT_TRUE(contains(report.table(TableFormat::markdown), R"(| =1+1\|\\x,\<i\> |)"));
   EXPECT_TRUE(contains(report.table(TableFormat::latex), R"(\textgreater{}50\%\_\&)"));
   EXPECT_TRUE(contains(report.table(TableFormat::csv), R"(,"'=1+1|\x,<i>",0.)"));
-  const std::string page = detail::read_text(corpus.folder / "out/report.html");
+  const std::string page = detail::read_text(corpus.folder / "out/report.html") +
+                           detail::read_text(corpus.folder / "out/clips.html");
   for (const char* markup : {"<script", "<b>50", "<i>", "<img src=x", "http:", "https:"}) {
     EXPECT_EQ(page.find(markup), std::string::npos) << markup;
   }
   for (const char* part :
        {"&#60;script&#62;", "<polyline", "data:audio/flac;base64,ZkxhQ", "data:image/bmp"}) {
     EXPECT_NE(page.find(part), std::string::npos) << part;
+  }
+}
+
+TEST_F(Reports, HoldNoAudioTranscriptPathOrArgument) {
+  const std::string home = corpus.folder.path();
+  const std::string pattern = corpus.folder.write("losses.txt", "0 0 1");
+  std::string rows;
+  for (const Clip& clip : corpus.clips) {
+    rows += Value(Value::Map{{"id", clip.path},
+                             {"audio_filepath", clip.path},
+                             {"text", "my SECRET"},
+                             {"speaker", clip.path},
+                             {"origin", home}})
+                .to_json() +
+            '\n';
+  }
+  rows += R"({"audio_filepath": "gone.wav", "text": "SECRET"})";
+  const auto set =
+      corpus.folder.write("set.yaml",
+                          "conditions:\n- {name: clean, steps: []}\n- {name: noisy, steps: [{type: "
+                          "noise, snr_db: 9}]}\n"
+                          "- {name: lossy, steps: [{type: g711, loss: {pattern: {sweep: ['" +
+                              pattern + "']}}}]}");
+  const auto script = corpus.folder.write("asr.sh", R"(while IFS='":,' read -r _ _ _ id _; do
+      [ $id = 2 ] && key=error || key=text; echo "{\"id\": $id, \"$key\": \"SECRET $0 $1\"}"; done)");
+  const auto manifest = corpus.folder.write("private.jsonl", rows);
+  const auto out = corpus.folder / "out";
+  const CommandResult result = run_badline(
+      {"eval", manifest, "-o", out, "--conditions", set, "--noise", corpus.manifest, "--by",
+       "origin", "--recognizer", "command:/bin/sh " + script.string() + " SECRET"});
+  ASSERT_TRUE(contains(result.err, "the recognizer failed: SECRET"));
+
+  std::map<std::string, std::string> shared = visible_files(out);
+  EXPECT_TRUE(contains(shared.at("report.html"), "href=\"clips.html\""));
+  EXPECT_TRUE(contains(shared.at("clips.html"), "secret"));
+  shared.erase("clips.html");
+  shared.erase("hypotheses.jsonl");
+  EXPECT_EQ(shared.size(), 5);
+  Value older = Value::from_json(shared.at("report.json"));
+  older["recognizer"]["name"] = "command:/bin/sh " + script.string() + " SECRET";
+  const auto older_file = corpus.folder.write("older/report.json", older.to_json());
+  shared["compared"] = run_badline({"compare", older_file, out, "--json"}).out;
+  EXPECT_TRUE(contains(shared["compared"], "\"older\""));
+  shared["named"] = compare(std::vector(2, Report(older))).table();
+  for (const auto& [name, text] : shared) {
+    for (const std::string& part :
+         std::vector<std::string>{home, "SECRET", "secret", "/bin", "base64"}) {
+      EXPECT_EQ(text.find(part), std::string::npos) << name << " has " << part;
+    }
+  }
+  for (const std::string kind : {"", "sherpa-onnx:"}) {
+    recognizer.settings.name = kind + home + "/whisper/";
+    EXPECT_TRUE(run(0).table().starts_with(kind + "whisper\n"));
   }
 }
 
@@ -49,8 +104,9 @@ TEST_F(Reports, AreComparedClipByClip) {
   EXPECT_EQ(clean[1].at("verdict"), Value("worse"));
   EXPECT_EQ(clean[2].at("verdict"), Value("no clear change"));
   EXPECT_TRUE(contains(comparison.table(), "+10.00 to +10.00"));
-  EXPECT_TRUE(contains(compare(std::vector{before, run(0, {.seed = 1})}).table(),
-                       "audio differs under: white-20."));
+  const std::string reseeded = compare(std::vector{before, run(0, {.seed = 1})}).table();
+  EXPECT_TRUE(contains(reseeded, "audio differs under: white-20."));
+  EXPECT_TRUE(contains(reseeded, "other audio"));
 }
 
 TEST_F(Reports, AreNotComparedAcrossDifferentTests) {
@@ -87,7 +143,7 @@ TEST_F(Reports, TripTheBaselineGateOnlyOnASignificantRise) {
   EXPECT_EQ(check_gates(run(0), gates).at(0), "clean: 1 of 12 clips failed");
 }
 
-TEST(ReportGates, DoNotPassAShardOrAMilderConditionOfTheSameName) {
+TEST(ReportGates, RefuseAShardAndABaselineThatHeardOtherAudio) {
   const SmallCorpus corpus(4);
   NoiseShyRecognizer recognizer;
   const auto run = [&](const char* level_db, const EvalOptions& options) {
@@ -96,10 +152,13 @@ TEST(ReportGates, DoNotPassAShardOrAMilderConditionOfTheSameName) {
     return evaluate(corpus.clips, recognizer, conditions, options);
   };
   const Gates gates{.baseline = run("[0]", {})};
-  EXPECT_TRUE(check_gates(run("[0]", {.seed = 1}), gates).empty());
-  EXPECT_TRUE(contains(check_gates(run("[20]", {}), gates).at(0), "noisy: the baseline has other"));
+  EXPECT_TRUE(check_gates(run("[0]", {}), gates).empty());
+  EXPECT_ERROR(check_gates(run("[0]", {.seed = 1}), gates), "heard other audio under 'noisy'");
+  EXPECT_ERROR(check_gates(run("[20]", {}), gates), "heard other audio under 'noisy'");
   EXPECT_ERROR(check_gates(run("[0]", {.shard = {0, 2}}), {.max_wer = {{"clean", 1}}}),
                "this is shard 0/2");
+  corpus.folder.write("clip01.wav", "not audio");
+  EXPECT_EQ(check_gates(run("[0]", {}), gates).at(0), "clean: 1 of 4 clips failed");
 }
 
 }  // namespace

@@ -83,5 +83,25 @@ TEST(Bootstrap, GivesNoIntervalForOneClip) {
   EXPECT_TRUE(std::isnan(interval.low));
 }
 
+TEST(PairedTest, GivesTheShareOfSignsThatAreAsExtreme) {
+  const std::vector<std::int64_t> changes = {3, -1, 0, 4, 1, -2, 5, 9, 2, 0, 6};
+  double as_extreme = 0;
+  for (unsigned signs = 0; signs < 1U << changes.size(); ++signs) {
+    std::int64_t sum = 0;
+    for (std::size_t i = 0; i < changes.size(); ++i)
+      sum += signs >> i & 1 ? changes[i] : -changes[i];
+    as_extreme += std::abs(sum) >= 27;
+  }
+  EXPECT_DOUBLE_EQ(paired_p_value(changes), as_extreme / 2048);
+  EXPECT_EQ(paired_p_value({}), 1);
+
+  // The exact and the normal form meet.
+  std::vector<std::int64_t> many(1000);
+  for (int i = 0; i < 1000; ++i) many[i] = (i < 535 ? 1 : -1) * (1 + i % 5);
+  const double exact = paired_p_value(many);
+  many.insert(many.end(), {1, -1});
+  EXPECT_NEAR(paired_p_value(many), exact, 0.03 * exact);
+}
+
 }  // namespace
 }  // namespace badline::test

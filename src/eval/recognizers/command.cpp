@@ -1,11 +1,11 @@
 #include <cstdio>
 #include <optional>
 
-#include "badline/audio.hpp"
 #include "badline/recognizer.hpp"
 #include "badline/value.hpp"
 #include "base/fail.hpp"
 #include "base/scratch_folder.hpp"
+#include "corpus/audio_writer.hpp"
 #include "eval/fingerprint.hpp"
 #include "eval/recognizers/process.hpp"
 #include "eval/recognizers/protocol.hpp"
@@ -15,19 +15,31 @@ namespace {
 
 RecognizerInfo describe_command(const std::vector<std::string>& arguments,
                                 const RecognizerOptions& options) {
-  // Reports get shared, and options can hold keys, so the name stops at the first.
-  std::vector<std::string> shown{arguments[0]};
-  for (std::size_t i = 1; i < arguments.size(); ++i) {
-    if (arguments[i].starts_with('-') || arguments[i].find('=') != std::string::npos) break;
-    shown.push_back(arguments[i]);
+  // Arguments can hold keys. A hash of those before the first option tells two programs apart, and
+  // lets the shards of one differ in such things as their device.
+  Fingerprint program;
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with('-') || argument.find('=') != std::string::npos) break;
+    program.add(argument);
   }
-  RecognizerInfo info{.name = options.model_id.empty() ? "command:" + join(shown, " ")
-                                                       : options.model_id};
+  RecognizerInfo info{.name = options.model_id};
+  if (info.name.empty()) {
+    info.name = fmt::format("command:{} #{:.8}",
+                            std::filesystem::path(arguments[0]).filename().string(), program.hex());
+  }
   info.max_duration_s = options.max_duration_s.value_or(info.max_duration_s);
   if (options.model_id.empty()) return info;
   Fingerprint model;
   for (const std::string& argument : arguments) {
-    model.add(argument).add_file(argument.substr(argument.find('=') + 1));
+    model.add(argument);
+    // A path is the whole argument, or what follows any of its equals signs.
+    std::size_t start = 0;
+    do {
+      const std::filesystem::path path = argument.substr(start);
+      std::error_code unknown;
+      is_directory(path, unknown) ? model.add_folder(path) : model.add_file(path);
+      start = argument.find('=', start) + 1;
+    } while (start > 0);
   }
   info.fingerprint = model.hex();
   return info;
@@ -54,7 +66,10 @@ class CommandRecognizer : public Recognizer {
  private:
   Value ask(std::span<const float> audio) {
     const std::filesystem::path file = folder_.path() / fmt::format("{}.wav", ++requests_);
-    save(file, audio, info_.sample_rate);
+    // Only a link has a name, and the audio goes with this process however that ends.
+    const StoredBytes wav = encode_audio(audio, info_.sample_rate, AudioFormat::wav);
+    create_symlink(
+        std::filesystem::canonical("/proc/self") / "fd" / std::to_string(wav.file->get()), file);
     try {
       if (!process_) process_.emplace(arguments_);
       process_->write_line(

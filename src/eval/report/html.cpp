@@ -4,8 +4,7 @@
 
 #include "badline/audio.hpp"
 #include "base/fail.hpp"
-#include "base/files.hpp"
-#include "base/scratch_folder.hpp"
+#include "corpus/audio_writer.hpp"
 #include "dsp/levels.hpp"
 #include "eval/report/spectrogram.hpp"
 
@@ -132,10 +131,8 @@ std::string html_audio_player(std::span<const float> samples, int sample_rate) {
   const int rate = std::clamp(sample_rate, 8000, 48000);
   std::vector<float> playable = badline::resample(samples, sample_rate, rate);
   fit_full_scale(playable);
-  const ScratchFolder folder;
-  const std::filesystem::path file = folder.path() / "clip.flac";
-  save(file, playable, rate);
-  return "<audio controls src=\"data:audio/flac;base64," + base64_of(read_file(file)) +
+  const StoredBytes flac = encode_audio(playable, rate, AudioFormat::flac);
+  return "<audio controls src=\"data:audio/flac;base64," + base64_of(flac.read(0, flac.size)) +
          "\"></audio>\n";
 }
 

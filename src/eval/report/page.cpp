@@ -20,6 +20,10 @@ polyline { fill: none; stroke: currentColor; stroke-width: 2; }
 polygon { fill: currentColor; opacity: .12; } circle { fill: currentColor; }
 .line0 { color: var(--accent); } .line1 { color: #d9730d; } .line2 { color: #1b9468; }
 .line3 { color: #c2418f; } .line4 { color: #8565d6; } .line5 { color: #8a8a2a; }
+a { color: var(--accent); }
+)";
+
+constexpr std::string_view clips_css = R"(
 .words { margin: .2rem 0 .6rem; line-height: 1.8; overflow-wrap: anywhere; }
 del, ins { border-radius: 3px; padding: 1px 3px; }
 del { background: #e5484d33; } ins { background: #f0b42955; text-decoration: underline dotted; }
@@ -60,13 +64,16 @@ std::string worst_clip_html(const WorstClip& clip, const Value& clean_name) {
 
 TextTable failures_table(const Value::List& failures) {
   constexpr std::size_t most = 50;
-  TextTable table{.title = "Failures", .header = {"clip", "condition", "in", "cause"}, .labels = 4};
+  TextTable table{.title = "Failures",
+                  .header = {"clip", "condition", "in"},
+                  .labels = 3,
+                  .note = "hypotheses.jsonl has the causes."};
   for (const Value& failure : std::span(failures).first(std::min(most, failures.size()))) {
-    table.rows.push_back({failure.at("id").string(), failure.at("condition").string(),
-                          failure.at("in").string(), failure.at("cause").string()});
+    table.rows.push_back(
+        {failure.at("id").string(), failure.at("condition").string(), failure.at("in").string()});
   }
   if (failures.size() > most)
-    table.note = fmt::format("report.json lists all {}.", failures.size());
+    table.note += fmt::format(" report.json lists all {}.", failures.size());
   return table;
 }
 
@@ -84,7 +91,7 @@ TextTable settings_table(const Value& data) {
 
 }  // namespace
 
-std::string report_page(const Report& report, std::span<const WorstClip> worst) {
+std::string report_page(const Report& report, bool has_clips_page) {
   const Value& data = report.data();
   const Value::List& conditions = data.at("conditions").list();
   TextTable headline = headline_table(data);
@@ -100,14 +107,21 @@ std::string report_page(const Report& report, std::span<const WorstClip> worst) 
   if (report.failed() > 0) body += html_table(failures_table(data.at("failures").list()));
   for (const TextTable& table : further_tables(conditions)) body += html_table(table);
   for (const TextTable& table : breakdown_tables(data.at("breakdowns"))) body += html_table(table);
-  if (!worst.empty()) {
+  if (has_clips_page) {
     body +=
-        "<h2>The clips that lost most</h2>\n<p class=\"note\">Normalized text, with words "
-        "<del>said and missed</del> and <ins>heard and not said</ins>.</p>\n";
+        "<h2>The clips that lost most</h2>\n<p><a href=\"clips.html\">clips.html</a> has their "
+        "audio and transcripts. This page has neither.</p>\n";
   }
-  for (const WorstClip& clip : worst) body += worst_clip_html(clip, data.at("clean"));
   body += html_table(edits_table(conditions)) + html_table(settings_table(data));
   return html_page(title, body, report_css);
+}
+
+std::string clips_page(const Report& report, std::span<const WorstClip> worst) {
+  std::string body =
+      "<p class=\"note\">This page holds audio and transcripts. The text is normalized, with words "
+      "<del>said and missed</del> and <ins>heard and not said</ins>.</p>\n";
+  for (const WorstClip& clip : worst) body += worst_clip_html(clip, report.data().at("clean"));
+  return html_page("The clips that lost most", body, clips_css);
 }
 
 }  // namespace badline::detail

@@ -21,7 +21,9 @@ struct WorstClip {
   Output degraded;
 };
 
-/// report.html.
-std::string report_page(const Report& report, std::span<const WorstClip> worst);
+/// report.html, which may be forwarded.
+std::string report_page(const Report& report, bool has_clips_page);
+/// clips.html, which holds the user's audio and transcripts.
+std::string clips_page(const Report& report, std::span<const WorstClip> worst);
 
 }  // namespace badline::detail

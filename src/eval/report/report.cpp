@@ -4,12 +4,29 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "eval/report/shareable.hpp"
 #include "eval/report/tables.hpp"
 
 namespace badline {
 namespace {
 
 double rate_or_nan(const Value& rate) { return rate.is_null() ? NAN : rate.number(); }
+
+void make_shareable(Value& report) {
+  const auto relabel = [](Value& entries, const char* key) {
+    for (Value& entry : entries.list())
+      entry[key] = detail::shareable_label(entry.at(key).string());
+  };
+  report["recognizer"]["name"] = detail::shareable_name(report["recognizer"].at("name").string());
+  for (Value& condition : report["conditions"].list()) {
+    detail::drop_folders(condition["recipe"]);
+    detail::drop_folders(condition["sweep"]);
+  }
+  relabel(report["clips"], "id");
+  relabel(report["clips"], "speaker");
+  relabel(report["failures"], "id");
+  for (Value& breakdown : report["breakdowns"].list()) relabel(breakdown["groups"], "value");
+}
 
 }  // namespace
 
@@ -25,6 +42,7 @@ Report::Report(Value data) : data_(std::move(data)) {
     if (clip.at("word_errors").list().size() == data_.at("conditions").list().size()) continue;
     detail::fail("the clip {} does not have one count per condition", clip.at("id").to_json());
   }
+  make_shareable(data_);
 }
 
 Report Report::load(const std::filesystem::path& path) {
@@ -55,6 +73,10 @@ std::string Report::to_json() const {
   Value head = Value::Map{};
   for (const auto& entry : data_.map()) {
     if (entry.first != "clips") head.map().push_back(entry);
+  }
+  for (Value& failure : head["failures"].list()) {
+    failure["path"] = "";
+    failure["cause"] = "see hypotheses.jsonl";
   }
   std::vector<std::string> clips;
   for (const Value& clip : data_.at("clips").list()) clips.push_back("\n    " + clip.to_json());

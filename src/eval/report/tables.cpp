@@ -37,11 +37,15 @@ bool any_has(const Value::List& entries, std::string_view count) {
                              [&](const Value& entry) { return entry.at(count).integer() > 0; });
 }
 
+/// Five is the least number at which the intervals are known to cover.
+bool has_too_few_units(const Value& statistics) { return statistics.at("units").integer() < 5; }
+
 std::string resampling_note(const Value& statistics) {
   if (statistics.at("units").integer() < 2) return "There are too few clips for intervals.";
-  return fmt::format("Intervals: 95%, from {} resamples of {} {}s.",
-                     statistics.at("resamples").integer(), statistics.at("units").integer(),
-                     statistics.at("unit").string());
+  return fmt::format(
+      "Intervals: 95%, from {} resamples of {} {}s{}.", statistics.at("resamples").integer(),
+      statistics.at("units").integer(), statistics.at("unit").string(),
+      has_too_few_units(statistics) ? ", which are too few for a meaningful interval" : "");
 }
 
 /// Columns for `keys`, of which those that end in "interval" take two.
@@ -99,7 +103,10 @@ TextTable headline_table(const Value& report) {
   }
   if (report.at("assign").flag())
     table.note += " Each clip has one condition, so changes are not paired.";
-  if (any_has(conditions, "failed")) table.note += " Failed clips are in no rate.";
+  if (any_has(conditions, "failed"))
+    table.note +=
+        " A clip on which the recognizer failed counts as deleted; one that could not be read is "
+        "in no rate.";
   return table;
 }
 
@@ -162,9 +169,9 @@ std::vector<TextTable> breakdown_tables(const Value& breakdowns) {
       for (const Value& entry : group.at("conditions").list()) {
         RowCells& row = table.rows.emplace_back(rate_cells(entry));
         row.insert(row.begin(), group.at("value").string());
-        row.insert(row.end(),
-                   {percent(entry.at("cer")), entry.at("segments").to_text(),
-                    drawn.at("units").to_text() + " " + drawn.at("unit").string() + "s"});
+        row.insert(row.end(), {percent(entry.at("cer")), entry.at("segments").to_text(),
+                               drawn.at("units").to_text() + " " + drawn.at("unit").string() +
+                                   (has_too_few_units(drawn) ? "s (too few)" : "s")});
       }
     }
     for (const Value& mean : breakdown.at("macro").list()) {
@@ -248,7 +255,9 @@ TextTable comparison_table(const Value& comparison, bool unrounded) {
   TextTable table{.title = "Compared with " + comparison.at("reports").list()[0].string(),
                   .header = {"condition", "report"},
                   .labels = 2,
-                  .note = resampling_note(comparison.at("statistics")) + " Changes are paired."};
+                  .note = resampling_note(comparison.at("statistics")) +
+                          " Changes are paired. Verdicts are from a test over clips, corrected for "
+                          "the number of conditions."};
   if (!unrounded) {
     table.header.insert(table.header.end(),
                         {"WER %", "interval", "change", "interval", "failed", "verdict"});
@@ -260,9 +269,9 @@ TextTable comparison_table(const Value& comparison, bool unrounded) {
       row.insert(row.begin(), condition.at("name").string());
       if (unrounded) {
         row.resize(table.labels);
-        add_raw_cells(
-            table.header, row, entry,
-            {"wer", "wer_interval", "wer_change", "wer_change_interval", "failed", "verdict"});
+        add_raw_cells(table.header, row, entry,
+                      {"wer", "wer_interval", "wer_change", "wer_change_interval", "failed",
+                       "verdict", "p_value"});
         continue;
       }
       add_change(row, entry);

@@ -1,0 +1,151 @@
+#include "badline/random.hpp"
+#include "eval/small_corpus.hpp"
+
+namespace badline::test {
+namespace {
+
+/// A test set on paper, whose speakers come in pairs that say as much as each other.
+struct PaperTest {
+  std::vector<std::uint32_t> words;
+  std::size_t speakers = 2;
+  std::size_t conditions = 1;
+
+  Report report(const std::function<Value(std::size_t clip, std::size_t condition)>& errors) const {
+    Value::List entries;
+    for (std::size_t i = 0; i < conditions; ++i) {
+      entries.emplace_back(Value::Map{{"name", std::to_string(i)},
+                                      {"cer", 0},
+                                      {"clips", words.size()},
+                                      {"failed", 0},
+                                      {"audio_fingerprint", ""}});
+    }
+    Value::List clips;
+    Value::List failures;
+    for (std::size_t clip = 0; clip < words.size(); ++clip) {
+      Value::List counts;
+      for (std::size_t i = 0; i < conditions; ++i) {
+        if (!counts.emplace_back(errors(clip, i)).is_null()) continue;
+        failures.emplace_back(Value::Map{
+            {"id", std::to_string(clip)}, {"condition", std::to_string(i)}, {"in", "recognizer"}});
+      }
+      clips.emplace_back(Value::Map{{"id", std::to_string(clip)},
+                                    {"speaker", std::to_string(clip % speakers)},
+                                    {"reference_hash", ""},
+                                    {"words", words[clip]},
+                                    {"word_errors", counts}});
+    }
+    Value data = Value::from_json(R"({"format": "badline-report", "version": 1, "breakdowns": [],
+        "recognizer": {"name": ""}, "normalizer": {}, "statistics": {"resamples": 100}, "data": {"shard": "0/1"}})");
+    data["conditions"] = std::move(entries);
+    data["failures"] = std::move(failures);
+    data["clips"] = std::move(clips);
+    return Report(std::move(data));
+  }
+};
+
+Value verdict_of(const Report& before, const Report& now) {
+  return compare(std::vector{before, now})
+      .data.at("conditions")
+      .list()[0]
+      .at("reports")
+      .list()[1]
+      .at("verdict");
+}
+
+TEST(Gates, TripOnARiseThatFewSpeakersShow) {
+  const PaperTest two{std::vector<std::uint32_t>(120, 10)};
+  const Report good = two.report([](auto clip, auto) { return clip / 2 % 2; });
+  const Report bad = two.report([](auto clip, auto) { return 8 + clip % 2 * 2; });
+  EXPECT_TRUE(contains(check_gates(bad, {.baseline = good, .max_rise = 1}).at(0), "significant"));
+  EXPECT_EQ(verdict_of(good, bad), Value("worse"));
+  EXPECT_EQ(verdict_of(bad, good), Value("better"));
+  EXPECT_TRUE(contains(compare(std::vector{good, bad}).table(), "2 speakers, which are too few"));
+
+  const PaperTest ten{std::vector<std::uint32_t>(100, 8), 10};
+  const Report mute = ten.report([](auto clip, auto) { return clip % 10 < 3 ? 8 : 0; });
+  const Report perfect = ten.report([](auto...) { return 0; });
+  EXPECT_EQ(check_gates(mute, {.baseline = perfect, .max_rise = 1}).size(), 1);
+}
+
+TEST(Gates, TripAboveMaxRiseWhereNothingCanBeSignificant) {
+  const PaperTest test{{10, 10}};
+  const Report before = test.report([](auto...) { return 3; });
+  const auto with = [&](int more) {
+    return test.report([&](auto clip, auto) { return clip == 0 ? 3 + more : 3; });
+  };
+  EXPECT_EQ(verdict_of(before, with(2)), Value("too few clips"));
+  EXPECT_TRUE(check_gates(with(1), {.baseline = before}).empty());
+  EXPECT_TRUE(contains(check_gates(with(2), {.baseline = before}).at(0), "more than 5.00 points"));
+  EXPECT_EQ(check_gates(with(1), {.baseline = before, .max_rise = 0.02}).size(), 1);
+  EXPECT_ERROR(check_gates(before, {.baseline = before, .max_rise = 5}), "give a fraction");
+}
+
+TEST(Gates, AskForMoreEvidenceOfMoreConditions) {
+  for (const auto& [conditions, trips] : {std::pair(1, 1), {3, 1}, {4, 0}}) {
+    const PaperTest test{std::vector<std::uint32_t>(50, 20), 10, std::size_t(conditions)};
+    const Report worse =
+        test.report([](auto clip, auto condition) { return int{clip < 7 && condition == 0}; });
+    EXPECT_EQ(check_gates(worse, {.baseline = test.report([](auto...) { return 0; })}).size(),
+              trips);
+  }
+}
+
+TEST(Gates, CountAsDeletedWhatAnOlderReportLeftOut) {
+  const PaperTest test{std::vector<std::uint32_t>(20, 10)};
+  const Report failing =
+      test.report([](auto clip, auto) { return clip < 10 ? Value() : Value(0); });
+  const Report steady = test.report([](auto...) { return 0; });
+  EXPECT_EQ(verdict_of(steady, failing), Value("worse"));
+  EXPECT_TRUE(contains(compare(std::vector{steady, failing}).table(), " 50.00 "));
+}
+
+/// Two models that are equally good on a new test set. Clips have 2 to 60 words, and speakers and
+/// clips differ in how hard they are. Each model also suits one speaker of each pair, by `leaning`.
+std::pair<Report, Report> equally_good_reports(Random& random, std::size_t clips,
+                                               std::size_t conditions, double leaning) {
+  PaperTest test{.speakers = clips < 100 ? 4U : 10U, .conditions = conditions};
+  std::vector<double> speaker_rates(test.speakers / 2);
+  for (double& rate : speaker_rates) rate = 0.03 + 0.17 * random.uniform();
+  std::vector<double> rates;
+  for (std::size_t clip = 0; clip < clips; clip += 2) {
+    test.words.insert(test.words.end(), 2, 2 + 59 * random.uniform() * random.uniform());
+    rates.insert(rates.end(), 2,
+                 speaker_rates[clip % test.speakers / 2] * (0.5 + random.uniform()));
+  }
+  const auto model = [&](std::size_t suited) {
+    return test.report([&](std::size_t clip, std::size_t condition) {
+      const double rate = rates[clip] * (1 + 1.5 * condition / conditions) *
+                          (clip % 2 == suited ? 1 - leaning : 1 + leaning);
+      std::uint32_t errors = 0;
+      for (std::uint32_t word = 0; word < test.words[clip]; ++word) errors += random.chance(rate);
+      return errors;
+    });
+  };
+  Report first = model(0);
+  return {std::move(first), model(1)};
+}
+
+TEST(Gates, TripATableOfAnEquallyGoodModelAtMostOnceInTwenty) {
+  constexpr int tables = 400;
+  Random random(1);
+  for (const auto& [clips, conditions] :
+       {std::pair(12, 4), {40, 4}, {100, 1}, {100, 4}, {100, 11}, {400, 4}}) {
+    int significant = 0;
+    int tripped = 0;
+    for (int table = 0; table < tables; ++table) {
+      const auto [before, now] = equally_good_reports(random, clips, conditions, table % 2 * 0.3);
+      const std::string reasons = detail::join(check_gates(now, {.baseline = before}));
+      significant += reasons.find("significant") != std::string::npos;
+      tripped += !reasons.empty();
+    }
+    fmt::print("{} clips, {} conditions: {} of {} trip, {} as significant\n", clips, conditions,
+               tripped, tables, significant);
+    EXPECT_LE(significant, tables / 20) << clips << " " << conditions;
+    // On fewer clips, chance alone moves WER by more than max_rise.
+    if (clips < 40) continue;
+    EXPECT_LE(tripped, tables / 20) << clips << " " << conditions;
+  }
+}
+
+}  // namespace
+}  // namespace badline::test
