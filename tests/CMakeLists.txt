@@ -11,6 +11,8 @@ target_compile_options(badline_tests PRIVATE -O0)
 set_source_files_properties(support/signals.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(fuzz/seeds_test.cpp PROPERTIES
   COMPILE_DEFINITIONS BADLINE_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
+set_source_files_properties(released/pinned_audio_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS BADLINE_PINNED_AUDIO="${CMAKE_CURRENT_SOURCE_DIR}/released/audio.tsv")
 add_dependencies(badline_tests badline_command)
 
 include(GoogleTest)
