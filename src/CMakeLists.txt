@@ -1,13 +1,14 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
 
+set(roots . core corpus score jobs)
 add_library(badline STATIC ${sources})
 add_library(badline::badline ALIAS badline)
 target_compile_features(badline PUBLIC cxx_std_20)
 target_include_directories(badline
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  PRIVATE ${roots})
 target_link_libraries(badline PRIVATE ${badline_libraries})
 
 # Highway compiles each *_simd.cpp once per instruction set, by including it from itself. x86 gets
@@ -29,7 +30,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/recognizers.cmake)
 
 # What the command, the tests and the benchmarks link: the library with its internals in view.
 add_library(badline_internals INTERFACE)
-target_include_directories(badline_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(badline_internals INTERFACE ${roots})
 target_link_libraries(badline_internals INTERFACE badline ${badline_libraries})
 
 include(${PROJECT_SOURCE_DIR}/cmake/presets.cmake)

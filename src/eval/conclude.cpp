@@ -5,7 +5,7 @@
 
 #include "badline/version.hpp"
 #include "base/text.hpp"
-#include "eval/fingerprint.hpp"
+#include "corpus/fingerprint.hpp"
 #include "eval/report/page.hpp"
 #include "score/scorer.hpp"
 #include "score/unicode.hpp"

@@ -5,8 +5,8 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "corpus/fingerprint.hpp"
 #include "eval/conclude.hpp"
-#include "eval/fingerprint.hpp"
 #include "eval/recognizers/transcribe.hpp"
 
 namespace badline {

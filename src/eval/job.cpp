@@ -7,7 +7,7 @@
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "eval/fingerprint.hpp"
+#include "corpus/fingerprint.hpp"
 
 namespace badline::detail {
 namespace {

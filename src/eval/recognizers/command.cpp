@@ -6,7 +6,7 @@
 #include "base/fail.hpp"
 #include "base/scratch_folder.hpp"
 #include "corpus/audio_writer.hpp"
-#include "eval/fingerprint.hpp"
+#include "corpus/fingerprint.hpp"
 #include "eval/recognizers/process.hpp"
 #include "eval/recognizers/protocol.hpp"
 

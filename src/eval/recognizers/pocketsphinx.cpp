@@ -10,8 +10,8 @@
 #include "badline/random.hpp"
 #include "badline/recognizer.hpp"
 #include "base/fail.hpp"
+#include "corpus/fingerprint.hpp"
 #include "dsp/vector_math.hpp"
-#include "eval/fingerprint.hpp"
 
 namespace badline::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "eval/fingerprint.hpp"
+#include "corpus/fingerprint.hpp"
 
 #include <fmt/core.h>
 
