@@ -7,7 +7,7 @@ TEST(Robustness, HoldsUpOnAWidebandCall) {
   // Your own clips, from badline::read_clips, and your own recognizer go here.
   const std::vector<badline::Clip> clips{{.id = "001",
                                           .path = "/usr/share/pocketsphinx/test/data/cards/001.wav",
-                                          .row = R"({"text": "ten of clubs"})"}};
+                                          .text = "ten of clubs"}};
   const auto recognizer = badline::make_recognizer("pocketsphinx");
   const std::vector<badline::Condition> conditions{
       {"clean", badline::Recipe::from_yaml("steps: []")},

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,12 +10,13 @@
 #include <vector>
 
 #include "badline/audio.hpp"
+#include "badline/turns.hpp"
 #include "badline/value.hpp"
 
 namespace badline {
 
 namespace detail {
-struct RowColumns;
+std::optional<std::string> text_in(const std::string& row);
 }
 
 /// What a clip's `path` is.
@@ -26,20 +26,22 @@ enum class AudioSource : char {
   blocked_command,  ///< The same, read without ReadOptions::allow_commands, so it never runs.
 };
 
-/// One row of a manifest, or one file of a folder.
+/// One row of a manifest, or one file of a folder. What the row means is decided on reading.
 struct Clip {
   std::string id;
-  std::string path;  ///< Of the audio; absolute when it comes from read_clips.
-  Segment segment;
+  std::string path;     ///< Of the audio; absolute when it comes from read_clips.
+  Segment segment;      ///< Its times and its channel.
   std::string speaker;  ///< Empty when unknown.
-  /// The row's fields: set it to a JSON object, and read it through `fields()`. It is kept as text,
-  /// and for a table without the names, because a manifest can hold millions.
+  /// The other fields, as a JSON object that `fields()` parses when they are asked for.
   std::string row = "{}";
+  /// The row's text, or else the transcript of its turns.
+  std::optional<std::string> text = detail::text_in(row);
+  std::vector<Turn> turns;
+  std::vector<Word> words;           ///< Those that are timed.
   std::optional<double> duration_s;  ///< As the manifest states it.
   AudioSource source = AudioSource::file;
-  std::shared_ptr<const detail::RowColumns> columns;  ///< The names, for a table's row.
 
-  /// Every field of the row, with `text`, `duration` and `offset` under those names.
+  /// Every field of the row in its order, with the speaker, text, turns and words as they are now.
   Value fields() const;
 };
 
@@ -59,6 +61,7 @@ struct ReadOptions {
   std::filesystem::path audio_root;
   /// The Lhotse recordings that go with a manifest of supervisions, if not named alike.
   std::filesystem::path recordings;
+  int threads = 0;  ///< 0 for all cores.
 };
 
 /// Lists the clips of an audio file, a folder or a manifest, without opening any audio. Each gets

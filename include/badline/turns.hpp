@@ -18,6 +18,15 @@ struct Turn {
   bool operator==(const Turn&) const = default;
 };
 
+/// One word of a clip, timed as a turn is.
+struct Word {
+  std::string text;
+  double start = 0;
+  double end = 0;
+
+  bool operator==(const Word&) const = default;
+};
+
 /// The turns' texts in the order of their starts, with `<sc>` wherever the speaker changes. Each
 /// utterance stays whole: one that interrupts another comes after all of it. Turns without text are
 /// passed over.

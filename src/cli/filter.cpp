@@ -45,7 +45,8 @@ ExitStatus run_filter(const FilterArguments& given) {
   options.progress = bar.callback();
   RecognizerOptions settings = given.recognizer_options;
   settings.language = given.scoring.rules.language;
-  std::vector<Clip> clips = given.tool.reading.list_to_load(given.tool.input, "");
+  std::vector<Clip> clips =
+      given.tool.reading.list_to_load(given.tool.input, "", given.tool.threads);
   const Filtered filtered =
       filter_clips(std::move(clips), *make_recognizer(given.recognizer, settings), options);
   write_filtered(filtered, paths, given.tool.write_options());

@@ -57,11 +57,13 @@ std::vector<Argument> ReadArguments::after(std::vector<Argument> own) {
   return own;
 }
 
-std::vector<Clip> ReadArguments::list(const std::string& input, const std::string& output) const {
+std::vector<Clip> ReadArguments::list(const std::string& input, const std::string& output,
+                                      int threads) const {
   ReadOptions options{.exclude = output,
                       .allow_commands = allow_commands,
                       .audio_root = audio_root,
-                      .recordings = recordings};
+                      .recordings = recordings,
+                      .threads = threads};
   if (!channel.empty()) options.channel = channel_numbered(channel);
   for (const std::string& column : columns) {
     const std::size_t equals = column.find('=');
@@ -73,9 +75,9 @@ std::vector<Clip> ReadArguments::list(const std::string& input, const std::strin
   return read_clips(input, options);
 }
 
-std::vector<Clip> ReadArguments::list_to_load(const std::string& input,
-                                              const std::string& output) const {
-  std::vector<Clip> clips = list(input, output);
+std::vector<Clip> ReadArguments::list_to_load(const std::string& input, const std::string& output,
+                                              int threads) const {
+  std::vector<Clip> clips = list(input, output, threads);
   refuse_blocked_commands(clips, input);
   return clips;
 }
@@ -95,7 +97,7 @@ std::vector<Argument> JobArguments::after(std::vector<Argument> own) {
 GraphOptions JobArguments::graph_options(std::span<const Clip> input, bool needs_speech) const {
   const auto open = [&](const std::string& source) {
     if (source.empty()) return Bank();
-    Bank bank(source, ReadOptions{.allow_commands = reading.allow_commands});
+    Bank bank(source, ReadOptions{.allow_commands = reading.allow_commands, .threads = threads});
     refuse_blocked_commands(bank.clips(), source);
     return bank;
   };

@@ -27,9 +27,10 @@ struct ReadArguments {
   std::vector<Argument> after(std::vector<Argument> own);
 
   /// Lists the clips, leaving out those under the folder `output`.
-  std::vector<Clip> list(const std::string& input, const std::string& output = "") const;
+  std::vector<Clip> list(const std::string& input, const std::string& output, int threads) const;
   /// The same for a job that loads every clip, which is refused at once if that needs a flag.
-  std::vector<Clip> list_to_load(const std::string& input, const std::string& output) const;
+  std::vector<Clip> list_to_load(const std::string& input, const std::string& output,
+                                 int threads) const;
 };
 
 /// The options of every command that degrades a corpus.
@@ -48,7 +49,7 @@ struct JobArguments {
 
   /// The input's clips, without those under the folder `output`.
   std::vector<Clip> read_input(const std::string& input, const std::string& output) const {
-    return reading.list_to_load(input, output);
+    return reading.list_to_load(input, output, threads);
   }
 
   /// Opens the banks. Where speech is needed and --speech is not given, the input is the bank.

@@ -50,11 +50,7 @@ ExitStatus run_split(const SplitArguments& given) {
                              .dialogues = dialogue_rule_named(given.dialogues),
                              .seed = given.seed,
                              .threads = given.tool.threads};
-  // Freeing the rows one by one would take a tenth of the run, so they are left to the exit.
-  static const Split* volatile until_exit = nullptr;
-  until_exit =
-      new Split(split_clips(given.tool.reading.list(given.inputs[0], given.tool.output), options));
-  const Split& split = *until_exit;
+  const Split split = split_clips(given.tool.list(given.inputs[0], given.tool.output), options);
   WriteOptions writing = given.tool.write_options();
   writing.input = given.inputs[0];
   write_split(split, given.tool.output, writing);
@@ -97,7 +93,7 @@ ExitStatus run_split_check(const SplitArguments& given) {
   std::vector<NamedClips> splits;
   for (const std::string& input : given.inputs) {
     for (const std::filesystem::path& part : split_parts(input)) {
-      splits.push_back({part, given.tool.reading.list(part)});
+      splits.push_back({part, given.tool.list(part)});
     }
   }
   ProgressBar bar;

@@ -44,7 +44,7 @@ ExitStatus run_stats(const StatsArguments& given) {
                              .open_audio = !given.no_audio,
                              .threads = given.tool.threads,
                              .progress = bar.callback()};
-  const Value report = corpus_stats(given.tool.reading.list(given.tool.input), options);
+  const Value report = corpus_stats(given.tool.list(given.tool.input), options);
   const ExitStatus status = report_unreadable(report);
   if (!given.tool.printed_json(report)) print_stats(report, options.by);
   return status;

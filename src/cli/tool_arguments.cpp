@@ -28,7 +28,7 @@ WriteOptions ToolArguments::write_options() const {
 
 std::vector<Clip> ToolArguments::read() const {
   check_manifest_path(output, write_options());
-  return reading.list(input);
+  return list(input);
 }
 
 bool ToolArguments::printed_json(const Value& report) const {

@@ -26,6 +26,9 @@ struct ToolArguments {
   std::vector<Argument> around(std::vector<Argument> own);
 
   WriteOptions write_options() const;
+  std::vector<Clip> list(const std::string& path, const std::string& exclude = "") const {
+    return reading.list(path, exclude, threads);
+  }
   /// Refuses a bad -o, and then lists the input.
   std::vector<Clip> read() const;
   /// With --json, prints the report and returns true.

@@ -16,7 +16,7 @@ namespace detail {
 std::vector<Clip> read_manifest(const fs::path& path, const RowReader& rows) {
   if (path.filename() == "wav.scp")
     return read_kaldi(path.has_parent_path() ? path.parent_path() : ".", rows);
-  ManifestFile file(path);
+  ManifestFile file(path, rows.options().threads);
   std::vector<Clip> clips = !file.is_json() ? read_table_manifest(file, rows)
                             : is_lhotse_row(file.first_json_row(), rows) ? read_lhotse(file, rows)
                                                                          : read_nemo(file, rows);

@@ -28,7 +28,8 @@ double duration_of(const Clip& clip) {
   return static_cast<double>(reader.locate(clip.segment).count) / reader.sample_rate();
 }
 
-std::vector<RecordingGroup> group_by_recording(std::span<const Clip> clips, bool by_channel) {
+std::vector<RecordingGroup> group_by_recording(std::span<const Clip> clips, bool by_channel,
+                                               int threads) {
   const auto recording = [&](std::size_t i) {
     return std::pair(std::string_view(clips[i].path),
                      by_channel ? clips[i].segment.channel : std::nullopt);
@@ -38,7 +39,7 @@ std::vector<RecordingGroup> group_by_recording(std::span<const Clip> clips, bool
     if (groups.empty() || recording(groups.back().clips[0]) != recording(i)) groups.emplace_back();
     groups.back().clips.push_back(i);
   }
-  parallel_batches(groups.size(), 0, [&](std::size_t index) {
+  parallel_batches(groups.size(), threads, [&](std::size_t index) {
     RecordingGroup& group = groups[index];
     std::ranges::sort(
         group.clips, {}, [&](std::size_t i) -> auto& { return clips[i].id; });

@@ -20,7 +20,8 @@ struct RecordingGroup {
 };
 
 /// With `by_channel`, each chosen channel of a file is a recording.
-std::vector<RecordingGroup> group_by_recording(std::span<const Clip> clips, bool by_channel);
+std::vector<RecordingGroup> group_by_recording(std::span<const Clip> clips, bool by_channel,
+                                               int threads);
 
 /// The order in which to load clips, so that one recording's follow each other.
 std::vector<std::size_t> loading_order(std::span<const Clip> clips);

@@ -2,39 +2,66 @@
 
 #include <algorithm>
 
-#include "base/fail.hpp"
-
 namespace badline::detail {
+namespace {
 
-std::vector<Turn> turns_in(const Value& fields, const Clip& clip) {
-  std::vector<Turn> turns;
-  const Value* listed = fields.find("turns");
-  if (!listed || !listed->is_list()) return turns;
-  try {
-    for (const Value& item : listed->list()) {
-      const auto words = [&](const char* key) {
-        const Value* value = item.find(key);
-        return value && !value->is_null() ? value->to_text() : "";
-      };
-      const Turn& turn = turns.emplace_back(Turn{words("speaker"), item.at("start").number(),
-                                                 item.at("end").number(), words("text")});
-      if (turn.end < turn.start || turn.start < -max_time_s || turn.end > max_time_s) {
-        fail("one runs from {} to {} s", turn.start, turn.end);
-      }
-    }
-  } catch (const UsageError& error) {
-    fail("the turns of '{}' must each have a start and a later end: {}", clip.id, error.what());
-  }
-  return turns;
+struct TimeNames {
+  std::string_view start;
+  std::string_view end;
+  std::string_view duration;
+};
+
+constexpr TimeNames time_names[] = {{"start", "end", "duration"},
+                                    {"start_time", "end_time", "duration"},
+                                    {"start_s", "end_s", "duration_s"}};
+
+std::optional<double> number_at(const Value& item, std::string_view name) {
+  const Value* value = item.is_map() ? item.find(name) : nullptr;
+  return value && value->is_number() ? std::optional(value->number()) : std::nullopt;
 }
 
-void set_turns(Value& fields, std::span<const Turn> turns) {
-  fields["text"] = transcript_of(turns);
-  const std::string& first = turns.front().speaker;
-  if (!first.empty() && std::ranges::count(turns, first, &Turn::speaker) == std::ssize(turns)) {
-    fields["speaker"] = first;
+void move_item(Value& item, const TimeMap& moved) {
+  for (const TimeNames& names : time_names) {
+    if (const auto end = number_at(item, names.end)) item[names.end] = moved(*end);
+    const auto start = number_at(item, names.start);
+    if (!start) continue;
+    item[names.start] = moved(*start);
+    if (const auto duration = number_at(item, names.duration)) {
+      item[names.duration] = to_microsecond(moved(*start + *duration) - moved(*start));
+    }
   }
-  fields["turns"] = turns_field(turns);
+}
+
+}  // namespace
+
+std::optional<TimeSpan> span_of(const Value& item) {
+  for (const TimeNames& names : time_names) {
+    const auto start = number_at(item, names.start);
+    if (!start) continue;
+    if (const auto end = number_at(item, names.end)) return {{*start, *end}};
+    if (const auto duration = number_at(item, names.duration))
+      return {{*start, *start + *duration}};
+  }
+  return std::nullopt;
+}
+
+TimeMap times_after(const Trace& trace, double output_s, double input_s) {
+  return [&trace, output_s, input_s](double time_s) {
+    const double moved_s = to_microsecond(trace.map_time(time_s));
+    const bool was_within = time_s >= -1e-6 && time_s <= input_s + 1e-6;
+    return was_within ? std::clamp(moved_s, 0.0, output_s) : moved_s;
+  };
+}
+
+void move_times(Value& labels, const TimeMap& moved) {
+  if (labels.is_list()) {
+    for (Value& item : labels.list()) {
+      move_item(item, moved);
+      move_times(item, moved);
+    }
+  } else if (labels.is_map()) {
+    for (auto& entry : labels.map()) move_times(entry.second, moved);
+  }
 }
 
 }  // namespace badline::detail

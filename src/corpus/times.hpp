@@ -1,10 +1,11 @@
+// The times of a clip's labels: how they are spelled, and how they follow its audio.
 #pragma once
 
 #include <cmath>
-#include <vector>
+#include <functional>
+#include <optional>
 
-#include "badline/manifest.hpp"
-#include "badline/turns.hpp"
+#include "badline/trace.hpp"
 
 namespace badline::detail {
 
@@ -14,10 +15,20 @@ inline constexpr double max_time_s = 1e9;
 /// Rounds away what subtracting times leaves, as in 1.740000000000009.
 inline double to_microsecond(double seconds) { return std::round(seconds * 1e6) / 1e6; }
 
-/// A row's `turns`, or none. Throws UsageError, naming the clip, if they are malformed.
-std::vector<Turn> turns_in(const Value& fields, const Clip& clip);
+struct TimeSpan {
+  double start;
+  double end;
+};
 
-/// Sets a row's `turns` and their `text`, and its `speaker` if they have only one.
-void set_turns(Value& fields, std::span<const Turn> turns);
+/// The times of a word, a turn or the like, if it has a start, and an end or a duration.
+std::optional<TimeSpan> span_of(const Value& item);
+
+using TimeMap = std::function<double(double)>;
+
+/// Where the moments of a clip lie once it is degraded. What lay within it stays within it.
+TimeMap times_after(const Trace& trace, double output_s, double input_s = HUGE_VAL);
+
+/// Moves the items of every list in `labels`, at any depth: words, turns, or words inside turns.
+void move_times(Value& labels, const TimeMap& moved);
 
 }  // namespace badline::detail

@@ -140,13 +140,10 @@ class DialogueMixer {
     Value::List sources;
     for (const DialoguePart& part : parts_) {
       const Utterance& said = *part.utterance;
-      const Value fields = said.clip->fields();
-      const Value* text = fields.find("text");
-      const bool has_text = text && !text->is_null();
-      all_have_text &= has_text;
+      all_have_text &= said.clip->text.has_value();
       dialogue.turns.push_back({said.clip->speaker, within(heard_at_s(part, said.speech_start_s)),
                                 within(heard_at_s(part, said.speech_start_s + said.speech_s)),
-                                has_text ? text->to_text() : ""});
+                                said.clip->text.value_or("")});
       sources.emplace_back(Value::Map{{"id", said.clip->id},
                                       {"start", within(heard_at_s(part, 0))},
                                       {"end", within(clip_end_s(part))}});

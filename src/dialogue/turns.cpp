@@ -1,10 +1,10 @@
 #include "badline/turns.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "base/text.hpp"
+#include "corpus/times.hpp"
 
 namespace badline {
 
@@ -47,12 +47,11 @@ Overlap measure_overlap(std::span<const Turn> turns) {
 }
 
 Value turns_field(std::span<const Turn> turns) {
-  const auto rounded = [](double seconds) { return std::round(seconds * 1e6) / 1e6; };
   Value::List field;
   for (const Turn& turn : turns) {
     field.emplace_back(Value::Map{{"speaker", turn.speaker},
-                                  {"start", rounded(turn.start)},
-                                  {"end", rounded(turn.end)},
+                                  {"start", detail::to_microsecond(turn.start)},
+                                  {"end", detail::to_microsecond(turn.end)},
                                   {"text", turn.text}});
   }
   return field;

@@ -18,13 +18,11 @@ bool leaves_audio_alone(const Condition& condition) {
 }
 
 std::string reference_of(const Clip& clip) {
-  const Value fields = clip.fields();
-  const Value* text = fields.find("text");
-  if (!text || !(text->is_string() || text->is_number())) {
+  if (!clip.text) {
     fail("clip '{}' has no 'text' to score against; give a manifest with a transcript in each row",
          clip.id);
   }
-  return text->to_text();
+  return *clip.text;
 }
 
 std::size_t assigned_condition(const EvalJob& job, const Clip& clip) {

@@ -67,10 +67,7 @@ void interpret_rows(std::vector<Transcript>& rows, const std::filesystem::path& 
     if (label_of(row.fields, detail::audio_field).empty()) {
       fail("{}:{}: the row has neither an 'id' nor an 'audio_filepath'", path.string(), row.line);
     }
-    detail::at_line(path.string(), row.line, [&] {
-      Value fields = row.fields;
-      unnamed.push_back(reader.clip(fields));
-    });
+    detail::at_line(path.string(), row.line, [&] { unnamed.push_back(reader.clip(row.fields)); });
   }
   detail::resolve_paths(unnamed, path, {});
   detail::assign_ids(unnamed, path);

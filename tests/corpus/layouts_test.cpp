@@ -86,8 +86,9 @@ TEST_F(Layouts, ALhotseCutWithSeveralSupervisionsIsADialogue) {
   const Clip clip = read_clips(folder.write("cuts.jsonl", cut + R"(,"type":"MonoCut"})"))[0];
   EXPECT_EQ(field_text(clip, "text"), "is it <sc> yes");
   EXPECT_EQ(clip.fields().at("turns").list().size(), 2);
+  EXPECT_EQ(clip.turns, (std::vector<Turn>{{"b", 0.4, 0.6, "yes"}, {"a", 0, 0.9, "is it"}}));
   EXPECT_TRUE(clip.segment == (Segment{0.5, 1}));
-  EXPECT_EQ(read_clips(folder.path())[0].row, clip.row);
+  EXPECT_EQ(read_clips(folder.path())[0].fields(), clip.fields());
 
   EXPECT_ERROR(read_clips(folder.write("cuts.jsonl", cut + R"(,"type":"MixedCut"})")), "MixedCut");
   const std::string sped = cut.substr(0, cut.size() - 1) + R"(,"transforms":[{"name":"Speed"}]})";

@@ -78,7 +78,7 @@ TEST(CorpusStats, CountsByFieldAndListsBadAudio) {
       "m.jsonl",
       R"({"id":1,"path":"a.wav","offset":0,"duration":18,"text":"a b","speaker":"x","set":"turns"}
 {"id":2,"path":"a.wav","offset":9,"duration":18,"text":" c ","speaker":"y","set":"turns"}
-{"id":3,"path":"a.wav","text":"d <sc> e f<sc>g","set":"whole"}
+{"id":3,"path":"a.wav","text":"d <sc> e f<SC>g","set":"whole"}
 {"id":4,"path":"absent.wav","set":"whole","turns":[{"speaker":"x","start":0,"end":20,"text":"h"},{"speaker":"z","start":2,"end":22,"text":"i"}]})"));
   const Value stats = corpus_stats(clips, {.by = {"set"}});
   EXPECT_EQ(stats.at("total").to_json(),

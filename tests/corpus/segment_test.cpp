@@ -50,7 +50,7 @@ TEST(SegmentClips, MergesTurnsToAboutThirtySecondsWithEachWhole) {
   expect_whole_turns(turns, made.clips);
   for (const Clip& segment : made.clips) EXPECT_LE(segment.duration_s, 30.0);
   EXPECT_GT(made.report.at("hours").number() * 3600 / made.clips.size(), 24);
-  EXPECT_EQ(segment_clips(reordered(turns)).clips.back().row, made.clips.back().row);
+  EXPECT_EQ(segment_clips(reordered(turns)).clips.back().fields(), made.clips.back().fields());
 }
 
 TEST(SegmentClips, AnInterruptionFollowsTheUtteranceAndALongGapEndsTheSegment) {

@@ -148,7 +148,7 @@ TEST_F(Talks, KeepTheirOverlapAndTrueTurnsUnderRecipesThatMoveTime) {
 
 TEST_F(Talks, HaveNoTranscriptIfAClipLacksItsText) {
   for (Clip& clip : clips) {
-    if (clip.speaker != "0") clip.row = "{}";
+    if (clip.speaker != "0") clip.text.reset();
   }
   EXPECT_EQ(Dialogues(clips, {.duration_s = 6, .speakers = 4})[0].fields.find("text"), nullptr);
 }

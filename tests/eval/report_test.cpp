@@ -24,7 +24,7 @@ TEST_F(Reports, KeepUsersTextAsText) {
   recognizer.settings.name = "<b>50%_&\x1b[31m";
   conditions[1].name = "=1+1|\\x,<i>";
   corpus.clips[0].id = "<img src=x>";
-  corpus.clips[0].row = R"({"text": "<script> a b c d e f g h i j"})";
+  corpus.clips[0].text = "<script> a b c d e f g h i j";
   const Report report =
       run(0, {.output = corpus.folder / "out", .normalizer = Normalizer({.normalize = false})});
   EXPECT_EQ(report.table().find('\x1b'), std::string::npos);
@@ -113,7 +113,7 @@ TEST_F(Reports, AreNotComparedAcrossDifferentTests) {
   const Report before = run(0);
   EXPECT_ERROR(compare(std::vector{before, run(0, {.normalizer = Normalizer({.language = "tr"})})}),
                "differ in 'language'");
-  corpus.clips[2].row = R"({"text": "other"})";
+  corpus.clips[2].text = "other";
   EXPECT_ERROR(compare(std::vector{before, run(0)}), "'clip02' has different references");
   corpus.clips.erase(corpus.clips.begin());
   EXPECT_ERROR(compare(std::vector{run(0), before}), "clip0");

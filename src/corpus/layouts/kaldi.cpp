@@ -29,29 +29,27 @@ class KaldiFolder {
       columns_.try_emplace(known == field_of.end() ? name.substr(4) : known->second, entry.path());
     }
     const KeyedLines& text = columns_.at("text");
-    parallel_batches(text.size(), 0, [&](std::size_t i) {
-      const KeyedLines::Entry said = text[i];
-      if (utterances().find(said.key, i)) return;
+    for (const KeyedLines::Entry& said : text.entries()) {
+      if (utterances().find(said.key)) continue;
       fail("{}:{}: '{:.200}' is not in {}", text.path(), said.line, said.key, utterances().path());
-    });
+    }
   }
 
-  bool is_segmented() const { return segments_.size() > 0; }
+  bool is_segmented() const { return !segments_.entries().empty(); }
   const KeyedLines& utterances() const { return is_segmented() ? segments_ : recordings_; }
 
-  Value row(std::size_t index) const {
-    const KeyedLines::Entry utterance = utterances()[index];
+  Value row(const KeyedLines::Entry& utterance) const {
     Value row = Value::Map();
     row.map().reserve(columns_.size() + 7);
     row["id"] = utterance.key;
     row["audio_filepath"] = utterance.value;
     if (is_segmented()) {
       add_segment(utterance.value, row);
-    } else if (const auto length = lengths_.find(utterance.key, index)) {
+    } else if (const auto length = lengths_.find(utterance.key)) {
       row["duration"] = length->value;
     }
     for (const auto& [field, column] : columns_) {
-      const auto entry = column.find(utterance.key, index);
+      const auto entry = column.find(utterance.key);
       if (entry && !row.find(field)) row[field] = entry->value;
     }
     if (const Value* speaker = row.find("speaker")) {
@@ -62,8 +60,8 @@ class KaldiFolder {
 
  private:
   bool segments_tell_durations() const {
-    for (std::size_t i = 0; i < segments_.size(); ++i) {
-      std::string_view words = segments_[i].value;
+    for (const KeyedLines::Entry& segment : segments_.entries()) {
+      std::string_view words = segment.value;
       take_word(words);
       take_word(words);
       if (words.starts_with('-')) return false;  // It runs to the recording's end.
@@ -84,7 +82,7 @@ class KaldiFolder {
     row["offset"] = *start;
     if (end != -1) row["duration"] = to_microsecond(*end - *start);
     row["recording_id"] = name;
-    if (!words.empty()) row[channel_field] = words;
+    if (!words.empty()) row[channel_field.standard()] = words;
   }
 
   KeyedLines recordings_;
@@ -98,13 +96,11 @@ class KaldiFolder {
 
 std::vector<Clip> read_kaldi(const fs::path& folder, const RowReader& rows) {
   const KaldiFolder kaldi(folder);
-  const KeyedLines& utterances = kaldi.utterances();
+  const std::vector<KeyedLines::Entry>& utterances = kaldi.utterances().entries();
   std::vector<Clip> clips(utterances.size());
-  parallel_batches(clips.size(), 0, [&](std::size_t i) {
-    at_line(utterances.path(), utterances[i].line, [&] {
-      Value row = kaldi.row(i);
-      clips[i] = rows.clip(row);
-    });
+  parallel_batches(clips.size(), rows.options().threads, [&](std::size_t i) {
+    at_line(kaldi.utterances().path(), utterances[i].line,
+            [&] { clips[i] = rows.clip(kaldi.row(utterances[i])); });
   });
   resolve_paths(clips, folder / "wav.scp", rows.options());
   return clips;

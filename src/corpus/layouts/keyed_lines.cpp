@@ -1,10 +1,10 @@
 #include "corpus/layouts/keyed_lines.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace badline::detail {
 
@@ -15,42 +15,26 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-KeyedLines::KeyedLines(const std::filesystem::path& path, Repeats repeats) : path_(path) {
+KeyedLines::KeyedLines(const std::filesystem::path& path) : path_(path) {
   if (std::error_code unknown; !std::filesystem::exists(path, unknown)) return;
   text_ = read_text(path);
-  lines_ = nonblank_lines(text_);
-  slots_.resize(std::bit_ceil(2 * size() + 1));
-  for (std::size_t i = 0; i < size(); ++i) {
-    const Entry entry = (*this)[i];
-    std::uint32_t& slot = slots_[slot_of(entry.key)];
-    if (slot != 0 && repeats == Repeats::refused) {
-      fail("{}:{}: '{:.200}' is also on line {}", path_, entry.line, entry.key,
-           lines_[slot - 1].number);
-    }
-    slot = i + 1;
+  for (const Line& line : nonblank_lines(text_)) {
+    std::string_view value = trim(line.text);
+    const std::string_view key = take_word(value);
+    entries_.push_back({line.number, key, value});
+  }
+  by_key_.reserve(entries_.size());
+  for (const Entry& entry : entries_) by_key_.push_back(&entry);
+  std::ranges::stable_sort(by_key_, {}, &Entry::key);
+  if (const auto twin = std::ranges::adjacent_find(by_key_, {}, &Entry::key);
+      twin != by_key_.end()) {
+    fail("{}:{}: '{:.200}' is also on line {}", path_, twin[1]->line, twin[0]->key, twin[0]->line);
   }
 }
 
-KeyedLines::Entry KeyedLines::operator[](std::size_t index) const {
-  std::string_view value = trim(lines_[index].text);
-  const std::string_view key = take_word(value);
-  return {lines_[index].number, key, value};
-}
-
-/// The key's slot, or else the empty one where it belongs.
-std::size_t KeyedLines::slot_of(std::string_view key) const {
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = std::hash<std::string_view>()(key) & mask;
-  while (slots_[slot] != 0 && (*this)[slots_[slot] - 1].key != key) slot = (slot + 1) & mask;
-  return slot;
-}
-
-std::optional<KeyedLines::Entry> KeyedLines::find(std::string_view key, std::size_t likely) const {
-  if (likely < size()) {
-    if (const Entry entry = (*this)[likely]; entry.key == key) return entry;
-  }
-  const std::uint32_t slot = slots_[slot_of(key)];
-  return slot == 0 ? std::nullopt : std::optional((*this)[slot - 1]);
+const KeyedLines::Entry* KeyedLines::find(std::string_view key) const {
+  const auto place = std::ranges::lower_bound(by_key_, key, {}, &Entry::key);
+  return place != by_key_.end() && (*place)->key == key ? *place : nullptr;
 }
 
 }  // namespace badline::detail

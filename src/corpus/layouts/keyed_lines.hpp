@@ -1,14 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "base/text.hpp"
 
 namespace badline::detail {
 
@@ -24,28 +20,22 @@ class KeyedLines {
     std::string_view value;
   };
 
-  enum class Repeats { refused, passed_over };
-
-  /// A file that does not exist has no entries. A refused repeat of a key throws UsageError.
-  explicit KeyedLines(const std::filesystem::path& path, Repeats repeats = Repeats::refused);
+  /// A file that does not exist has no entries. Throws UsageError if a key is repeated.
+  explicit KeyedLines(const std::filesystem::path& path);
   KeyedLines(const KeyedLines&) = delete;
   KeyedLines& operator=(const KeyedLines&) = delete;
 
   const std::string& path() const { return path_; }
-  std::size_t size() const { return lines_.size(); }
-  Entry operator[](std::size_t index) const;
-  /// The entry at `likely` is tried first, because Kaldi's files mostly share one order.
-  std::optional<Entry> find(std::string_view key, std::size_t likely = SIZE_MAX) const;
+  /// In the file's order.
+  const std::vector<Entry>& entries() const { return entries_; }
+  /// Null if there is none.
+  const Entry* find(std::string_view key) const;
 
  private:
-  std::size_t slot_of(std::string_view key) const;
-
   std::string path_;
   std::string text_;
-  std::vector<Line> lines_;
-  /// An open hash table of indices plus one. With a million keys, std::unordered_map took most of
-  /// the time of reading a folder, and six times the memory.
-  std::vector<std::uint32_t> slots_ = {0};
+  std::vector<Entry> entries_;
+  std::vector<const Entry*> by_key_;
 };
 
 }  // namespace badline::detail

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "corpus/labels.hpp"
 #include "corpus/layouts/readers.hpp"
 #include "corpus/times.hpp"
 
@@ -42,7 +43,7 @@ class LhotseRow {
       if (place == held.end()) continue;
       if (channels.size() > 1 && !std::ranges::is_permutation(channels, held)) break;
       set_source(source);
-      if (channels.size() < held.size()) row[channel_field] = place - held.begin();
+      if (channels.size() < held.size()) row[channel_field.standard()] = place - held.begin();
       row["recording_id"] = recording.at("id");
       if (!recording.find("num_samples") || recording.find("transforms")) return;
       row["sampling_rate"] = recording.at("sampling_rate");
@@ -71,13 +72,14 @@ class LhotseRow {
   }
 
   void add_turns(std::span<const Value* const> supervisions) {
-    Value::List listed;
+    Value listed = Value::List();
     for (const Value* supervision : supervisions) {
-      Value& turn = listed.emplace_back(*supervision);
-      turn["end"] = turn.at("start").number() + turn.at("duration").number();
+      listed.list().push_back(*supervision);
       add_words(*supervision);
     }
-    set_turns(row, turns_in(Value::Map{{"turns", listed}}, {.id = row.at("id").to_text()}));
+    const std::vector<Turn> turns = turns_in(&listed);
+    if (turns.empty()) fail("each supervision must have a start, and a duration of 0 or more");
+    set_turns(row, turns);
   }
 
   /// Custom fields never replace those that say where the audio is.
@@ -86,7 +88,7 @@ class LhotseRow {
     if (!custom || custom->is_null()) return;
     for (const auto& [key, value] : custom->map()) {
       const bool locates = key == "id" || key == "audio_filepath" || key == "offset" ||
-                           key == "duration" || key == channel_field;
+                           key == "duration" || key == channel_field.standard();
       row[locates ? "original_" + key : key] = value;
     }
   }
@@ -154,7 +156,7 @@ void read_lhotse_cut(const Value& cut, const RowReader& rows, std::vector<Clip>&
   if (heard.size() == 1) made.add_labels(*heard[0]);
   if (heard.size() > 1) made.add_turns(heard);
   made.add_custom(cut);
-  clips.push_back(rows.clip(made.row));
+  clips.push_back(rows.clip(std::move(made.row)));
 }
 
 void read_lhotse_recording(const Value& recording, const RowReader& rows,
@@ -167,7 +169,7 @@ void read_lhotse_recording(const Value& recording, const RowReader& rows,
   if (channels.empty()) return;
   LhotseRow made(recording.at("id"), recording, channels);
   made.set_times(0, recording.at("duration").number(), recording);
-  clips.push_back(rows.clip(made.row));
+  clips.push_back(rows.clip(std::move(made.row)));
 }
 
 /// The file whose name has `to` in place of `from`, if there is one.
@@ -186,9 +188,9 @@ fs::path lhotse_partner(const fs::path& path, std::string_view from, std::string
 /// Recordings by id, as text, which takes a fraction of the memory.
 std::unordered_map<std::string, std::string> index_lhotse_recordings(ManifestFile& file) {
   using Entry = std::pair<std::string, std::string>;
-  auto entries = file.map_json_rows<Entry>([](Value& row, std::string_view json, auto& found) {
+  auto entries = file.map_json_rows<Entry>([](Value& row, auto& found) {
     row.at("sources");
-    found.emplace_back(row.at("id").to_text(), json.empty() ? row.to_json() : std::string(json));
+    found.emplace_back(row.at("id").to_text(), row.to_json());
   });
   std::unordered_map<std::string, std::string> index(entries.size());
   for (Entry& entry : entries) {
@@ -211,7 +213,7 @@ std::vector<Clip> read_lhotse_supervisions(ManifestFile& file, ManifestFile* rec
                                            const RowReader& rows) {
   std::unordered_map<std::string, std::string> recordings;
   if (recordings_file) recordings = index_lhotse_recordings(*recordings_file);
-  return file.map_json_rows<Clip>([&](Value& supervision, std::string_view, auto& clips) {
+  return file.map_json_rows<Clip>([&](Value& supervision, auto& clips) {
     const Value::List channels = heard_channels(supervision.find("channel"), rows.options());
     if (channels.empty()) return;
     const std::string name = supervision.at("recording_id").to_text();
@@ -223,12 +225,12 @@ std::vector<Clip> read_lhotse_supervisions(ManifestFile& file, ManifestFile* rec
         recordings_file ? Value::from_json(listed->second) : assumed_lhotse_recording(supervision);
     LhotseRow made(supervision.at("id"), recording, channels);
     if (!recordings_file && channels.size() == 1 && channels[0] != 0) {
-      made.row[channel_field] = channels[0];
+      made.row[channel_field.standard()] = channels[0];
     }
     made.set_times(supervision.at("start").number(), supervision.at("duration").number(),
                    recording);
     made.add_labels(supervision);
-    clips.push_back(rows.clip(made.row));
+    clips.push_back(rows.clip(std::move(made.row)));
   });
 }
 
@@ -240,8 +242,7 @@ bool is_lhotse_cut(const Value& row) {
 }  // namespace
 
 bool is_lhotse_row(const Value& row, const RowReader& rows) {
-  const auto names_audio = [&](const auto& entry) { return rows.names_audio(entry.first); };
-  return std::ranges::none_of(row.map(), names_audio) &&
+  return !find_field(row, rows.audio_names()) &&
          (is_lhotse_cut(row) || row.find("sources") || row.find("recording_id"));
 }
 
@@ -259,19 +260,19 @@ std::vector<Clip> read_lhotse(ManifestFile& file, const RowReader& rows) {
   const Value first = file.first_json_row();
   const auto read_each = [&](auto read) {
     return file.map_json_rows<Clip>(
-        [&](Value& row, std::string_view, std::vector<Clip>& clips) { read(row, rows, clips); });
+        [&](Value& row, std::vector<Clip>& clips) { read(row, rows, clips); });
   };
   if (is_lhotse_cut(first)) return read_each(read_lhotse_cut);
   if (first.find("sources")) {
     const fs::path partner = lhotse_partner(file.path(), "recordings", "supervisions");
     if (partner.empty()) return read_each(read_lhotse_recording);
-    ManifestFile supervisions(partner);
+    ManifestFile supervisions(partner, rows.options().threads);
     return read_lhotse_supervisions(supervisions, &file, rows);
   }
   fs::path partner = rows.options().recordings;
   if (partner.empty()) partner = lhotse_partner(file.path(), "supervisions", "recordings");
   if (partner.empty()) return read_lhotse_supervisions(file, nullptr, rows);
-  ManifestFile recordings(partner);
+  ManifestFile recordings(partner, rows.options().threads);
   return read_lhotse_supervisions(file, &recordings, rows);
 }
 

@@ -33,7 +33,7 @@ void label_librispeech(const fs::path& transcript, std::span<Clip> files, const 
                            {"speaker", speaker},
                            {"chapter", name.substr(name.find('-') + 1)}};
     if (!gender.empty()) row["gender"] = gender;
-    at_line(lines.path(), said->line, [&] { file = rows.clip(row); });
+    at_line(lines.path(), said->line, [&] { file = rows.clip(std::move(row)); });
   }
 }
 

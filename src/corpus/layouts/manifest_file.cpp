@@ -21,7 +21,8 @@ void require_json_object(const Value& row) {
 
 }  // namespace
 
-ManifestFile::ManifestFile(const std::filesystem::path& path) : path_(path), reader_(path) {
+ManifestFile::ManifestFile(const std::filesystem::path& path, int threads)
+    : path_(path), threads_(threads), reader_(path) {
   const auto decode_head = [&] {
     const std::size_t size = fill_block(false);
     head_ = decode_text(unread_.substr(0, size), path_);
@@ -63,7 +64,7 @@ std::size_t ManifestFile::fill_block(bool quoted) {
 }
 
 std::vector<ManifestFile::Block> ManifestFile::next_blocks(bool quoted) {
-  const std::size_t wanted = std::min(16 * thread_count(0), 256);
+  const std::size_t wanted = std::min(16 * thread_count(threads_), 256);
   std::vector<Block> blocks;
   while (blocks.size() < wanted) {
     const std::size_t size = fill_block(quoted);
@@ -75,9 +76,8 @@ std::vector<ManifestFile::Block> ManifestFile::next_blocks(bool quoted) {
   return blocks;
 }
 
-void ManifestFile::visit_json_rows(
-    std::string_view text, std::size_t first_line,
-    const std::function<void(Value&, std::string_view)>& visit) const {
+void ManifestFile::visit_json_rows(std::string_view text, std::size_t first_line,
+                                   const std::function<void(Value&)>& visit) const {
   if (is_json_list_) {
     std::string place;
     try {
@@ -85,7 +85,7 @@ void ManifestFile::visit_json_rows(
       for (std::size_t i = 0; i < rows.list().size(); ++i) {
         place = fmt::format(" row {}:", i + 1);
         require_json_object(rows.list()[i]);
-        visit(rows.list()[i], {});
+        visit(rows.list()[i]);
       }
     } catch (const UsageError& error) {
       fail("{}:{} {}", path_, place, error.what());
@@ -101,7 +101,7 @@ void ManifestFile::visit_json_rows(
         fail("{}. A manifest has one JSON object on each line", error.what());
       }
       require_json_object(row);
-      visit(row, trim(line.text));
+      visit(row);
     });
   }
 }
@@ -110,7 +110,7 @@ Value ManifestFile::first_json_row() const {
   std::string_view text = head_;
   if (!is_json_list_) text = text.substr(0, text.find('\n', text.find('{')));
   Value first;
-  visit_json_rows(text, 1, [&](Value& row, std::string_view) {
+  visit_json_rows(text, 1, [&](Value& row) {
     if (first.is_null()) first = std::move(row);
   });
   return first.is_null() ? Value::Map() : first;

@@ -29,10 +29,10 @@ void at_line(std::string_view file, std::size_t line, const Action& action) {
 }
 
 /// A text file, gzipped or not, that is read once, a block of whole lines at a time. So a manifest
-/// is never in memory twice, and its blocks are parsed on all cores.
+/// is never in memory twice, and its blocks are parsed in parallel.
 class ManifestFile {
  public:
-  explicit ManifestFile(const std::filesystem::path& path);
+  explicit ManifestFile(const std::filesystem::path& path, int threads = 1);
 
   const std::string& path() const { return path_; }
   /// The first lines.
@@ -44,36 +44,23 @@ class ManifestFile {
   template <class Item, class Read>
   std::vector<Item> map_blocks(bool quoted, const Read& read) {
     std::vector<Item> items;
-    std::vector<std::vector<Item>> parsed;
-    for (std::vector<Block> blocks = next_blocks(quoted); !blocks.empty() || !parsed.empty();) {
-      std::vector<Block> following;
+    for (std::vector<Block> blocks; !(blocks = next_blocks(quoted)).empty();) {
       std::vector<std::vector<Item>> parts(blocks.size());
-      // While these blocks are parsed, the next are read and the last are gathered.
-      parallel_for(blocks.size() + 2, 0, [&](std::size_t task) {
-        if (task == 0) {
-          following = next_blocks(quoted);
-        } else if (task == 1) {
-          for (std::vector<Item>& part : parsed) std::ranges::move(part, std::back_inserter(items));
-        } else {
-          Block& block = blocks[task - 2];
-          read(decode_text(std::move(block.bytes), path_, block.first_line), block.first_line,
-               parts[task - 2]);
-        }
+      parallel_for(blocks.size(), threads_, [&](std::size_t i) {
+        auto& [bytes, first_line] = blocks[i];
+        read(decode_text(std::move(bytes), path_, first_line), first_line, parts[i]);
       });
-      blocks = std::move(following);
-      parsed = std::move(parts);
+      for (std::vector<Item>& part : parts) std::ranges::move(part, std::back_inserter(items));
     }
     return items;
   }
 
-  /// What `read(row, json, items)` adds for each object of JSON Lines or of one JSON list. `json`
-  /// is the row's own text, or empty.
+  /// What `read(row, items)` adds for each object of JSON Lines or of one JSON list.
   template <class Item, class Read>
   std::vector<Item> map_json_rows(const Read& read) {
     return map_blocks<Item>(
         false, [&](std::string_view text, std::size_t first_line, std::vector<Item>& items) {
-          visit_json_rows(text, first_line,
-                          [&](Value& row, std::string_view json) { read(row, json, items); });
+          visit_json_rows(text, first_line, [&](Value& row) { read(row, items); });
         });
   }
 
@@ -89,9 +76,10 @@ class ManifestFile {
   std::vector<Block> next_blocks(bool quoted);
   std::size_t fill_block(bool quoted);
   void visit_json_rows(std::string_view text, std::size_t first_line,
-                       const std::function<void(Value&, std::string_view)>& visit) const;
+                       const std::function<void(Value&)>& visit) const;
 
   std::string path_;
+  int threads_;
   InflatingReader reader_;
   std::string unread_;
   std::string head_;

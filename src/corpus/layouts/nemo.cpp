@@ -32,14 +32,15 @@ std::string nemo_member_name(std::string name) {
 
 std::vector<Clip> read_nemo(ManifestFile& file, const RowReader& rows) {
   const std::string shards = nemo_shard_folder(file, rows.options());
-  return file.map_json_rows<Clip>([&](Value& row, std::string_view json, std::vector<Clip>& clips) {
-    Clip& clip = clips.emplace_back(rows.clip(row, json));
-    const Value* shard = shards.empty() ? nullptr : row.find("shard_id");
+  return file.map_json_rows<Clip>([&](Value& row, std::vector<Clip>& clips) {
+    const auto shard = shards.empty() ? std::nullopt : label_of(row.find("shard_id"));
+    const bool is_cut = shard && find_field(row, offset_field);
+    Clip& clip = clips.emplace_back(rows.clip(std::move(row)));
     if (!shard || clip.source != AudioSource::file || clip.path.find('/') != std::string::npos) {
       return;
     }
-    clip.path = fmt::format("{}/audio_{}.tar/{}", shards, shard->to_text(),
-                            row.find("offset") ? nemo_member_name(clip.path) : clip.path);
+    clip.path = fmt::format("{}/audio_{}.tar/{}", shards, *shard,
+                            is_cut ? nemo_member_name(clip.path) : clip.path);
   });
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "corpus/batches.hpp"
 #include "corpus/layouts/readers.hpp"
 #include "corpus/tar.hpp"
 
@@ -63,9 +62,9 @@ void resolve_paths(std::span<Clip> clips, const fs::path& manifest, const ReadOp
   const std::string root = options.audio_root.empty()
                                ? find_audio_root(clips, manifest)
                                : (fs::absolute(options.audio_root) / "").string();
-  parallel_batches(clips.size(), 0, [&](std::size_t i) {
-    if (has_relative_path(clips[i])) clips[i].path = path_under(root, clips[i].path);
-  });
+  for (Clip& clip : clips) {
+    if (has_relative_path(clip)) clip.path = path_under(root, clip.path);
+  }
 }
 
 }  // namespace badline::detail

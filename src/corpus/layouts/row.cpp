@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "corpus/labels.hpp"
 #include "corpus/times.hpp"
 
 namespace badline::detail {
@@ -32,6 +33,12 @@ int channel_in_field(const Value& value) {
   return static_cast<int>(number);
 }
 
+/// Anything but a time gives nothing.
+std::optional<double> seconds_in_field(const Value* value) {
+  const double number = value ? number_in_field(*value).value_or(-1) : -1;
+  return number >= 0 && number <= max_time_s ? std::optional(number) : std::nullopt;
+}
+
 bool some_path_repeats(std::span<const Clip> clips) {
   std::unordered_set<std::string_view> paths;
   return std::ranges::any_of(clips, [&](const Clip& c) { return !paths.insert(c.path).second; });
@@ -39,146 +46,66 @@ bool some_path_repeats(std::span<const Clip> clips) {
 
 }  // namespace
 
-bool same_field_name(std::string_view a, std::string_view b) {
-  const auto folded = [](char letter) {
-    if (letter == ' ' || letter == '-') return '_';
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter | 32) : letter;
-  };
-  return std::ranges::equal(a, b, {}, folded, folded);
+/// Puts the field under its standard name, and returns it unless it is absent or blank. Another
+/// spelling of that name is replaced; another word stays, beside a copy.
+Value* RowReader::Column::take(Value& row) const {
+  const Value* found = find_field(row, names);
+  Value* taken = nullptr;
+  if (!found && !chosen) return nullptr;
+  for (auto& [name, value] : row.map()) {
+    if (!same_field_name(name, standard)) continue;
+    if (&value == found) {
+      name = standard;
+      taken = &value;
+    } else if (chosen) {
+      name = "original_" + standard;
+    }
+  }
+  if (!found) return nullptr;
+  if (chosen) seen = true;
+  if (!taken) taken = &row.map().emplace_back(standard, Value(*found)).second;
+  return is_blank_field(*taken) ? nullptr : taken;
 }
 
-int FieldNames::rank(std::string_view name) const {
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (name.size() == names[i].size() && same_field_name(name, names[i])) return i;
-  }
-  return -1;
+std::string RowReader::Column::label(Value& row) const {
+  const Value* value = take(row);
+  std::optional<std::string> text = label_of(value);
+  if (value && !text) fail("'{}' is {:.80}, and must be text", standard, value->to_json());
+  return std::move(text).value_or("");
 }
 
-/// Finds fields in a row, and gives them their standard names and types.
-class RowReader::Row {
- public:
-  Row(const RowReader& reader, Value& row) : reader_(reader), row_(row) {}
-
-  bool changed() const { return changed_; }
-  bool has(std::string_view name) const { return row_.find(name); }
-
-  void set(FieldIndex index, Value value) {
-    row_[reader_.fields_[index].standard] = std::move(value);
-    changed_ = true;
+std::optional<double> RowReader::Column::seconds(Value& row) const {
+  Value* value = take(row);
+  if (!value) return std::nullopt;
+  const std::optional<double> number = seconds_in_field(value);
+  if (!number) {
+    fail("'{}' is {:.80}, and must be a number of seconds, 0 or more", standard, value->to_json());
   }
+  if (value->is_string()) *value = *number;
+  return number;
+}
 
-  /// The entry with the best name, left as it is.
-  Value::Map::value_type* entry(FieldIndex index) const {
-    const Field& field = reader_.fields_[index];
-    Value::Map::value_type* best = nullptr;
-    int best_rank = 0;
-    for (auto& candidate : row_.map()) {
-      if (!field.chosen && candidate.first == field.standard) return &candidate;
-      const int rank = field.rank(candidate.first);
-      if (rank < 0 || (best && rank >= best_rank)) continue;
-      best = &candidate;
-      best_rank = rank;
-    }
-    if (best) note(reader_.seen_[index]);
-    return best;
-  }
-
-  /// Null if the field is absent or blank. Another spelling of the standard name is replaced;
-  /// another word stays, beside a copy.
-  Value* find(FieldIndex index) {
-    const Field& field = reader_.fields_[index];
-    auto* found = entry(index);
-    if (field.chosen) make_room(field.standard, found);
-    if (!found) return nullptr;
-    if (found->first != field.standard) {
-      changed_ = true;
-      if (!same_field_name(found->first, field.standard)) {
-        found = &row_.map().emplace_back("", Value(found->second));
-      }
-      found->first = field.standard;
-    }
-    return is_blank_field(found->second) ? nullptr : &found->second;
-  }
-
-  std::string label(FieldIndex index) {
-    const Value* value = find(index);
-    if (value && !value->is_string() && !value->is_number()) refuse(index, *value, "text");
-    return value ? value->to_text() : "";
-  }
-
-  std::optional<double> seconds(FieldIndex index) {
-    Value* value = find(index);
-    if (!value) return std::nullopt;
-    const double number = number_in_field(*value).value_or(-1);
-    if (number < 0 || number > max_time_s) refuse(index, *value, "a number of seconds, 0 or more");
-    if (value->is_string()) set(index, number);
-    return number;
-  }
-
-  /// A time under a name that may mean something else, so anything but a number is passed over.
-  std::optional<double> possible_seconds(FieldIndex index) const {
-    const auto* found = entry(index);
-    const double number = found ? number_in_field(found->second).value_or(-1) : -1;
-    return number >= 0 && number <= max_time_s ? std::optional(number) : std::nullopt;
-  }
-
- private:
-  void make_room(const std::string& standard, const Value::Map::value_type* chosen) {
-    for (auto& other : row_.map()) {
-      if (&other == chosen || !same_field_name(other.first, standard)) continue;
-      other.first = "original_" + standard;
-      changed_ = true;
-    }
-  }
-
-  [[noreturn]] void refuse(FieldIndex index, const Value& value, const char* expected) const {
-    fail("'{}' is {:.80}, and must be {}", reader_.fields_[index].standard, value.to_json(),
-         expected);
-  }
-
-  const RowReader& reader_;
-  Value& row_;
-  bool changed_ = false;
-};
-
-RowReader::RowReader(const ReadOptions& options)
-    : options_(options),
-      fields_{{{"audio", "audio_filepath", audio_field},
-               {"id", "id", {{"id", "utt_id", "utterance_id"}}},
-               {"text", "text", text_field},
-               {"speaker", "speaker", speaker_field},
-               {"offset", "offset", {std::vector<std::string>{"offset", "offset_s"}}},
-               {"duration", "duration", {std::vector<std::string>{"duration", "duration_s"}}},
-               {"end", "end", {{"end", "end_time", "end_s"}}},
-               {"channel", channel_field, {std::vector<std::string>{channel_field}}},
-               {"", "start", {{"start", "start_time", "start_s", "begin", "begin_time"}}}}} {
+RowReader::RowReader(const ReadOptions& options) : options_(options) {
+  const auto columns = columns_of(*this);
   for (const auto& [option, name] : options.columns) {
-    const auto field = std::ranges::find(fields_, ascii_lower(option), &Field::option);
-    if (option.empty() || field == fields_.end()) {
-      std::vector<std::string> known(start);
-      for (int i = 0; i < start; ++i) known[i] = fields_[i].option;
+    const auto* column = std::ranges::find(columns, ascii_lower(option), &Column::option);
+    if (column == columns.end()) {
+      std::vector<std::string> known(columns.size());
+      std::ranges::transform(columns, known.begin(), &Column::option);
       fail("a column is given for '{}', which is no field; {}", option, suggest(option, known));
     }
-    field->chosen = true;
-    field->known.names.assign(name.empty() ? 0 : 1, name);
-  }
-  for (Field& field : fields_) {
-    for (const std::string& name : field.known.names) field.sizes.set(name.size() % 64);
+    (*column)->chosen = true;
+    (*column)->names.names.assign(name.empty() ? 0 : 1, name);
   }
 }
 
-/// Writes only once, so that threads do not contend for the flag.
-void RowReader::note(std::atomic<bool>& fact) {
-  if (!fact.load(std::memory_order_relaxed)) fact = true;
-}
-
-void RowReader::read_audio(Row& row, Clip& clip) const {
-  const Value* named = row.find(audio);
-  if (named && named->is_map() && named->find("path")) {  // As Hugging Face exports it.
-    row.set(audio, named->at("path"));
-    named = row.find(audio);
+void RowReader::read_audio(Value& row, Clip& clip) const {
+  Value* named = audio_.take(row);
+  // As Hugging Face exports it.
+  if (named && named->is_map() && named->find("path")) *named = named->at("path");
+  if (!named || is_blank_field(*named)) {
+    fail("the row names no audio; call its column one of: {}", join(audio_.names.names));
   }
-  if (!named) fail("the row names no audio; call its column one of: {}", join(audio_names()));
   if (!named->is_string() && !named->is_number()) {
     fail("the audio is {:.80}, and must be the path of one file", named->to_json());
   }
@@ -190,66 +117,53 @@ void RowReader::read_audio(Row& row, Clip& clip) const {
   } else if (clip.path.find("://") < clip.path.find('/')) {
     fail("the audio is at {:.200}, and only local files are read; download it first", clip.path);
   }
-  const Value* side = row.find(channel);
+  const Value* side = channel_.take(row);
   if (side && *side != "average") clip.segment.channel = channel_in_field(*side);
 }
 
-void RowReader::read_times(Row& row, Clip& clip, bool is_nemo) const {
-  clip.duration_s = row.seconds(duration);
+void RowReader::read_times(Value& row, Clip& clip, bool is_nemo) const {
+  clip.duration_s = duration_.seconds(row);
   if (clip.duration_s == 0) clip.duration_s.reset();
-  std::optional<double> offset_s = row.seconds(offset);
-  if (!offset_s && !fields_[offset].chosen) {
-    const auto start_s = row.possible_seconds(start);
-    if (start_s && row.possible_seconds(end)) {
+  std::optional<double> offset_s = offset_.seconds(row);
+  const Value* start = offset_s || offset_.chosen ? nullptr : find_field(row, start_field);
+  if (start && !is_blank_field(*start)) {
+    const std::optional<double> start_s = seconds_in_field(start);
+    if (start_s && seconds_in_field(find_field(row, end_.names))) {
       const bool ignore = is_nemo && clip.duration_s;
-      note(ignore ? ignored_start_ : took_start_);
-      if (!ignore) row.set(offset, *(offset_s = start_s));
-    } else if (const auto* given = row.entry(start); given && !is_blank_field(given->second)) {
+      (ignore ? ignored_start_ : took_start_) = true;
+      if (!ignore) row[offset_.standard] = *(offset_s = start_s);
+    } else if (start_s != 0) {
       // It may count samples or be a clock time, but rows that share a file must not pass it over.
-      if (start_s != 0) note(ignored_start_);
+      ignored_start_ = true;
     }
   }
   // Without an offset the duration only describes the file, and is often rounded.
   if (!offset_s) return;
-  if (const auto end_s =
-          !clip.duration_s || fields_[end].chosen ? row.seconds(end) : std::nullopt) {
+  if (const auto end_s = !clip.duration_s || end_.chosen ? end_.seconds(row) : std::nullopt) {
     if (end_s <= offset_s) fail("it ends at {} s, and must end after {} s", *end_s, *offset_s);
-    row.set(duration, *(clip.duration_s = to_microsecond(*end_s - *offset_s)));
+    row[duration_.standard] = *(clip.duration_s = to_microsecond(*end_s - *offset_s));
   }
   clip.segment.offset_s = *offset_s;
   clip.segment.duration_s = clip.duration_s;
 }
 
-Clip RowReader::read_fields(Row& row) const {
-  const bool is_nemo = row.has(fields_[audio].standard);
+Clip RowReader::clip(Value row) const {
+  const bool is_nemo = row.find(audio_.standard);
   Clip clip;
   read_audio(row, clip);
-  clip.id = row.label(id);
-  clip.speaker = row.label(speaker);
-  row.find(text);
+  clip.id = id_.label(row);
+  speaker_.label(row);
+  text_.take(row);
   read_times(row, clip, is_nemo);
-  return clip;
-}
-
-Clip RowReader::clip(Value& row, std::string_view json) const {
-  Row fields(*this, row);
-  Clip clip = read_fields(fields);
-  clip.row = json.empty() || fields.changed() ? row.to_json() : std::string(json);
-  return clip;
-}
-
-Clip RowReader::clip(Value row, RowPacker& packer) const {
-  Row fields(*this, row);
-  Clip clip = read_fields(fields);
-  packer.pack(std::move(row), clip);
+  set_labels(clip, std::move(row));
   return clip;
 }
 
 void RowReader::check(std::span<const Clip> clips, const std::filesystem::path& origin) const {
-  for (int i = 0; i < field_count; ++i) {
-    if (!fields_[i].chosen || fields_[i].known.names.empty() || seen_[i]) continue;
+  for (const Column* column : columns_of(*this)) {
+    if (!column->chosen || column->names.names.empty() || column->seen) continue;
     fail("{}: no row has the column '{}' that is given for {}{}", origin.string(),
-         fields_[i].known.names[0], fields_[i].option, i == end ? ", beside an offset" : "");
+         column->names.standard(), column->option, column == &end_ ? ", beside an offset" : "");
   }
   // Start and end either cut a long recording, or record where a file was once cut from.
   if ((took_start_ || ignored_start_) &&

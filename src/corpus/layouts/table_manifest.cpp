@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 
 #include "base/fail.hpp"
 #include "base/named_table.hpp"
 #include "base/text.hpp"
-#include "corpus/layouts/keyed_lines.hpp"
 #include "corpus/layouts/readers.hpp"
 
 namespace badline::detail {
@@ -14,6 +14,17 @@ std::optional<TableHeader> header_naming_audio(const ManifestFile& file, const R
   return find_table_header(file.head(), [&](const TableRow& row) {
     return std::ranges::any_of(row.cells, [&](const auto& cell) { return rows.names_audio(cell); });
   });
+}
+
+/// Common Voice lists its clips' milliseconds apart, which spares decoding every MP3 file.
+std::unordered_map<std::string_view, double> common_voice_durations(std::string_view listing) {
+  std::unordered_map<std::string_view, double> durations;
+  for (const Line& line : nonblank_lines(listing)) {
+    const std::size_t tab = line.text.find('\t');
+    const auto ms = parse_number(trim(line.text.substr(tab + 1)));
+    if (ms) durations[line.text.substr(0, tab)] = *ms / 1000;
+  }
+  return durations;
 }
 
 }  // namespace
@@ -29,22 +40,20 @@ std::vector<Clip> read_table_manifest(ManifestFile& file, const RowReader& rows)
     fail(
         "{}: this is neither JSON Lines nor a table whose header names its audio column. Pass "
         "--column audio=NAME, or call it one of: {}",
-        origin, join(rows.audio_names()));
+        origin, join(rows.audio_names().names));
   }
-  // Common Voice lists its clips' milliseconds apart, which spares decoding every MP3 file.
-  const KeyedLines lengths(std::filesystem::path(origin).replace_filename("clip_durations.tsv"),
-                           KeyedLines::Repeats::passed_over);
+  const auto beside = std::filesystem::path(origin).replace_filename("clip_durations.tsv");
+  const std::string listing = exists(beside) ? read_text(beside) : "";
+  const auto durations = common_voice_durations(listing);
 
   const auto read_block = [&](std::string_view text, std::size_t line, std::vector<Clip>& clips) {
-    RowPacker packer;
     const auto read_row = [&](Value fields, std::size_t number) {
       at_line(origin, number, [&] {
         if (const Value* name = fields.find("path"); name && !fields.find("duration")) {
-          const auto known = lengths.find(name->string());
-          const auto ms = known ? parse_number(known->value) : std::nullopt;
-          if (ms) fields["duration"] = *ms / 1000;
+          const auto known = durations.find(name->string());
+          if (known != durations.end()) fields["duration"] = known->second;
         }
-        clips.push_back(rows.clip(std::move(fields), packer));
+        clips.push_back(rows.clip(std::move(fields)));
         if (ascii_lower(clips.back().path) == "total")
           fail("this row of totals is no clip; remove it");
       });

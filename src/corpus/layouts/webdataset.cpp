@@ -38,7 +38,7 @@ Clip webdataset_clip(const TarArchive& shard, const std::string& path, const std
   for (auto& [key, value] : row.map()) {
     if (rows.names_start(key)) key.insert(0, "original_");
   }
-  return rows.clip(row);
+  return rows.clip(std::move(row));
 }
 
 std::vector<Clip> read_shard(const std::string& path, const RowReader& rows) {
@@ -62,7 +62,7 @@ std::vector<Clip> read_shard(const std::string& path, const RowReader& rows) {
 std::vector<Clip> read_webdataset(std::span<const std::filesystem::path> shards,
                                   const RowReader& rows) {
   std::vector<std::vector<Clip>> parts(shards.size());
-  parallel_for(shards.size(), 0, [&](std::size_t i) {
+  parallel_for(shards.size(), rows.options().threads, [&](std::size_t i) {
     parts[i] = read_shard(std::filesystem::absolute(shards[i]), rows);
   });
   std::vector<Clip> clips;

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "base/fail.hpp"
+#include "base/fields.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
@@ -21,9 +22,8 @@ std::string kaldi_key(std::string_view name) {
   return key;
 }
 
-std::string kaldi_label(const Value& fields, const char* key) {
-  const Value* value = fields.find(key);
-  std::string text = value && !value->is_null() ? value->to_text() : "";
+std::string kaldi_label(std::optional<std::string> label) {
+  std::string text = std::move(label).value_or("");
   std::ranges::replace_if(
       text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   return text;
@@ -65,13 +65,14 @@ class KaldiTables {
     const std::string speaker = clip.speaker.empty() ? id : kaldi_key(clip.speaker);
     const double start_s = clip.segment.offset_s;
     add("segments", id, fmt::format("{} {:.6f} {:.6f}", recording, start_s, start_s + duration_s));
-    add("text", id, kaldi_label(fields, "text"));
+    add("text", id, kaldi_label(clip.text));
     add("utt2spk", id, speaker);
     add("utt2dur", id, fmt::format("{:.6f}", duration_s));
-    if (const std::string language = kaldi_label(fields, "language"); !language.empty()) {
+    if (const std::string language = kaldi_label(label_of(find_field(fields, "language")));
+        !language.empty()) {
       add("utt2lang", id, language);
     }
-    const std::string gender = ascii_lower(kaldi_label(fields, "gender"));
+    const std::string gender = ascii_lower(kaldi_label(label_of(find_field(fields, "gender"))));
     if (gender == "m" || gender == "f" || gender.starts_with("male") ||
         gender.starts_with("female")) {
       files_["spk2gender"].emplace(speaker, gender.substr(0, 1));
@@ -111,7 +112,7 @@ class KaldiTables {
 }  // namespace
 
 void write_kaldi(std::span<const Clip> clips, const fs::path& folder, int threads) {
-  const std::vector<RecordingGroup> recordings = group_by_recording(clips, true);
+  const std::vector<RecordingGroup> recordings = group_by_recording(clips, true, threads);
   std::vector<RecordingShape> shapes(recordings.size());
   parallel_for(recordings.size(), threads, [&](std::size_t r) {
     const Clip& first = clips[recordings[r].clips[0]];

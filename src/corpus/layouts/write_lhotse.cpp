@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "corpus/labels.hpp"
 #include "corpus/layouts/readers.hpp"
 #include "corpus/layouts/writers.hpp"
 #include "corpus/times.hpp"
@@ -10,21 +11,19 @@ namespace badline::detail {
 namespace {
 
 /// Moves a row's `words` into Lhotse's form, if they hold nothing that it has no place for.
-Value take_alignment(Value& fields, double offset_s) {
-  const Value* words = fields.find("words");
-  if (!words || !words->is_list()) return {};
+Value take_alignment(const Clip& clip, Value& fields) {
+  const Value* listed = fields.find("words");
+  const auto is_plain = [](const Value& item) {
+    return item.map().size() == 3 && item.find("word");
+  };
+  if (!listed || !listed->is_list() || listed->list().size() != clip.words.size() ||
+      !std::ranges::all_of(listed->list(), is_plain)) {
+    return {};
+  }
   Value::List items;
-  for (const Value& word : words->list()) {
-    const auto is_time = [&](const char* key) {
-      return word.find(key) && word.at(key).is_number();
-    };
-    if (!word.is_map() || word.map().size() != 3 || !word.find("word") || !is_time("start") ||
-        !is_time("end")) {
-      return {};
-    }
-    const double start = word.at("start").number();
-    items.emplace_back(Value::List{word.at("word"), to_microsecond(offset_s + start),
-                                   to_microsecond(word.at("end").number() - start), Value()});
+  for (const Word& word : clip.words) {
+    items.emplace_back(Value::List{word.text, to_microsecond(clip.segment.offset_s + word.start),
+                                   to_microsecond(word.end - word.start), Value()});
   }
   fields.erase("words");
   return Value::Map{{"word", std::move(items)}};
@@ -46,8 +45,9 @@ class LhotseCut {
                            {"channel", channel_}};
     cut["supervisions"] = take_supervisions();
     cut["recording"] = recording();
-    for (const char* held : {"id", "audio_filepath", "offset", "duration", "sampling_rate",
-                             channel_field, recording_samples_field, recording_channels_field}) {
+    for (const char* held :
+         {"id", "audio_filepath", "offset", "duration", "sampling_rate",
+          channel_field.standard().c_str(), recording_samples_field, recording_channels_field}) {
       fields_.erase(held);
     }
     if (const Value* name = fields_.find("recording_id"); name && *name == recording_id_) {
@@ -84,7 +84,7 @@ class LhotseCut {
   /// One for each turn, or else one for the whole clip.
   Value::List take_supervisions() {
     Value::List supervisions;
-    if (const std::vector<Turn> turns = turns_in(fields_, clip_); turns.size() > 1) {
+    if (const std::vector<Turn>& turns = checked_turns(clip_); turns.size() > 1) {
       for (const Turn& turn : turns) {
         Value& made = supervisions.emplace_back(
             supervision(fmt::format("{}-{}", clip_.id, supervisions.size()), turn.start,
@@ -92,7 +92,7 @@ class LhotseCut {
         made["text"] = turn.text;
         if (!turn.speaker.empty()) made["speaker"] = turn.speaker;
       }
-      if (fields_.at("turns") == turns_field(turns)) fields_.erase("turns");
+      if (*find_field(fields_, "turns") == turns_field(turns)) fields_.erase("turns");
       return supervisions;
     }
     Value whole = supervision(clip_.id, 0, shape_.duration_s(clip_));
@@ -101,8 +101,7 @@ class LhotseCut {
       if (value && !value->is_null()) whole[key] = value->to_text();
       fields_.erase(key);
     }
-    if (!clip_.speaker.empty()) whole["speaker"] = clip_.speaker;
-    if (Value words = take_alignment(fields_, clip_.segment.offset_s); !words.is_null()) {
+    if (Value words = take_alignment(clip_, fields_); !words.is_null()) {
       whole["alignment"] = std::move(words);
     }
     supervisions.push_back(std::move(whole));
@@ -120,7 +119,7 @@ class LhotseCut {
 }  // namespace
 
 void write_lhotse(std::span<const Clip> clips, const std::filesystem::path& path, int threads) {
-  const std::vector<RecordingGroup> recordings = group_by_recording(clips, false);
+  const std::vector<RecordingGroup> recordings = group_by_recording(clips, false, threads);
   std::vector<RecordingShape> shapes(recordings.size());
   std::vector<std::size_t> recording_of(clips.size());
   parallel_for(recordings.size(), threads, [&](std::size_t r) {

@@ -5,7 +5,6 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "corpus/audio_file.hpp"
-#include "corpus/batches.hpp"
 #include "corpus/gzip.hpp"
 #include "corpus/layouts/readers.hpp"
 #include "corpus/layouts/writers.hpp"
@@ -20,28 +19,21 @@ namespace detail {
 void write_json_lines(const fs::path& path, std::size_t count, int threads,
                       const std::function<Value(std::size_t)>& row) {
   constexpr std::size_t batch = 1024;
+  constexpr std::size_t batches = 32;
   const bool packs = path.extension() == ".gz";
   AtomicFile file(path);
-  std::vector<std::string> parts(32);
-  std::vector<std::string> ready(parts.size());
-  const auto write_ready = [&] {
-    for (const std::string& text : ready) file.write(text);
-  };
-  for (std::size_t first = 0; first < count; first += batch * parts.size()) {
-    // The last round's lines are written while this one's are made.
-    parallel_for(parts.size() + 1, threads, [&](std::size_t task) {
-      if (task == 0) return write_ready();
-      std::string& text = parts[task - 1];
-      text.clear();
-      const std::size_t start = first + (task - 1) * batch;
+  for (std::size_t first = 0; first < count; first += batch * batches) {
+    std::vector<std::string> parts(batches);
+    parallel_for(batches, threads, [&](std::size_t part) {
+      std::string& text = parts[part];
+      const std::size_t start = first + part * batch;
       for (std::size_t i = start; i < std::min(start + batch, count); ++i) {
         (text += row(i).to_json()) += '\n';
       }
       if (packs && !text.empty()) text = gzip(text);
     });
-    parts.swap(ready);
+    for (const std::string& text : parts) file.write(text);
   }
-  write_ready();
   if (packs && count == 0) file.write(gzip(""));
   file.commit();
 }
@@ -99,8 +91,7 @@ Value nemo_row(const Clip& clip, const std::string& folder) {
         clip.path.starts_with('/') ? clip.path : fs::absolute(clip.path).string();
   }
   if (clip.segment.offset_s > 0 || clip.segment.duration_s) row["offset"] = clip.segment.offset_s;
-  if (clip.segment.channel) row[detail::channel_field] = *clip.segment.channel;
-  if (!clip.speaker.empty() && !row.find("speaker")) row["speaker"] = clip.speaker;
+  if (clip.segment.channel) row[detail::channel_field.standard()] = *clip.segment.channel;
   try {
     const double duration_s = detail::duration_of(clip);
     if (Value& stated = row["duration"]; stated != duration_s) stated = duration_s;
@@ -159,10 +150,8 @@ void write_manifest(std::span<const Clip> clips, const fs::path& path,
     return detail::write_lhotse(clips, path, options.threads);
   }
   const std::string folder = fs::absolute(path).parent_path() / "";
-  detail::write_json_lines(path, clips.size(), options.threads, [&](std::size_t i) {
-    detail::prefetch_clip_ahead(clips, i);
-    return nemo_row(clips[i], folder);
-  });
+  detail::write_json_lines(path, clips.size(), options.threads,
+                           [&](std::size_t i) { return nemo_row(clips[i], folder); });
 }
 
 }  // namespace badline

@@ -6,7 +6,7 @@
 
 #include "badline/random.hpp"
 #include "base/fail.hpp"
-#include "corpus/layouts/row.hpp"
+#include "base/fields.hpp"
 #include "corpus/tools/fields.hpp"
 
 namespace badline {

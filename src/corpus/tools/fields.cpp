@@ -6,11 +6,11 @@
 #include <unordered_map>
 
 #include "base/fail.hpp"
+#include "base/fields.hpp"
 #include "base/text.hpp"
 #include "corpus/batches.hpp"
-#include "corpus/layouts/row.hpp"
+#include "corpus/labels.hpp"
 #include "corpus/recordings.hpp"
-#include "corpus/times.hpp"
 
 namespace badline {
 
@@ -23,14 +23,6 @@ DialogueRule dialogue_rule_named(std::string_view name) {
 namespace detail {
 namespace {
 
-const Value* find_in_any_case(const Value& row, const std::string& field) {
-  if (const Value* exact = row.find(field)) return exact;
-  for (const auto& [name, value] : row.map()) {
-    if (same_field_name(name, field)) return &value;
-  }
-  return nullptr;
-}
-
 void add_field_values(const Value* value, std::vector<std::string>& values) {
   if (!value || value->is_null()) return;
   if (value->is_list()) {
@@ -40,50 +32,16 @@ void add_field_values(const Value* value, std::vector<std::string>& values) {
   }
 }
 
-std::string_view common_start(std::span<const Clip> clips, std::string Clip::*text) {
-  std::string_view common = clips.front().*text;
-  for (const Clip& clip : clips) {
-    common = {common.begin(), std::ranges::mismatch(common, clip.*text).in1};
-  }
-  return common;
-}
-
-/// The first eight bytes of an id as a number that sorts as they do.
-std::uint64_t leading_bytes(std::string_view id) {
-  std::uint64_t bytes = 0;
-  for (std::size_t i = 0; i < 8; ++i) {
-    bytes = bytes << 8 | (i < id.size() ? static_cast<unsigned char>(id[i]) : 0);
-  }
-  return bytes;
-}
-
 }  // namespace
 
-void sort_by_id(std::vector<Clip>& clips) {
-  if (std::ranges::is_sorted(clips, {}, &Clip::id)) return;
-  const std::string_view common = common_start(clips, &Clip::id);
-  // Small keys are sorted, and then each clip is moved once: a clip is large, and its id far away.
-  std::vector<std::pair<std::uint64_t, std::size_t>> order(clips.size());
-  for (std::size_t i = 0; i < clips.size(); ++i) {
-    order[i] = {leading_bytes(std::string_view(clips[i].id).substr(common.size())), i};
-  }
-  std::ranges::sort(order, [&](const auto& a, const auto& b) {
-    return a.first != b.first ? a.first < b.first : clips[a.second].id < clips[b.second].id;
-  });
-  for (std::size_t start = 0; start < order.size(); ++start) {
-    if (order[start].second == start) continue;
-    Clip displaced = std::move(clips[start]);
-    std::size_t place = start;
-    for (; order[place].second != start; place = std::exchange(order[place].second, place)) {
-      clips[place] = std::move(clips[order[place].second]);
-    }
-    clips[place] = std::move(displaced);
-    order[place].second = place;
-  }
-}
+void sort_by_id(std::vector<Clip>& clips) { std::ranges::sort(clips, {}, &Clip::id); }
 
 std::size_t common_folder_size(std::span<const Clip> clips) {
-  return clips.empty() ? 0 : common_start(clips, &Clip::path).rfind('/') + 1;
+  std::string_view common = clips.empty() ? std::string_view() : clips.front().path;
+  for (const Clip& clip : clips) {
+    common = {common.begin(), std::ranges::mismatch(common, clip.path).in1};
+  }
+  return common.rfind('/') + 1;
 }
 
 void measure_durations(std::span<Clip> clips, int threads) {
@@ -119,27 +77,21 @@ const Value& ClipFields::row() {
   return *row_;
 }
 
-std::string ClipFields::text() {
-  const Value* text = row().find("text");
-  return text && !text->is_null() ? text->to_text() : transcript_of(turns_in(row(), clip_));
-}
-
 std::vector<std::string> ClipFields::values(const std::string& field) {
   std::vector<std::string> values;
   if (same_field_name(field, "speaker")) {
     if (!clip_.speaker.empty()) values.push_back(clip_.speaker);
-    if (!may_have_field(clip_, "turns") && !may_have_field(clip_, "speakers")) return values;
-    for (Turn& turn : turns_in(row(), clip_)) {
-      if (!turn.speaker.empty()) values.push_back(std::move(turn.speaker));
+    for (const Turn& turn : checked_turns(clip_)) {
+      if (!turn.speaker.empty()) values.push_back(turn.speaker);
     }
-    const Value* listed = row().find("speakers");
+    const Value* listed = may_hold_a_list(clip_) ? find_field(row(), "speakers") : nullptr;
     if (listed && listed->is_list()) add_field_values(listed, values);
-  } else if (field == "id") {
+  } else if (same_field_name(field, "id")) {
     values.push_back(clip_.id);
   } else {
-    add_field_values(find_in_any_case(row(), field), values);
+    add_field_values(find_field(row(), field), values);
     if (values.empty() && same_field_name(field, "recording")) {
-      add_field_values(row().find("recording_id"), values);
+      add_field_values(find_field(row(), "recording_id"), values);
       if (values.empty()) values.push_back(clip_.path);
     }
   }
@@ -169,7 +121,7 @@ std::vector<std::string> primary_speakers(std::span<const Clip> clips, int threa
     ClipFields fields(clips[i]);
     primary[i] = fields.label("primary_speaker");
     recordings[i] = fields.label("recording");
-    turns[i] = turns_in(fields.row(), clips[i]);
+    turns[i] = checked_turns(clips[i]);
     if (turns[i].empty()) turns[i] = {{clips[i].speaker, 0, clips[i].duration_s.value_or(1)}};
   });
   std::unordered_map<std::string_view, std::map<std::string_view, double>> spoken_s;

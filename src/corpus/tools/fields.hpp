@@ -33,8 +33,6 @@ class ClipFields {
  public:
   explicit ClipFields(const Clip& clip) : clip_(clip) {}
 
-  const Value& row();
-  std::string text();
   /// Sorted and distinct: none if it is absent or blank, and several for a list, or for the
   /// speakers of a dialogue.
   std::vector<std::string> values(const std::string& field);
@@ -42,6 +40,8 @@ class ClipFields {
   std::string label(const std::string& field);
 
  private:
+  const Value& row();
+
   const Clip& clip_;
   std::optional<Value> row_;
 };

@@ -40,8 +40,7 @@ void judge_batch(std::span<const std::size_t> batch, std::span<Clip> clips, Reco
       verdict = {.reason = "recognizer_failed", .why = *heard[k].error};
       continue;
     }
-    const Scores scores =
-        score(detail::ClipFields(clips[loaded[k]]).text(), heard[k].text, options.normalizer);
+    const Scores scores = score(*clips[loaded[k]].text, heard[k].text, options.normalizer);
     // A label of punctuation alone agrees only with silence.
     const double cer = static_cast<double>(scores.char_errors()) /
                        static_cast<double>(std::max<std::size_t>(scores.characters, 1));
@@ -57,7 +56,7 @@ std::vector<Verdict> judge_clips(std::span<Clip> clips, Recognizer& recognizer,
   std::vector<Verdict> verdicts(clips.size());
   std::vector<std::size_t> labelled;
   for (const std::size_t i : detail::loading_order(clips)) {
-    if (!detail::ClipFields(clips[i]).text().empty()) {
+    if (!clips[i].text.value_or("").empty()) {
       labelled.push_back(i);
     } else {
       verdicts[i] = {.reason = "no_text", .why = "it has no text"};

@@ -4,8 +4,10 @@
 
 #include "badline/pauses.hpp"
 #include "base/fail.hpp"
+#include "base/fields.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "corpus/labels.hpp"
 #include "corpus/recordings.hpp"
 #include "corpus/times.hpp"
 #include "corpus/tools/fields.hpp"
@@ -70,28 +72,27 @@ std::vector<TurnRun> merge_runs(std::span<const TurnRun> runs, const SegmentOpti
 /// The rows that new clips are made from: what they agree on, and their timed words.
 class SegmentSource {
  public:
-  void add(const Clip& clip, const Value& row) {
+  void add(const Clip& clip) {
+    Value row = clip.fields();
+    if (const Value* listed = clip.words.empty() ? nullptr : detail::find_field(row, "words")) {
+      Value words = shifted(*listed, clip.segment.offset_s);
+      for (Value& item : words.list()) {
+        const auto span = detail::span_of(item);
+        if (span) words_.emplace((span->start + span->end) / 2, std::move(item));
+      }
+    }
     if (fields_.is_null()) {
       model_ = {.path = clip.path, .segment = clip.segment, .source = clip.source};
       fields_ = row;
-      for (const char* own : {"id", "text", "sentence", "transcript", "transcription", "turns",
-                              "words", "speakers", "offset", "duration", "start", "end"}) {
-        fields_.erase(own);
-      }
     }
     if (clip.segment.channel != model_.segment.channel) model_.segment.channel.reset();
+    static const detail::FieldNames own = {
+        {"id", "turns", "words", "speakers", "offset", "duration", "start", "end"}};
     std::erase_if(fields_.map(), [&](const auto& entry) {
-      return !row.find(entry.first) || row.at(entry.first) != entry.second;
+      const auto& [name, value] = entry;
+      return own.rank(name) >= 0 || detail::text_field.rank(name) >= 0 || !row.find(name) ||
+             row.at(name) != value;
     });
-    const Value* words = row.find("words");
-    if (!words || !words->is_list()) return;
-    for (const Value& word : words->list()) {
-      if (!word.is_map() || !word.find("start") || !word.find("end")) continue;
-      if (!word.at("start").is_number() || !word.at("end").is_number()) continue;
-      Value moved = shifted(word, clip.segment.offset_s);
-      const double middle = (moved.at("start").number() + moved.at("end").number()) / 2;
-      words_.emplace(middle, std::move(moved));
-    }
   }
 
   /// Times are the recording's. With no `turns`, the text is that of the timed words, if any.
@@ -106,28 +107,25 @@ class SegmentSource {
     Value::List words;
     std::vector<std::string> spelled;
     for (auto word = words_.lower_bound(start); word != words_.lower_bound(end); ++word) {
-      words.push_back(shifted(word->second, -start));
-      const Value* text = word->second.find(word->second.find("word") ? "word" : "text");
-      if (text) spelled.emplace_back(detail::trim(text->to_text()));
+      words.push_back(word->second);
+      const std::string text = detail::word_in(word->second)->text;
+      if (!text.empty()) spelled.emplace_back(detail::trim(text));
     }
     if (!spelled.empty()) row["text"] = detail::join(spelled, " ");
-    if (!words.empty()) row["words"] = std::move(words);
+    if (!words.empty()) row["words"] = shifted(std::move(words), -start);
     for (Turn& turn : turns) {
       turn.start -= start;
       turn.end -= start;
     }
     if (!turns.empty()) detail::set_turns(row, turns);
-    if (const Value* speaker = row.find("speaker"); speaker && !speaker->is_null()) {
-      clip.speaker = speaker->to_text();
-    }
-    clip.row = row.to_json();
+    detail::set_labels(clip, std::move(row));
     return clip;
   }
 
  private:
-  static Value shifted(Value word, double by_s) {
-    for (const char* key : {"start", "end"}) word[key] = to_microsecond(word[key].number() + by_s);
-    return word;
+  static Value shifted(Value words, double by_s) {
+    detail::move_times(words, [&](double time_s) { return to_microsecond(time_s + by_s); });
+    return words;
   }
 
   Clip model_;
@@ -135,12 +133,14 @@ class SegmentSource {
   std::multimap<double, Value> words_;
 };
 
+bool has_text(const Clip& clip) { return clip.text && !clip.text->empty(); }
+
 /// A clip's turns in its recording's time. A row that is a short or transcribed segment is one.
-std::vector<Turn> timed_turns(const Clip& clip, detail::ClipFields& fields, double max_duration_s) {
-  std::vector<Turn> turns = detail::turns_in(fields.row(), clip);
+std::vector<Turn> timed_turns(const Clip& clip, double max_duration_s) {
+  std::vector<Turn> turns = detail::checked_turns(clip);
   const auto duration_s = clip.segment.duration_s;
-  if (turns.empty() && duration_s && (*duration_s <= max_duration_s || !fields.text().empty())) {
-    turns = {{clip.speaker, 0, *duration_s, fields.text()}};
+  if (turns.empty() && duration_s && (*duration_s <= max_duration_s || has_text(clip))) {
+    turns = {{clip.speaker, 0, *duration_s, clip.text.value_or("")}};
   }
   for (Turn& turn : turns) {
     turn.start = std::max(0.0, turn.start + clip.segment.offset_s);
@@ -155,10 +155,9 @@ std::vector<Clip> merge_turns(std::span<const Clip> clips, const detail::Recordi
   SegmentSource source;
   std::vector<Turn> turns;
   for (const std::size_t i : recording.clips) {
-    detail::ClipFields fields(clips[i]);
-    std::vector<Turn> own = timed_turns(clips[i], fields, options.max_duration_s);
+    std::vector<Turn> own = timed_turns(clips[i], options.max_duration_s);
     untimed[i] = own.empty();
-    if (!own.empty()) source.add(clips[i], fields.row());
+    if (!own.empty()) source.add(clips[i]);
     std::ranges::move(own, std::back_inserter(turns));
   }
   std::ranges::stable_sort(turns, {}, &Turn::start);
@@ -178,7 +177,7 @@ std::vector<Clip> cut_untimed(const Clip& clip, const Audio& audio, double max_d
     return whole;
   }
   SegmentSource source;
-  source.add(clip, clip.fields());
+  source.add(clip);
   const auto time = [&](std::size_t sample) {
     return clip.segment.offset_s + static_cast<double>(sample) / audio.sample_rate;
   };
@@ -198,7 +197,7 @@ Selection segment_clips(std::vector<Clip> clips, const SegmentOptions& options) 
   }
   detail::require_not_negative("max_pause_s", options.max_pause_s);
   detail::sort_by_id(clips);
-  const auto recordings = detail::group_by_recording(clips, false);
+  const auto recordings = detail::group_by_recording(clips, false, options.threads);
   std::vector<std::vector<Clip>> merged(recordings.size());
   std::vector<char> untimed(clips.size());
   detail::parallel_for(recordings.size(), options.threads, [&](std::size_t r) {
@@ -216,7 +215,6 @@ Selection segment_clips(std::vector<Clip> clips, const SegmentOptions& options) 
       to_cut, options.threads, options.progress, [&](std::size_t i, Audio& audio) {
         pieces[i] = cut_untimed(to_cut[i], audio, options.max_duration_s);
       });
-  const auto has_text = [](const Clip& clip) { return !detail::ClipFields(clip).text().empty(); };
   std::size_t lost_text = 0;
   for (std::size_t i = 0; i < to_cut.size(); ++i) {
     lost_text +=

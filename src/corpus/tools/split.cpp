@@ -3,9 +3,9 @@
 
 #include "badline/random.hpp"
 #include "base/fail.hpp"
+#include "base/fields.hpp"
 #include "base/files.hpp"
 #include "corpus/batches.hpp"
-#include "corpus/layouts/row.hpp"
 #include "corpus/layouts/writers.hpp"
 #include "corpus/tools/fields.hpp"
 #include "corpus/tools/partition.hpp"
@@ -32,7 +32,6 @@ PartitionProblem describe_split(std::span<const Clip> clips, const SplitOptions&
   const std::uint64_t seed = derive_seed(options.seed, "split");
   std::vector<std::vector<std::uint64_t>> hashes(clips.size());
   detail::parallel_batches(clips.size(), options.threads, [&](std::size_t i) {
-    detail::prefetch_clip_ahead(clips, i);
     const auto values =
         primary.empty() ? detail::ClipFields(clips[i]).values(options.by) : std::vector{primary[i]};
     if (values.empty() || values[0].empty()) {

@@ -2,8 +2,8 @@
 #include <map>
 #include <set>
 
+#include "base/fields.hpp"
 #include "corpus/batches.hpp"
-#include "corpus/times.hpp"
 #include "corpus/tools/fields.hpp"
 
 namespace badline {
@@ -31,15 +31,16 @@ ClipFacts facts_of(const Clip& clip, std::span<const std::string> by) {
   detail::ClipFields fields(clip);
   ClipFacts facts{.speakers = fields.values("speaker")};
   for (const std::string& field : by) facts.labels.push_back(fields.label(field));
-  std::string text = fields.text();
-  for (std::size_t at = 0; (at = text.find("<sc>", at)) != text.npos; ++facts.speaker_changes) {
-    text.replace(at, 4, " ");
+  std::string text = clip.text.value_or("");
+  for (std::size_t at = 0; (at = detail::find_speaker_change(text, at)) != text.npos;) {
+    text.replace(at, detail::speaker_change.size(), " ");
+    ++facts.speaker_changes;
   }
   bool in_word = false;
   for (const unsigned char letter : text) {
     facts.words += !std::exchange(in_word, letter > ' ') && letter > ' ';
   }
-  if (std::vector<Turn> turns = detail::turns_in(fields.row(), clip); !turns.empty()) {
+  if (std::vector<Turn> turns = clip.turns; !turns.empty()) {
     facts.overlap = measure_overlap(turns);
     facts.speaker_changes = changes_of_speaker(turns);
   } else {
