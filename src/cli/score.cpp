@@ -6,8 +6,8 @@
 #include "badline/transcripts.hpp"
 #include "cli/scoring_arguments.hpp"
 #include "cli/terminal.hpp"
-#include "eval/report/tables.hpp"
-#include "score/unicode.hpp"
+#include "normalize/unicode.hpp"
+#include "report/tables.hpp"
 
 namespace badline::cli {
 namespace {

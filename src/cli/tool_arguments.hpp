@@ -8,7 +8,7 @@
 
 #include "badline/corpus_tools.hpp"
 #include "cli/job_arguments.hpp"
-#include "eval/report/text_table.hpp"
+#include "report/text_table.hpp"
 
 namespace badline::cli {
 

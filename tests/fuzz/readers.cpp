@@ -6,7 +6,7 @@
 #include "badline/transcripts.hpp"
 #include "base/files.hpp"
 #include "base/scratch_folder.hpp"
-#include "eval/recognizers/protocol.hpp"
+#include "recognizers/protocol.hpp"
 
 namespace badline::test {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/parallel.hpp"
 #include "corpus/recordings.hpp"
 #include "corpus/tools/fields.hpp"
-#include "eval/recognizers/transcribe.hpp"
+#include "recognizers/transcribe.hpp"
 
 namespace badline {
 namespace {

@@ -1,0 +1,129 @@
+#include <cstdio>
+#include <optional>
+
+#include "badline/recognizer.hpp"
+#include "badline/value.hpp"
+#include "base/fail.hpp"
+#include "base/scratch_folder.hpp"
+#include "corpus/audio_writer.hpp"
+#include "corpus/fingerprint.hpp"
+#include "recognizers/process.hpp"
+#include "recognizers/protocol.hpp"
+
+namespace badline::detail {
+namespace {
+
+RecognizerInfo describe_command(const std::vector<std::string>& arguments,
+                                const RecognizerOptions& options) {
+  // Arguments can hold keys. A hash of those before the first option tells two programs apart, and
+  // lets the shards of one differ in such things as their device.
+  Fingerprint program;
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with('-') || argument.find('=') != std::string::npos) break;
+    program.add(argument);
+  }
+  RecognizerInfo info{.name = options.model_id};
+  if (info.name.empty()) {
+    info.name = fmt::format("command:{} #{:.8}",
+                            std::filesystem::path(arguments[0]).filename().string(), program.hex());
+  }
+  info.max_duration_s = options.max_duration_s.value_or(info.max_duration_s);
+  if (options.model_id.empty()) return info;
+  Fingerprint model;
+  for (const std::string& argument : arguments) {
+    model.add(argument);
+    // A path is the whole argument, or what follows any of its equals signs.
+    std::size_t start = 0;
+    do {
+      const std::filesystem::path path = argument.substr(start);
+      std::error_code unknown;
+      is_directory(path, unknown) ? model.add_folder(path) : model.add_file(path);
+      start = argument.find('=', start) + 1;
+    } while (start > 0);
+  }
+  info.fingerprint = model.hex();
+  return info;
+}
+
+class CommandRecognizer : public Recognizer {
+ public:
+  CommandRecognizer(std::vector<std::string> arguments, const RecognizerOptions& options)
+      : arguments_(std::move(arguments)),
+        info_(describe_command(arguments_, options)),
+        timeout_s_(options.timeout_s) {
+    process_.emplace(arguments_);
+  }
+
+  RecognizerInfo info() const override { return info_; }
+
+  std::string transcribe(std::span<const float> audio) override {
+    // Otherwise a program that cannot start would be waited for once for every clip.
+    constexpr std::size_t most_false_starts = 5;
+    if (!has_answered_ && faults_ >= most_false_starts) throw RecognizerError(last_fault_);
+    return transcript_in(ask(audio));
+  }
+
+ private:
+  Value ask(std::span<const float> audio) {
+    const std::filesystem::path file = folder_.path() / fmt::format("{}.wav", ++requests_);
+    // Only a link has a name, and the audio goes with this process however that ends.
+    const StoredBytes wav = encode_audio(audio, info_.sample_rate, AudioFormat::wav);
+    create_symlink(
+        std::filesystem::canonical("/proc/self") / "fd" / std::to_string(wav.file->get()), file);
+    try {
+      if (!process_) process_.emplace(arguments_);
+      process_->write_line(
+          Value(Value::Map{{"id", requests_}, {"audio_filepath", file.string()}}).to_json());
+      Value answer = read_answer();
+      has_answered_ = true;
+      std::filesystem::remove(file);
+      return answer;
+    } catch (const Error& error) {
+      // A late answer would be taken for the next clip's, so the next clip gets a new process.
+      if (process_) process_->kill();
+      process_.reset();
+      ++faults_;
+      last_fault_ = error.what();
+      std::filesystem::remove(file);
+      throw;
+    }
+  }
+
+  Value read_answer() {
+    const auto deadline =
+        LineProcess::Clock::now() + std::chrono::duration_cast<LineProcess::Clock::duration>(
+                                        std::chrono::duration<double>(timeout_s_));
+    while (const auto line = process_->read_line(deadline)) {
+      if (auto answer = parse_answer(*line, requests_)) return *std::move(answer);
+      std::fprintf(stderr, "%s\n", line->c_str());
+    }
+    fail<RecognizerError>(
+        "no answer within {} s; the program must print a line of JSON and flush its output",
+        timeout_s_);
+  }
+
+  std::vector<std::string> arguments_;
+  RecognizerInfo info_;
+  double timeout_s_;
+  ScratchFolder folder_;
+  std::optional<LineProcess> process_;
+  std::size_t requests_ = 0;
+  std::size_t faults_ = 0;
+  bool has_answered_ = false;
+  std::string last_fault_;
+};
+
+}  // namespace
+
+std::unique_ptr<Recognizer> command_recognizer(const std::string& command,
+                                               const RecognizerOptions& options) {
+  constexpr double max_timeout_s = 1e6;
+  if (!(options.timeout_s > 0 && options.timeout_s <= max_timeout_s)) {
+    fail("timeout_s is {}; give more than 0, and at most {}", options.timeout_s, max_timeout_s);
+  }
+  std::vector<std::string> arguments = split_command(command);
+  if (arguments.empty()) fail("name the program after the colon, as in 'command:python3 asr.py'");
+  return std::make_unique<CommandRecognizer>(std::move(arguments), options);
+}
+
+}  // namespace badline::detail

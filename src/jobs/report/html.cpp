@@ -1,0 +1,149 @@
+#include "report/html.hpp"
+
+#include <algorithm>
+
+#include "badline/audio.hpp"
+#include "base/fail.hpp"
+#include "corpus/audio_writer.hpp"
+#include "dsp/levels.hpp"
+#include "report/spectrogram.hpp"
+
+namespace badline::detail {
+namespace {
+
+constexpr std::string_view page_css = R"(
+:root { color-scheme: light dark; --ink: #1c2330; --faint: #5d6778; --line: #dde1e8;
+  --paper: #fff; --card: #f6f7f9; --accent: #2563c9; }
+@media (prefers-color-scheme: dark) { :root { --ink: #e4e8ef; --faint: #9aa4b5; --line: #343b48;
+  --paper: #14181f; --card: #1c222b; --accent: #78a9ff; } }
+body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
+  max-width: 1080px; margin: 2rem auto; padding: 0 1rem; }
+h1 { font-size: 1.6rem; margin: 0; } h2 { font-size: 1.15rem; margin: 2rem 0 .5rem; }
+h3 { font-size: 1rem; margin: 0; } h1, h2, h3, .note, .trace { overflow-wrap: anywhere; }
+.note, figcaption { color: var(--faint); font-size: .85rem; margin: .4rem 0; }
+.scroll { overflow-x: auto; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid var(--line);
+  white-space: nowrap; }
+th { color: var(--faint); font-size: .85rem; } .label { text-align: left; white-space: normal; }
+td.label:first-child { white-space: nowrap; }
+.card { background: var(--card); border-radius: 8px; padding: 1rem; margin: 1rem 0; }
+.columns { display: grid; gap: 1rem;
+  grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); }
+figure { margin: 0; } audio { width: 100%; height: 2.2rem; margin-top: .3rem; }
+.spectrogram { position: relative; font-size: .7rem; color: #fff; text-shadow: 0 0 3px #000; }
+.spectrogram img { display: block; width: 100%; height: 8rem; border-radius: 4px; }
+.spectrogram span { position: absolute; left: .3rem; top: 0; }
+.spectrogram span + span { left: auto; top: auto; right: .3rem; bottom: 0; }
+.trace { font: .8rem/1.5 ui-monospace, monospace; color: var(--faint); margin: .5rem 0 0;
+  padding-left: 1.6rem; }
+.trace b { color: var(--ink); }
+)";
+
+std::string base64_of(std::string_view bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t start = 0; start < bytes.size(); start += 3) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - start);
+    unsigned group = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      group |= static_cast<unsigned char>(bytes[start + i]) << (16 - 8 * i);
+    }
+    for (std::size_t i = 0; i < 4; ++i)
+      text += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
+  }
+  return text;
+}
+
+std::string short_text(const Value& value) {
+  return value.is_number() && !value.is_integer() ? fmt::format("{:.4g}", value.number())
+                                                  : value.to_text();
+}
+
+}  // namespace
+
+std::string html_escaped(std::string_view text) {
+  std::string html;
+  for (const char letter : text) {
+    const bool is_syntax = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
+    html += is_syntax ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
+  }
+  return html;
+}
+
+std::string html_page(std::string_view title, std::string_view body_html,
+                      std::string_view more_css) {
+  return fmt::format(
+      "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+      "style-src 'unsafe-inline'; img-src data:; media-src data:\">\n"
+      "<title>{0}</title>\n<style>{1}{2}</style>\n</head>\n<body>\n<h1>{0}</h1>\n{3}</body>\n</"
+      "html>\n",
+      html_escaped(title), page_css, more_css, body_html);
+}
+
+std::string html_table(const TextTable& table) {
+  const auto row_of = [&](const std::vector<std::string>& cells, std::string_view tag) {
+    std::string html = "<tr>";
+    for (std::size_t i = 0; i < table.header.size(); ++i) {
+      html += fmt::format("<{0}{1}>{2}</{0}>", tag, i < table.labels ? " class=\"label\"" : "",
+                          i < cells.size() ? html_escaped(cells[i]) : "");
+    }
+    return html + "</tr>\n";
+  };
+  std::string html = "<h2>" + html_escaped(table.title) + "</h2>\n<div class=\"scroll\"><table>\n" +
+                     row_of(table.header, "th");
+  for (const auto& row : table.rows) html += row_of(row, "td");
+  html += "</table></div>\n";
+  return table.note.empty() ? html
+                            : html + "<p class=\"note\">" + html_escaped(table.note) + "</p>\n";
+}
+
+std::string html_trace(const Trace& trace) {
+  std::string html = "<ol class=\"trace\">";
+  for (const Value& step : trace.steps) {
+    html += "<li><b>" + html_escaped(step.at("type").to_text()) + "</b>";
+    for (const auto& [name, value] : step.map()) {
+      if (name != "type") html += " " + html_escaped(name + "=" + short_text(value));
+    }
+    html += "</li>";
+  }
+  return html + "</ol>\n";
+}
+
+double spectrogram_top_db(std::span<const float> samples) {
+  constexpr double silence = 1e-10;
+  return power_to_db(std::max(mean_power(samples), silence)) + 5;
+}
+
+std::string html_spectrogram(std::span<const float> samples, int sample_rate, double top_db) {
+  return fmt::format(
+      "<div class=\"spectrogram\"><img alt=\"Spectrogram\" src=\"data:image/bmp;base64,{}\">"
+      "<span>{:g} kHz</span><span>{:.1f} s</span></div>\n",
+      base64_of(spectrogram_bmp(samples, sample_rate, top_db)), sample_rate / 2000.0,
+      static_cast<double>(samples.size()) / sample_rate);
+}
+
+std::string html_audio_player(std::span<const float> samples, int sample_rate) {
+  // Browsers and FLAC both take rates in this range, and lossy coding would add damage of its own.
+  const int rate = std::clamp(sample_rate, 8000, 48000);
+  std::vector<float> playable = badline::resample(samples, sample_rate, rate);
+  fit_full_scale(playable);
+  const StoredBytes flac = encode_audio(playable, rate, AudioFormat::flac);
+  return "<audio controls src=\"data:audio/flac;base64," + base64_of(flac.read(0, flac.size)) +
+         "\"></audio>\n";
+}
+
+std::string html_audio_figure(std::string_view caption, std::span<const float> samples,
+                              int sample_rate, double top_db) {
+  constexpr std::size_t longest_s = 30;
+  const auto shown = samples.first(std::min(samples.size(), longest_s * sample_rate));
+  return fmt::format(
+      "<figure><figcaption>{}{}</figcaption>\n{}{}</figure>\n", html_escaped(caption),
+      shown.size() < samples.size() ? fmt::format(" (first {} s)", longest_s) : "",
+      html_spectrogram(shown, sample_rate, top_db), html_audio_player(shown, sample_rate));
+}
+
+}  // namespace badline::detail

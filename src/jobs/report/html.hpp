@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "badline/trace.hpp"
+#include "report/text_table.hpp"
+
+// Parts of a page that needs no other file, no network and no script. Arguments named `html` go in
+// as they are; all other text is escaped.
+namespace badline::detail {
+
+std::string html_escaped(std::string_view text);
+
+/// A whole page, with the styles that the parts below use. `section.card` frames a group of parts,
+/// `div.columns` sets its children side by side, and `p.note` is small print.
+std::string html_page(std::string_view title, std::string_view body_html,
+                      std::string_view more_css = "");
+
+std::string html_table(const TextTable& table);
+std::string html_trace(const Trace& trace);
+
+/// An image from 0 Hz to half the sample rate. Its 70 dB of colour end at `top_db`, so that images
+/// with the same one can be compared.
+std::string html_spectrogram(std::span<const float> samples, int sample_rate, double top_db);
+/// A `top_db` that suits these samples.
+double spectrogram_top_db(std::span<const float> samples);
+
+std::string html_audio_player(std::span<const float> samples, int sample_rate);
+
+/// A caption, a spectrogram and a player, of the first 30 s at most.
+std::string html_audio_figure(std::string_view caption, std::span<const float> samples,
+                              int sample_rate, double top_db);
+
+}  // namespace badline::detail

@@ -1,0 +1,127 @@
+#include "report/page.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "report/charts.hpp"
+#include "report/html.hpp"
+#include "report/tables.hpp"
+
+namespace badline::detail {
+namespace {
+
+constexpr std::string_view report_css = R"(
+svg { display: block; width: 100%; margin-top: .8rem; font-size: 12px; }
+svg text { fill: var(--faint); } svg rect { fill: var(--accent); opacity: .55; }
+.grid { stroke: var(--line); } .whisker { stroke: var(--ink); stroke-width: 2; }
+.clean { stroke: var(--faint); stroke-dasharray: 5 4; }
+polyline { fill: none; stroke: currentColor; stroke-width: 2; }
+polygon { fill: currentColor; opacity: .12; } circle { fill: currentColor; }
+.line0 { color: var(--accent); } .line1 { color: #d9730d; } .line2 { color: #1b9468; }
+.line3 { color: #c2418f; } .line4 { color: #8565d6; } .line5 { color: #8a8a2a; }
+a { color: var(--accent); }
+)";
+
+constexpr std::string_view clips_css = R"(
+.words { margin: .2rem 0 .6rem; line-height: 1.8; overflow-wrap: anywhere; }
+del, ins { border-radius: 3px; padding: 1px 3px; }
+del { background: #e5484d33; } ins { background: #f0b42955; text-decoration: underline dotted; }
+.substitution del { border-radius: 3px 0 0 3px; } .substitution ins { border-radius: 0 3px 3px 0; }
+)";
+
+std::string alignment_html(std::string_view condition, const std::vector<AlignedPair>& pairs) {
+  std::string words;
+  std::size_t errors = 0;
+  std::size_t said = 0;
+  for (const AlignedPair& pair : pairs) {
+    errors += pair.edit != Edit::match;
+    said += pair.edit != Edit::insertion;
+    if (pair.edit == Edit::match) {
+      words += html_escaped(pair.reference) + ' ';
+      continue;
+    }
+    words += fmt::format(R"(<span class="{0}" title="{0}">)", name_of(pair.edit));
+    if (pair.edit != Edit::insertion) words += "<del>" + html_escaped(pair.reference) + "</del>";
+    if (pair.edit != Edit::deletion) words += "<ins>" + html_escaped(pair.hypothesis) + "</ins>";
+    words += "</span> ";
+  }
+  return fmt::format(
+      "<p class=\"note\">{}: {} error{} in {} words</p><p class=\"words\" dir=\"auto\">{}</p>\n",
+      html_escaped(condition), errors, errors == 1 ? "" : "s", said, words);
+}
+
+std::string worst_clip_html(const WorstClip& clip, const Value& clean_name) {
+  const int rate = clip.degraded.sample_rate;
+  const double top_db = spectrogram_top_db(clip.clean_audio);
+  return "<section class=\"card\"><h3>" + html_escaped(clip.id) + "</h3>\n" +
+         (clip.clean_alignment ? alignment_html(clean_name.string(), *clip.clean_alignment) : "") +
+         alignment_html(clip.condition, clip.alignment) + "<div class=\"columns\">" +
+         html_audio_figure("original", clip.clean_audio, rate, top_db) +
+         html_audio_figure(clip.condition, clip.degraded.audio, rate, top_db) + "</div>\n" +
+         html_trace(clip.degraded.trace) + "</section>\n";
+}
+
+TextTable failures_table(const Value::List& failures) {
+  constexpr std::size_t most = 50;
+  TextTable table{.title = "Failures",
+                  .header = {"clip", "condition", "in"},
+                  .labels = 3,
+                  .note = "hypotheses.jsonl has the causes."};
+  for (const Value& failure : std::span(failures).first(std::min(most, failures.size()))) {
+    table.rows.push_back(
+        {failure.at("id").string(), failure.at("condition").string(), failure.at("in").string()});
+  }
+  if (failures.size() > most)
+    table.note += fmt::format(" report.json lists all {}.", failures.size());
+  return table;
+}
+
+TextTable settings_table(const Value& data) {
+  TextTable table{.title = "To reproduce it", .header = {"", ""}, .labels = 2};
+  for (const Value& entry : data.at("conditions").list()) {
+    table.rows.push_back({entry.at("name").string(), entry.at("recipe").at("steps").to_json(0)});
+  }
+  for (const char* key :
+       {"recognizer", "seed", "epoch", "data", "banks", "normalizer", "versions"}) {
+    table.rows.push_back({key, fmt::format("{:.600}", data.at(key).to_json(0))});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string report_page(const Report& report, bool has_clips_page) {
+  const Value& data = report.data();
+  const Value::List& conditions = data.at("conditions").list();
+  TextTable headline = headline_table(data);
+  const std::string title = "Robustness of " + std::exchange(headline.title, "Word error rate");
+  std::string body = fmt::format(
+      "<p class=\"note\">{} &middot; {} clips, seed {}, badline {}</p>\n",
+      html_escaped(data.at("data").at("manifest").string()), data.at("data").at("clips").to_text(),
+      data.at("seed").to_text(), html_escaped(data.at("versions").at("badline").string()));
+  body += html_table(headline) + wer_bars(data);
+  if (const std::string curves = sweep_curves(data); !curves.empty()) {
+    body += "<h2>Sweeps</h2>\n<div class=\"columns\">" + curves + "</div>\n";
+  }
+  if (report.failed() > 0) body += html_table(failures_table(data.at("failures").list()));
+  for (const TextTable& table : further_tables(conditions)) body += html_table(table);
+  for (const TextTable& table : breakdown_tables(data.at("breakdowns"))) body += html_table(table);
+  if (has_clips_page) {
+    body +=
+        "<h2>The clips that lost most</h2>\n<p><a href=\"clips.html\">clips.html</a> has their "
+        "audio and transcripts. This page has neither.</p>\n";
+  }
+  body += html_table(edits_table(conditions)) + html_table(settings_table(data));
+  return html_page(title, body, report_css);
+}
+
+std::string clips_page(const Report& report, std::span<const WorstClip> worst) {
+  std::string body =
+      "<p class=\"note\">This page holds audio and transcripts. The text is normalized, with words "
+      "<del>said and missed</del> and <ins>heard and not said</ins>.</p>\n";
+  for (const WorstClip& clip : worst) body += worst_clip_html(clip, report.data().at("clean"));
+  return html_page("The clips that lost most", body, clips_css);
+}
+
+}  // namespace badline::detail

@@ -1,0 +1,151 @@
+#include "report/text_table.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "normalize/unicode.hpp"
+
+namespace badline {
+namespace detail {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+std::string on_one_line(std::string_view text) {
+  std::string line;
+  for (std::size_t next = 0; next < text.size();) {
+    const char32_t character = next_character(text, next);
+    const bool is_control = character < ' ' || (character >= 0x7F && character < 0xA0);
+    append_character(line, is_control ? U' ' : character);
+  }
+  return line;
+}
+
+std::string markdown_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char letter : on_one_line(text)) {
+    if (std::string_view("\\`*_[]<>|&~$#@").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+std::string latex_escaped(std::string_view text) {
+  constexpr std::pair<char, std::string_view> commands[] = {{'\\', "\\textbackslash{}"},
+                                                            {'~', "\\textasciitilde{}"},
+                                                            {'^', "\\textasciicircum{}"},
+                                                            {'<', "\\textless{}"},
+                                                            {'>', "\\textgreater{}"},
+                                                            {'|', "\\textbar{}"},
+                                                            {'[', "{[}"},
+                                                            {'*', "{*}"}};
+  std::string escaped;
+  for (const char letter : on_one_line(text)) {
+    const auto* command =
+        std::ranges::find(commands, letter, [](const auto& pair) { return pair.first; });
+    if (command != std::end(commands)) {
+      escaped += command->second;
+      continue;
+    }
+    if (std::string_view("&%$#_{}").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+/// A spreadsheet would run text that starts like a formula.
+std::string csv_cell(std::string_view text) {
+  std::string cell = on_one_line(text);
+  const std::string_view start = trim(cell).substr(0, 1);
+  if (start.find_first_of("=+-@") == 0 && !parse_number(cell)) cell.insert(0, "'");
+  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
+  std::string quoted = "\"";
+  for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+/// The header and the rows, escaped, and padded to line up if `padded`.
+std::vector<Cells> lines_of(const TextTable& table, std::string (*escape)(std::string_view),
+                            bool padded) {
+  std::vector<Cells> lines{table.header};
+  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+  for (std::size_t column = 0; column < table.header.size(); ++column) {
+    std::size_t width = 0;
+    for (Cells& line : lines) {
+      line.resize(table.header.size());
+      line[column] = escape(line[column]);
+      width = std::max(width, display_width(line[column]));
+    }
+    for (Cells& line : lines) {
+      std::string& cell = line[column];
+      if (padded)
+        cell.insert(column < table.labels ? cell.size() : 0, width - display_width(cell), ' ');
+    }
+  }
+  return lines;
+}
+
+std::string terminal_table(const TextTable& table) {
+  std::string text = on_one_line(table.title) + '\n';
+  for (const Cells& line : lines_of(table, on_one_line, true)) {
+    text += join(line, "  ");
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
+  }
+  return table.note.empty() ? text : text + on_one_line(table.note) + '\n';
+}
+
+std::string markdown_table(const TextTable& table) {
+  std::vector<Cells> lines = lines_of(table, markdown_escaped, true);
+  Cells rule;
+  for (const std::string& cell : lines[0]) {
+    const std::string dashes(std::max<std::size_t>(display_width(cell), 2) - 1, '-');
+    rule.push_back(dashes + (rule.size() < table.labels ? '-' : ':'));
+  }
+  lines.insert(lines.begin() + 1, rule);
+  std::string text = "### " + markdown_escaped(table.title) + "\n\n";
+  for (const Cells& line : lines) text += "| " + join(line, " | ") + " |\n";
+  return table.note.empty() ? text : text + '\n' + markdown_escaped(table.note) + '\n';
+}
+
+std::string latex_table(const TextTable& table) {
+  const std::vector<Cells> lines = lines_of(table, latex_escaped, true);
+  std::string text = fmt::format(
+      "\\begin{{table}}\n\\centering\\small\n\\caption{{{}}}\n\\begin{{tabular}}{{{}{}}}"
+      "\n\\toprule\n",
+      latex_escaped(table.title + ". " + table.note), std::string(table.labels, 'l'),
+      std::string(table.header.size() - table.labels, 'r'));
+  for (const Cells& line : lines) {
+    text += join(line, " & ") + (&line == lines.data() ? " \\\\\n\\midrule\n" : " \\\\\n");
+  }
+  return text + "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
+}
+
+std::string csv_table(const TextTable& table) {
+  std::string text;
+  for (const Cells& line : lines_of(table, csv_cell, false)) text += join(line, ",") + '\n';
+  return text;
+}
+
+}  // namespace
+
+std::string format_tables(std::span<const TextTable> tables, TableFormat format) {
+  constexpr std::string (*writers[])(const TextTable&) = {terminal_table, markdown_table,
+                                                          latex_table, csv_table};
+  Cells parts;
+  if (format == TableFormat::latex) parts.emplace_back("% Needs \\usepackage{booktabs}.");
+  for (const TextTable& table : tables) parts.push_back(writers[static_cast<int>(format)](table));
+  return join(parts, "\n");
+}
+
+}  // namespace detail
+
+TableFormat table_format_named(std::string_view name) {
+  const std::vector<std::string> names = {"text", "markdown", "latex", "csv"};
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end())
+    detail::fail("there is no format '{}'; {}", name, detail::suggest(name, names));
+  return static_cast<TableFormat>(found - names.begin());
+}
+
+}  // namespace badline

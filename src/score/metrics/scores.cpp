@@ -1,0 +1,110 @@
+#include <cmath>
+#include <limits>
+
+#include "badline/score.hpp"
+#include "metrics/scorer.hpp"
+
+namespace badline {
+namespace detail {
+
+double rate_of(double part, double whole) {
+  return whole > 0 ? part / whole : std::numeric_limits<double>::quiet_NaN();
+}
+
+Value number_or_null(double number) { return std::isfinite(number) ? Value(number) : Value(); }
+
+}  // namespace detail
+
+namespace {
+
+void add_edits(Edits& to, const Edits& from) {
+  to.substitutions += from.substitutions;
+  to.deletions += from.deletions;
+  to.insertions += from.insertions;
+}
+
+void add_marks(MarkCounts& to, const MarkCounts& from) {
+  to.reference += from.reference;
+  to.hypothesis += from.hypothesis;
+  to.correct += from.correct;
+}
+
+Value describe_marks(const MarkCounts& counts) {
+  return Value::Map{{"precision", detail::number_or_null(counts.precision())},
+                    {"recall", detail::number_or_null(counts.recall())},
+                    {"f1", detail::number_or_null(counts.f1())},
+                    {"reference", counts.reference},
+                    {"hypothesis", counts.hypothesis},
+                    {"correct", counts.correct}};
+}
+
+}  // namespace
+
+double MarkCounts::precision() const { return detail::rate_of(correct, hypothesis); }
+double MarkCounts::recall() const { return detail::rate_of(correct, reference); }
+double MarkCounts::f1() const { return detail::rate_of(2 * correct, reference + hypothesis); }
+
+double Scores::wer() const { return detail::rate_of(word_errors(), words); }
+double Scores::cer() const { return detail::rate_of(char_errors(), characters); }
+double Scores::cp_wer() const { return detail::rate_of(cp_word_errors, words); }
+double Scores::cp_cer() const { return detail::rate_of(cp_char_errors, characters); }
+double Scores::sc_accuracy() const {
+  return detail::rate_of(segments_with_right_changes, segments);
+}
+double Scores::digit_sequence_error_rate() const {
+  return detail::rate_of(digit_sequence_errors, digit_sequences);
+}
+
+Scores& Scores::operator+=(const Scores& other) {
+  for (const auto count :
+       {&Scores::segments, &Scores::words, &Scores::characters, &Scores::cp_word_errors,
+        &Scores::cp_char_errors, &Scores::cp_words_unproved, &Scores::cp_chars_unproved,
+        &Scores::speaker_changes, &Scores::segments_with_right_changes, &Scores::digit_sequences,
+        &Scores::digit_sequence_errors}) {
+    this->*count += other.*count;
+  }
+  add_edits(word_edits, other.word_edits);
+  add_edits(char_edits, other.char_edits);
+  add_marks(any_mark, other.any_mark);
+  for (const auto& [mark, counts] : other.marks) add_marks(marks[mark], counts);
+  return *this;
+}
+
+Value Scores::to_value() const {
+  using detail::number_or_null;
+  Value punctuation = Value::Map{};
+  for (const auto& [mark, counts] : marks) punctuation[mark] = describe_marks(counts);
+  if (!marks.empty()) punctuation["any"] = describe_marks(any_mark);
+  return Value::Map{{"wer", number_or_null(wer())},
+                    {"cer", number_or_null(cer())},
+                    {"segments", segments},
+                    {"words", words},
+                    {"word_errors", word_errors()},
+                    {"word_substitutions", word_edits.substitutions},
+                    {"word_deletions", word_edits.deletions},
+                    {"word_insertions", word_edits.insertions},
+                    {"characters", characters},
+                    {"char_errors", char_errors()},
+                    {"char_substitutions", char_edits.substitutions},
+                    {"char_deletions", char_edits.deletions},
+                    {"char_insertions", char_edits.insertions},
+                    {"cp_wer", number_or_null(cp_wer())},
+                    {"cp_cer", number_or_null(cp_cer())},
+                    {"cp_word_errors", cp_word_errors},
+                    {"cp_char_errors", cp_char_errors},
+                    {"cp_words_unproved", cp_words_unproved},
+                    {"cp_chars_unproved", cp_chars_unproved},
+                    {"speaker_changes", speaker_changes},
+                    {"sc_accuracy", number_or_null(sc_accuracy())},
+                    {"digit_sequences", digit_sequences},
+                    {"digit_sequence_errors", digit_sequence_errors},
+                    {"digit_sequence_error_rate", number_or_null(digit_sequence_error_rate())},
+                    {"punctuation", std::move(punctuation)}};
+}
+
+std::string_view name_of(Edit edit) {
+  constexpr std::string_view names[] = {"match", "substitution", "deletion", "insertion"};
+  return names[static_cast<int>(edit)];
+}
+
+}  // namespace badline
