@@ -10,7 +10,6 @@ macro(badline_require_header header package)
 endmacro()
 
 badline_require_header(CLI/CLI.hpp libcli11-dev)
-badline_require_header(nlohmann/json.hpp nlohmann-json3-dev)
 badline_require_header(pcg_random.hpp libpcg-cpp-dev)
 # Loaded when first needed: see src/dsp/stretch.cpp.
 badline_require_header(SoundTouchDLL.h libsoundtouch-dev)

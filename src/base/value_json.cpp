@@ -1,6 +1,6 @@
 #include <simdjson.h>
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
 #include "badline/value.hpp"
 #include "base/fail.hpp"
@@ -42,30 +42,71 @@ Value value_of_element(simdjson::dom::element element) {
   }
 }
 
-/// simdjson does not say where an error is, so a slower parser is asked.
-[[noreturn]] void explain_json_error(std::string_view json, simdjson::error_code code) {
-  using Event = nlohmann::json::parse_event_t;
-  const auto keep_nothing = [](std::size_t depth, Event event, nlohmann::json&) {
-    const bool opens = event == Event::object_start || event == Event::array_start;
-    if (opens && depth >= max_json_depth) {
-      detail::fail("JSON nested more than {} deep", max_json_depth);
+void walk_to_fault(simdjson::ondemand::value value, std::size_t depth) {
+  using Type = simdjson::ondemand::json_type;
+  const Type type = value.type();
+  if (depth > max_json_depth) detail::fail("JSON nested more than {} deep", max_json_depth);
+  if (type == Type::object) {
+    for (simdjson::ondemand::field field : value.get_object()) {
+      std::ignore = field.unescaped_key().value();
+      walk_to_fault(field.value(), depth + 1);
     }
-    return opens || event == Event::key;
-  };
+  } else if (type == Type::array) {
+    for (simdjson::ondemand::value item : value.get_array()) walk_to_fault(item, depth + 1);
+  } else if (type == Type::string) {
+    std::ignore = value.get_string().value();
+  } else if (type == Type::number) {
+    std::ignore = value.get_number().value();
+  } else if (!value.is_null()) {
+    std::ignore = value.get_bool().value();
+  }
+}
+
+bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' '; }
+
+/// The start of the first string that is not closed before a control character or the end.
+std::size_t unclosed_string(std::string_view json) {
+  std::size_t start = json.npos;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    if (start != json.npos && is_control(json[i])) break;
+    if (json[i] == '"') start = start == json.npos ? i : json.npos;
+    i += json[i] == '\\';
+  }
+  return std::min(start, json.size());
+}
+
+/// The fast parser does not say where a fault is, so simdjson's other one walks up to it.
+std::size_t place_of_fault(std::string_view json) {
+  // Inside a list, text that is cut short or runs on is walked like any other.
+  const simdjson::padded_string listed(fmt::format("[{}]", json));
+  simdjson::ondemand::parser parser;
+  simdjson::ondemand::document document;
+  if (parser.iterate(listed).get(document)) return unclosed_string(json);
   try {
-    std::ignore = nlohmann::json::parse(json.begin(), json.end(), keep_nothing);
-  } catch (const nlohmann::json::parse_error& error) {
-    const std::string_view cause = error.what();
-    const std::size_t dash = cause.find(" - ");
-    detail::fail("not valid JSON at character {}: {:.200}", error.byte,
-                 dash == std::string_view::npos ? cause : cause.substr(dash + 3));
-  } catch (const nlohmann::json::out_of_range&) {
-    code = simdjson::NUMBER_ERROR;
+    simdjson::ondemand::array list = document.get_array();
+    auto first = list.begin();
+    if (first == list.end()) return 0;
+    walk_to_fault(*first, 0);
+  } catch (const simdjson::simdjson_error&) {  // NOLINT(bugprone-empty-catch): it has arrived.
   }
-  if (code == simdjson::NUMBER_ERROR) {
-    detail::fail("a number in the JSON does not fit 64 bits; put quotes around it");
-  }
-  detail::fail("not valid JSON: {}", simdjson::error_message(code));
+  const char* place = nullptr;
+  if (document.current_location().get(place)) return json.size();
+  return std::clamp<std::ptrdiff_t>(place - listed.data() - 1, 0, std::ssize(json));
+}
+
+[[noreturn]] void explain_json_error(std::string_view json, simdjson::error_code code) {
+  if (code == simdjson::UTF8_ERROR) detail::fail("not valid JSON: it is not UTF-8");
+  const std::size_t place = place_of_fault(json);
+  const std::string_view rest(json.begin() + place,
+                              std::find_if(json.begin() + place, json.end(), is_control));
+  const char* hint = "";
+  if (code == simdjson::NUMBER_ERROR) hint = "; put quotes around what is no 64-bit number";
+  if (code == simdjson::UNCLOSED_STRING) hint = "; a quote is missing, there or earlier";
+  if (code == simdjson::UNESCAPED_CHARS) hint = R"(; write a tab or line end in text as \t or \n)";
+  if (code == simdjson::STRING_ERROR) hint = R"(; write a backslash in text as \\)";
+  detail::fail(
+      "not valid JSON at character {}, {}{}", place + 1,
+      place == json.size() ? "where it ends too soon" : fmt::format("before `{:.24}`", rest), hint);
 }
 
 }  // namespace

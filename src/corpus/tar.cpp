@@ -1,7 +1,11 @@
 #include "corpus/tar.hpp"
 
+#include <archive.h>
+#include <archive_entry.h>
+
 #include <algorithm>
-#include <charconv>
+#include <array>
+#include <clocale>
 
 #include "base/cache.hpp"
 #include "base/fail.hpp"
@@ -11,95 +15,81 @@
 namespace badline::detail {
 namespace {
 
-constexpr std::size_t tar_block_bytes = 512;
-
-std::string up_to_nul(std::string_view field) {
-  return std::string(field.substr(0, field.find('\0')));
-}
-
-std::size_t leading_number(std::string_view digits, int base) {
-  digits = trim(digits);
-  std::size_t number = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), number, base);
-  return number;
-}
-
-struct TarHeader {
-  std::string_view block;
-
-  bool is_valid() const {
-    std::size_t sum = 0;
-    for (std::size_t i = 0; i < block.size(); ++i) {
-      sum += i >= 148 && i < 156 ? ' ' : static_cast<unsigned char>(block[i]);
-    }
-    return block.size() == tar_block_bytes && sum == leading_number(block.substr(148, 8), 8);
-  }
-
-  char kind() const { return block[156]; }
-
-  std::string name() const {
-    const bool has_prefix = up_to_nul(block.substr(257, 6)) == "ustar" && block[345] != '\0';
-    return (has_prefix ? up_to_nul(block.substr(345, 155)) + "/" : "") +
-           up_to_nul(block.substr(0, 100));
-  }
-
-  std::size_t size() const {
-    if (block[124] != '\x80') return leading_number(block.substr(124, 12), 8);
-    std::size_t binary = 0;
-    for (const unsigned char byte : block.substr(128, 8)) binary = binary << 8 | byte;
-    return binary;
-  }
-};
-
-/// Reads records of the form "LENGTH KEY=VALUE\n", which override the next header's fields.
-void read_pax_records(std::string_view records, std::map<std::string, std::string>& fields) {
-  while (const std::size_t length = leading_number(records, 10)) {
-    const std::string_view record = records.substr(0, length - 1);
-    const std::size_t space = record.find(' ');
-    const std::size_t equals = record.find('=');
-    if (length > records.size() || space >= equals || equals == std::string_view::npos) return;
-    fields[std::string(record.substr(space + 1, equals - space - 1))] = record.substr(equals + 1);
-    records.remove_prefix(length);
-  }
-}
-
 std::string without_leading_dots(std::string name) {
   while (name.starts_with("./") || name.starts_with('/')) name.erase(0, name.find('/') + 1);
   return name;
 }
 
-TarArchive::Members list_tar(const StoredBytes& tar) {
-  constexpr std::size_t max_extension_bytes = 1 << 16;
-  TarArchive::Members members;
-  std::map<std::string, std::string> extended;
-  for (std::size_t offset = 0;;) {
-    const std::string block = tar.read(offset, tar_block_bytes);
-    if (block.empty()) throw AudioError("the archive is truncated");
-    if (block.find_first_not_of('\0') == std::string::npos) return members;
-    const TarHeader header{block};
-    if (!header.is_valid()) fail<AudioError>("not a tar archive, or damaged at byte {}", offset);
-    offset += tar_block_bytes;
-    const std::size_t size =
-        extended.contains("size") ? leading_number(extended["size"], 10) : header.size();
-    if (size > tar.size - offset) throw AudioError("the archive is truncated");
-
-    const auto extension = [&] { return tar.read(offset, std::min(size, max_extension_bytes)); };
-    if (header.kind() == 'x') {
-      read_pax_records(extension(), extended);
-    } else if (header.kind() == 'L' || header.kind() == 'K') {
-      extended[header.kind() == 'L' ? "path" : "linkpath"] = up_to_nul(extension());
-    } else {
-      extended.try_emplace("path", header.name());
-      extended.try_emplace("linkpath", up_to_nul(header.block.substr(157, 100)));
-      const std::string name = without_leading_dots(extended["path"]);
-      const auto linked = members.find(without_leading_dots(extended["linkpath"]));
-      if (header.kind() == '1' && linked != members.end()) members[name] = linked->second;
-      if (header.kind() == '0' || header.kind() == '\0')
-        members[name] = {offset, size, extended["path"]};
-      extended.clear();
-    }
-    offset += (size + tar_block_bytes - 1) / tar_block_bytes * tar_block_bytes;
+/// libarchive's walk over the headers of a plain tar, which skips the members' data.
+class TarHeaders {
+ public:
+  explicit TarHeaders(const StoredBytes& tar) : tar_(tar) {
+    archive_read_support_format_tar(reader_.get());
+    opened_ = archive_read_open2(reader_.get(), this, nullptr, read, skip, nullptr);
   }
+
+  /// Null at the end.
+  archive_entry* next() {
+    // In any other locale names would be recoded, and a clip's id would depend on the process.
+    static const locale_t bytes_as_stored = ::newlocale(LC_CTYPE_MASK, "C", nullptr);
+    const locale_t callers = ::uselocale(bytes_as_stored);
+    archive_entry* entry = nullptr;
+    const int status =
+        opened_ == ARCHIVE_OK ? archive_read_next_header(reader_.get(), &entry) : opened_;
+    ::uselocale(callers);
+    const bool is_header = status == ARCHIVE_OK || status == ARCHIVE_WARN;
+    const std::size_t start = archive_read_header_position(reader_.get());
+    // libarchive does not miss the empty block that ends a whole archive.
+    if (start == tar_.size || (is_header && archive_entry_sparse_count(entry) == 0 &&
+                               std::cmp_greater(archive_entry_size(entry), tar_.size - offset()))) {
+      throw AudioError("the archive is truncated");
+    }
+    if (status == ARCHIVE_EOF) return nullptr;
+    if (!is_header) fail<AudioError>("not a tar archive, or damaged at byte {}", start);
+    return entry;
+  }
+
+  /// Where the data of the latest entry starts.
+  std::size_t offset() const { return archive_filter_bytes(reader_.get(), 0); }
+
+ private:
+  static la_ssize_t read(archive*, void* headers, const void** block) {
+    auto& self = *static_cast<TarHeaders*>(headers);
+    *block = self.block_.data();
+    const std::size_t count =
+        self.tar_.read(self.position_, self.block_.data(), self.block_.size());
+    return skip(nullptr, headers, static_cast<la_int64_t>(count));
+  }
+
+  static la_int64_t skip(archive*, void* headers, la_int64_t count) {
+    static_cast<TarHeaders*>(headers)->position_ += count;
+    return count;
+  }
+
+  const StoredBytes& tar_;
+  std::size_t position_ = 0;
+  std::array<char, 512> block_{};
+  std::unique_ptr<archive, decltype(&archive_read_free)> reader_{archive_read_new(),
+                                                                 archive_read_free};
+  int opened_;
+};
+
+TarArchive::Members list_tar(const StoredBytes& tar) {
+  TarArchive::Members members;
+  TarHeaders headers(tar);
+  while (archive_entry* entry = headers.next()) {
+    const char* const name = archive_entry_pathname(entry);
+    if (!name) throw AudioError("a member of the archive has no name");
+    if (const char* target = archive_entry_hardlink(entry)) {
+      const auto linked = members.find(without_leading_dots(target));
+      if (linked != members.end()) members[without_leading_dots(name)] = linked->second;
+    } else if (archive_entry_filetype(entry) == AE_IFREG) {
+      const std::size_t size = archive_entry_size(entry);
+      const bool is_sparse = archive_entry_sparse_count(entry) > 0;
+      members[without_leading_dots(name)] = {headers.offset(), size, name, is_sparse};
+    }
+  }
+  return members;
 }
 
 StoredBytes inflate_to_scratch(const std::filesystem::path& path) {
@@ -150,7 +140,9 @@ const TarArchive::Member& TarArchive::member(const std::string& name) const {
 }
 
 StoredBytes TarArchive::open(const std::string& name) const {
-  return content_.part(member(name).offset, member(name).size);
+  const Member& found = member(name);
+  if (found.is_sparse) throw AudioError("it is stored with holes; pack it without --sparse");
+  return content_.part(found.offset, found.size);
 }
 
 }  // namespace badline::detail

@@ -23,13 +23,14 @@ struct TarPath {
   static std::optional<TarPath> of(std::string_view path);
 };
 
-/// The files in a ustar, pax or GNU archive. Faults throw AudioError with the cause alone.
+/// The files in a tar archive, each read in place. Faults throw AudioError with the cause alone.
 class TarArchive {
  public:
   struct Member {
     std::size_t offset;
     std::size_t size;
     std::string stored_name;  ///< Which may start with "./".
+    bool is_sparse;
   };
   using Members = std::map<std::string, Member>;
 

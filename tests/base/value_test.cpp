@@ -28,6 +28,26 @@ TEST(Value, NamesWhatWentWrong) {
   EXPECT_ERROR(Value::from_json("{}").at("id"), "'id' is missing");
 }
 
+TEST(Value, SaysWhereJsonGoesWrong) {
+  for (const auto& [json, place] : {std::pair{R"({"a": 1 "b": 2})", "9, before `\"b\": 2}`"},
+                                    {R"({"a": [1, 2,]})", "13, before `]}`"},
+                                    {R"({"a": 1,})", "9, before `}`"},
+                                    {R"({'a': 1})", "2, before `'a': 1}`"},
+                                    {R"({"a": NaN})", "7, before `NaN}`"},
+                                    {R"({"a": nul})", "7, before `nul}`"},
+                                    {R"({"a": 1} {"b": 2})", "10, before `{\"b\": 2}`"},
+                                    {R"({"a": 1},)", "9, before `,`"},
+                                    {R"({"a": {"b": 1})", "15, where it ends too soon"},
+                                    {R"({"a\"": "b)", "9, before `\"b`"},
+                                    {"{\"a\": \"b\tc\"}", "7, before"},
+                                    {R"({"a": "C:\dir"})", "15, before `}`; write a backslash"},
+                                    {R"([1, 99999999999999999999])", "5, before `9999"},
+                                    {"]", "1, before `]`"},
+                                    {"", "1, where it ends too soon"}}) {
+    EXPECT_ERROR(Value::from_json(json), std::string("not valid JSON at character ") + place);
+  }
+}
+
 TEST(Value, ComparesNumbersByValue) {
   EXPECT_TRUE(Value(3) == Value(3.0));
   EXPECT_FALSE(Value(1) == Value(true));

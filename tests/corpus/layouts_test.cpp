@@ -1,3 +1,5 @@
+#include <clocale>
+
 #include "badline/bank.hpp"
 #include "corpus/gzip.hpp"
 #include "corpus_fixtures.hpp"
@@ -169,6 +171,31 @@ TEST_F(Layouts, WebDatasetShardsOfEveryTarFormat) {
   EXPECT_ERROR(read_clips(folder.write("cut.tar", bytes.substr(0, 20000))),
                "cut.tar: the archive is truncated");
   EXPECT_ERROR(read_clips(folder.write("text.tar", std::string(2000, 'x'))), "not a tar archive");
+}
+
+TEST_F(Layouts, ATarKeepsItsNamesAndLinksInAnyLocale) {
+  const std::string decomposed = "cafe\u0301";
+  fs::create_hard_link(folder.write("in/" + decomposed + ".wav", wav), folder / "in/link.wav");
+  for (const char* locale : {"C.UTF-8", "C"}) {
+    const fs::path shard = folder / (std::string(locale) + ".tar");
+    run_or_fail({"tar", "--format=pax", "-cf", shard, "-C", folder / "in", "."});
+    ASSERT_NE(std::setlocale(LC_CTYPE, locale), nullptr);
+    const auto clips = read_clips(shard);
+    EXPECT_EQ(ids_in(clips), (IdList{decomposed, "link"}));
+    for (const Clip& clip : clips) EXPECT_EQ(load(clip).samples, samples);
+  }
+}
+
+TEST_F(Layouts, ATarThatIsNotWholeIsRefused) {
+  folder.write("a.wav", wav);
+  folder.write("b.wav", wav);
+  run_or_fail(
+      {"tar", "--format=gnu", "-cf", folder / "0.tar", "-C", folder.path(), "a.wav", "b.wav"});
+  std::string bytes = detail::read_file(folder / "0.tar");
+  const std::size_t second = bytes.find("b.wav");
+  EXPECT_ERROR(read_clips(folder.write("1.tar", bytes.substr(0, second))), "is truncated");
+  bytes[second] = 'c';
+  EXPECT_ERROR(read_clips(folder.write("2.tar", bytes)), fmt::format("damaged at byte {}", second));
 }
 
 TEST_F(Layouts, NemoTarredSets) {
