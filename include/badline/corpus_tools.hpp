@@ -1,14 +1,17 @@
 // Tools that build test sets. No result depends on the order of the clips or on the number of
 // threads, and clips come back sorted by id. A field is any of a row's, in any letter case, or
-// "recording". Durations that a manifest lacks are read from the audio.
+// "recording". Durations that a manifest lacks are read from the audio. A report's
+// `to_value()` is the JSON that its command prints.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "badline/manifest.hpp"
@@ -39,14 +42,32 @@ struct SplitOptions {
   int threads = 0;  ///< 0 for all cores.
 };
 
+struct SplitReport {
+  struct Part {
+    std::string name;
+    std::size_t clips = 0;
+    double hours = 0;
+    std::size_t values = 0;  ///< Of the field `by`.
+    std::optional<double> asked_hours;
+  };
+  std::string by;
+  std::uint64_t seed = 0;
+  std::array<Part, 4> parts;  ///< Train, dev, test and unused.
+  /// For dialogues: the rule that was used, and the hours that each rule keeps if it can split.
+  std::optional<DialogueRule> dialogues;
+  std::optional<double> strict_hours;
+  std::optional<double> primary_hours;
+
+  Value to_value() const;
+};
+
 struct Split {
   std::vector<Clip> train;
   std::vector<Clip> dev;
   std::vector<Clip> test;
   /// Dialogues across two sides, and what is beyond `train_hours`.
   std::vector<Clip> unused;
-  /// Each part's clips, hours and values, and for dialogues the hours that each rule keeps.
-  Value report;
+  SplitReport report;
 };
 
 /// Splits close to the asked hours, with no value of `options.by` on two sides.
@@ -73,9 +94,32 @@ struct CheckOptions {
   Progress progress;
 };
 
-/// Audits splits. The report lists `shared_values`, `shared_audio` and `unreadable`, counts
-/// `clips_without_value`, and is `clean` if the lists are empty.
-Value check_splits(std::vector<NamedClips> splits, const CheckOptions& options = {});
+struct CheckReport {
+  struct SharedValue {
+    std::string value;
+    std::vector<std::pair<std::string, std::size_t>> clips;  ///< How many, in each split.
+  };
+  struct Place {
+    std::string split;
+    std::string id;
+  };
+  struct SharedAudio {
+    bool identical = false;  ///< Or else overlapping.
+    std::array<Place, 2> clips;
+  };
+  std::string by;
+  bool opened_audio = false;
+  std::size_t clips_without_value = 0;
+  std::vector<SharedValue> shared_values;
+  std::vector<SharedAudio> shared_audio;
+  std::vector<ClipFailure> unreadable;
+
+  bool clean() const { return shared_values.empty() && shared_audio.empty() && unreadable.empty(); }
+  Value to_value() const;
+};
+
+/// Audits splits for values and audio that are on two sides.
+CheckReport check_splits(std::vector<NamedClips> splits, const CheckOptions& options = {});
 
 /// A number of clips or of hours.
 struct Amount {
@@ -95,14 +139,38 @@ struct SampleOptions {
   int threads = 0;
 };
 
-struct Selection {
-  std::vector<Clip> clips;
-  Value report;
+/// Each field that clips are grouped by, and a group's value for it, if it has one.
+using GroupValues = std::vector<std::pair<std::string, std::optional<std::string>>>;
+
+struct SampleReport {
+  struct Share {
+    std::size_t clips = 0;
+    std::optional<double> hours;        ///< Unless some clip's duration is unknown.
+    std::optional<double> asked_clips;  ///< One of these two.
+    std::optional<double> asked_hours;
+    bool is_short = false;
+  };
+  struct Stratum {
+    GroupValues values;
+    Share share;
+    std::size_t available_clips = 0;
+    bool capped = false;  ///< Whether a source's cap kept any of them out.
+  };
+  Share total;
+  std::vector<Stratum> strata;
+
+  Value to_value() const;
 };
 
-/// What a stratum cannot give is taken from the others. The report's `strata` say which are
-/// `short`.
-Selection sample_clips(std::vector<Clip> clips, const SampleOptions& options);
+/// The clips that a tool gives, and its report.
+template <class Report>
+struct Selection {
+  std::vector<Clip> clips;
+  Report report;
+};
+
+/// What a stratum cannot give is taken from the others.
+Selection<SampleReport> sample_clips(std::vector<Clip> clips, const SampleOptions& options);
 
 struct SegmentOptions {
   /// No segment is longer, unless speech goes on for longer with no pause.
@@ -113,9 +181,19 @@ struct SegmentOptions {
   Progress progress;
 };
 
+struct SegmentReport {
+  std::size_t clips = 0;
+  double hours = 0;
+  std::size_t too_long = 0;
+  std::size_t cut_without_text = 0;  ///< Clips whose text had no times, so their pieces have none.
+  std::vector<ClipFailure> unreadable;
+
+  Value to_value() const;
+};
+
 /// Merges each recording's timed turns into segments, with `<sc>` transcripts and every utterance
-/// whole, and cuts long untimed audio at pauses. The report lists what is `unreadable`.
-Selection segment_clips(std::vector<Clip> clips, const SegmentOptions& options = {});
+/// whole, and cuts long untimed audio at pauses.
+Selection<SegmentReport> segment_clips(std::vector<Clip> clips, const SegmentOptions& options = {});
 
 struct FilterOptions {
   double max_cer = 0.4;
@@ -127,11 +205,31 @@ struct FilterOptions {
   Progress progress;
 };
 
+struct FilterReport {
+  struct Size {
+    std::size_t clips = 0;
+    double hours = 0;
+  };
+  struct Group {
+    std::string value;
+    double median_cer = 0;
+    std::size_t clips = 0;
+  };
+  Size kept;
+  Size dropped;
+  std::vector<std::pair<std::string, std::size_t>> reasons;  ///< The clips dropped for each.
+  std::size_t failed = 0;  ///< Those that were unreadable, or that the recognizer failed on.
+  std::string by;
+  std::vector<Group> dropped_groups;
+
+  Value to_value() const;
+};
+
 struct Filtered {
   std::vector<Clip> kept;
   /// With the fields `dropped` (the reason) and `why`, and if heard `cer` and `hypothesis`.
   std::vector<Clip> dropped;
-  Value report;
+  FilterReport report;
 };
 
 /// Keeps the clips whose text agrees with what the recognizer hears.
@@ -158,7 +256,25 @@ struct StatsOptions {
   Progress progress;
 };
 
-/// Clips, hours, speakers, words, overlap and speaker changes: the `total`, and for `groups`.
-Value corpus_stats(std::vector<Clip> clips, const StatsOptions& options = {});
+struct StatsReport {
+  struct Group {
+    GroupValues values;
+    std::size_t clips = 0;
+    double hours = 0;
+    std::size_t speakers = 0;
+    std::size_t words = 0;
+    double overlap_hours = 0;
+    std::size_t speaker_changes = 0;
+    std::size_t clips_without_duration = 0;
+  };
+  Group total;
+  std::vector<Group> groups;
+  bool opened_audio = false;
+  std::vector<ClipFailure> unreadable;
+
+  Value to_value() const;
+};
+
+StatsReport corpus_stats(std::vector<Clip> clips, const StatsOptions& options = {});
 
 }  // namespace badline

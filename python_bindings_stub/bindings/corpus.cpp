@@ -58,17 +58,19 @@ auto writing_selection(const ToolKeywords& read, Select select) {
   const WriteOptions writing = read.writing();
   check_manifest_path(output, writing);
   return [=](std::vector<Clip> clips) {
-    const Selection selection = select(std::move(clips));
-    write_manifest(selection.clips, output, writing);
-    return selection.report;
+    const auto [selected, report] = select(std::move(clips));
+    write_manifest(selected, output, writing);
+    return report.to_value();
   };
 }
 
 auto prepare_convert(const ToolKeywords& read) {
-  return writing_selection(read, [](std::vector<Clip> clips) {
-    const std::size_t count = clips.size();
-    return Selection{std::move(clips), Value::Map{{"clips", count}}};
-  });
+  CorpusPath output;
+  read("output", output);
+  return [=, writing = read.writing()](const std::vector<Clip>& clips) {
+    write_manifest(clips, output, writing);
+    return Value::Map{{"clips", clips.size()}};
+  };
 }
 
 auto prepare_split(const ToolKeywords& read) {
@@ -80,7 +82,7 @@ auto prepare_split(const ToolKeywords& read) {
   return [=, writing = read.writing()](std::vector<Clip> clips) {
     const Split split = split_clips(std::move(clips), options);
     write_split(split, output, writing);
-    return split.report;
+    return split.report.to_value();
   };
 }
 
@@ -114,14 +116,15 @@ auto prepare_filter(const ToolKeywords& read) {
   return [=](std::vector<Clip> clips) {
     const Filtered filtered = filter_clips(std::move(clips), *recognizer, options);
     write_filtered(filtered, paths, writing);
-    return filtered.report;
+    return filtered.report.to_value();
   };
 }
 
 auto prepare_stats(const ToolKeywords& read) {
   StatsOptions options{.progress = interruptible()};
   read("by", options.by)("open_audio", options.open_audio)("threads", options.threads);
-  return [=](std::vector<Clip> clips) { return corpus_stats(std::move(clips), options); };
+  return
+      [=](std::vector<Clip> clips) { return corpus_stats(std::move(clips), options).to_value(); };
 }
 
 nb::object check_lists(const std::vector<std::string>& names, const std::vector<ClipList*>& lists,
@@ -132,7 +135,7 @@ nb::object check_lists(const std::vector<std::string>& names, const std::vector<
   return to_python(without_gil([&] {
     std::vector<NamedClips> splits;
     for (std::size_t i = 0; i < lists.size(); ++i) splits.push_back({names.at(i), lists[i]->clips});
-    return check_splits(std::move(splits), options);
+    return check_splits(std::move(splits), options).to_value();
   }));
 }
 

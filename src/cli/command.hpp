@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -15,7 +16,8 @@ struct Argument {
   /// As CLI11 spells them: "-o,--output", or "INPUT" for a positional.
   std::string names;
   /// A bool makes a flag; a vector, an argument that can be repeated.
-  std::variant<bool*, int*, std::uint64_t*, double*, std::string*, std::vector<std::string>*>
+  std::variant<bool*, int*, std::uint64_t*, double*, std::optional<std::uint64_t>*,
+               std::optional<double>*, std::string*, std::vector<std::string>*>
       target;
   std::string help;
   /// What help shows for the value, such as "BANK".

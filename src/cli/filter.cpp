@@ -18,19 +18,19 @@ struct FilterArguments {
   ToolArguments tool;
 };
 
-void print_filter(const Value& report, const FilterArguments& given, const std::string& dropped) {
-  for (const Value& group : report.at("dropped_groups").list()) {
-    fmt::print("Dropped {} '{}': its median CER is {:.3f}.\n", report.at("by").string(),
-               printable(group.at("value").string()), group.at("median_cer").number());
+void print_filter(const FilterReport& report, const FilterArguments& given,
+                  const std::string& dropped) {
+  for (const FilterReport::Group& group : report.dropped_groups) {
+    fmt::print("Dropped {} '{}': its median CER is {:.3f}.\n", report.by, printable(group.value),
+               group.median_cer);
   }
-  const auto size = [&](const char* part) {
-    return fmt::format("{} clips ({})", report.at(part).at("clips").integer(),
-                       describe_duration(report.at(part).at("hours").number() * 3600));
+  const auto size = [](FilterReport::Size part) {
+    return fmt::format("{} clips ({})", part.clips, describe_duration(part.hours * 3600));
   };
-  fmt::print("Kept {}: {}\nDropped {}: {}\n", size("kept"), given.tool.output, size("dropped"),
-             dropped);
-  for (const auto& [reason, count] : report.at("reasons").map()) {
-    if (count != 0) fmt::print("  {}: {}\n", reason, count.integer());
+  fmt::print("Kept {}: {}\nDropped {}: {}\n", size(report.kept), given.tool.output,
+             size(report.dropped), dropped);
+  for (const auto& [reason, count] : report.reasons) {
+    if (count != 0) fmt::print("  {}: {}\n", reason, count);
   }
 }
 
@@ -50,11 +50,10 @@ ExitStatus run_filter(const FilterArguments& given) {
   const Filtered filtered =
       filter_clips(std::move(clips), *make_recognizer(given.recognizer, settings), options);
   write_filtered(filtered, paths, given.tool.write_options());
-  if (!given.tool.printed_json(filtered.report)) {
+  if (!given.tool.printed_json(filtered.report.to_value())) {
     print_filter(filtered.report, given, paths.dropped_or_default());
   }
-  const Value& reasons = filtered.report.at("reasons");
-  return reasons.at("unreadable") == 0 && reasons.at("recognizer_failed") == 0 ? done : some_failed;
+  return filtered.report.failed == 0 ? done : some_failed;
 }
 
 }  // namespace

@@ -50,18 +50,27 @@ struct OptionAdder {
     CLI::Option* option = app.add_option(argument.names, *texts, argument.help);
     return option->get_positional() ? option : option->allow_extra_args(false);
   }
-  // CLI11 would read 010 as octal, and wrap -1 round to 2^64 - 1.
   template <class Number>
   CLI::Option* operator()(Number* number) const {
-    const auto read = [number, name = argument.names](const std::string& text) {
-      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), *number);
+    return add_number<Number>(number)->default_str(*number == 0 ? "" : fmt::format("{}", *number));
+  }
+  template <class Number>
+  CLI::Option* operator()(std::optional<Number>* number) const {
+    return add_number<Number>(number);
+  }
+  // CLI11 would read 010 as octal, and wrap -1 round to 2^64 - 1.
+  template <class Number>
+  CLI::Option* add_number(auto* target) const {
+    const auto read = [target, name = argument.names](const std::string& text) {
+      Number number = 0;
+      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+      *target = number;
       if (error == std::errc() && end == text.data() + text.size()) return;
       detail::fail("{} is '{}', and must be a {}number{}", name, text,
                    std::is_integral_v<Number> ? "whole " : "",
                    std::is_unsigned_v<Number> ? ", 0 or more" : "");
     };
-    return app.add_option_function<std::string>(argument.names, read, argument.help)
-        ->default_str(*number == 0 ? "" : fmt::format("{}", *number));
+    return app.add_option_function<std::string>(argument.names, read, argument.help);
   }
 };
 

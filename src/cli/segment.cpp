@@ -11,20 +11,20 @@ ExitStatus run_segment(const ToolArguments& given, SegmentOptions options) {
   ProgressBar bar;
   options.threads = given.threads;
   options.progress = bar.callback();
-  const Selection made = segment_clips(given.read(), options);
-  write_manifest(made.clips, given.output, given.write_options());
-  if (!given.printed_json(made.report)) {
-    fmt::print("Wrote {} segments ({}): {}\n", made.clips.size(),
-               describe_duration(made.report.at("hours").number() * 3600), given.output);
-    if (const auto count = made.report.at("too_long").integer()) {
+  const auto [clips, report] = segment_clips(given.read(), options);
+  write_manifest(clips, given.output, given.write_options());
+  if (!given.printed_json(report.to_value())) {
+    fmt::print("Wrote {} segments ({}): {}\n", clips.size(), describe_duration(report.hours * 3600),
+               given.output);
+    if (const auto count = report.too_long) {
       fmt::print("{} are longer than {} s, as speech goes on in them without a pause.\n", count,
                  options.max_duration_s);
     }
-    if (const auto count = made.report.at("cut_without_text").integer()) {
+    if (const auto count = report.cut_without_text) {
       fmt::print("{} clips had a text without times, so their pieces have no text.\n", count);
     }
   }
-  return report_unreadable(made.report);
+  return report_unreadable(report.unreadable);
 }
 
 }  // namespace

@@ -9,33 +9,27 @@ namespace {
 
 struct SplitArguments {
   std::vector<std::string> inputs;
-  std::string by = "speaker";
-  std::string dev_hours;
-  std::string test_hours;
-  std::string train_hours;
+  SplitOptions options;
   std::string dialogues = "strict";
-  std::uint64_t seed = 0;
   bool check = false;
   bool no_audio = false;
   ToolArguments tool;
 };
 
-void print_split(const Value& report) {
-  detail::TextTable table{
-      .header = {"part", "clips", "hours", "asked", report.at("by").string() + " values"}};
-  for (const auto& [name, part] : report.at("parts").map()) {
-    if (part.at("clips") == 0) continue;
-    const Value* asked = part.find("asked_hours");
-    table.rows.push_back({name, number_cell(part.at("clips")), number_cell(part.at("hours")),
-                          number_cell(asked ? *asked : Value()), number_cell(part.at("values"))});
+void print_split(const SplitReport& report) {
+  detail::TextTable table{.header = {"part", "clips", "hours", "asked", report.by + " values"}};
+  for (const SplitReport::Part& part : report.parts) {
+    if (part.clips == 0) continue;
+    table.rows.push_back({part.name, std::to_string(part.clips), hours_cell(part.hours),
+                          hours_cell(part.asked_hours), std::to_string(part.values)});
   }
   print_table(table);
-  const Value* kept = report.find("hours_kept");
-  if (!kept) return;
-  for (const auto& [rule, hours] : kept->map()) {
+  if (!report.dialogues) return;
+  for (const auto& [rule, hours] :
+       {std::pair{"strict", report.strict_hours}, {"primary", report.primary_hours}}) {
     fmt::print("--dialogues {} {}{}\n", rule,
-               hours.is_null() ? "gives no split" : "keeps " + number_cell(hours) + " hours",
-               report.at("dialogues") == rule ? " (used)" : "");
+               hours ? "keeps " + hours_cell(hours) + " hours" : "gives no split",
+               report.dialogues == dialogue_rule_named(rule) ? " (used)" : "");
   }
 }
 
@@ -43,49 +37,39 @@ ExitStatus run_split(const SplitArguments& given) {
   if (given.inputs.size() > 1 || given.tool.output.empty()) {
     detail::fail("give one INPUT and -o FOLDER, or --check with the splits to audit");
   }
-  const SplitOptions options{.by = given.by,
-                             .dev_hours = given_number("--dev-hours", given.dev_hours),
-                             .test_hours = given_number("--test-hours", given.test_hours),
-                             .train_hours = given_number("--train-hours", given.train_hours),
-                             .dialogues = dialogue_rule_named(given.dialogues),
-                             .seed = given.seed,
-                             .threads = given.tool.threads};
+  SplitOptions options = given.options;
+  options.dialogues = dialogue_rule_named(given.dialogues);
+  options.threads = given.tool.threads;
   const Split split = split_clips(given.tool.list(given.inputs[0], given.tool.output), options);
   WriteOptions writing = given.tool.write_options();
   writing.input = given.inputs[0];
   write_split(split, given.tool.output, writing);
-  if (given.tool.printed_json(split.report)) return done;
+  if (given.tool.printed_json(split.report.to_value())) return done;
   print_split(split.report);
   fmt::print("Wrote {}\n", given.tool.output);
   return done;
 }
 
-void print_audit(const Value& report) {
-  const std::string& by = report.at("by").string();
-  const Value::List& values = report.at("shared_values").list();
-  const Value::List& audio = report.at("shared_audio").list();
-  for (const Value& shared : values) {
+void print_audit(const CheckReport& report) {
+  for (const auto& [value, clips] : report.shared_values) {
     std::vector<std::string> places;
-    for (const auto& [split, count] : shared.at("clips").map()) {
-      places.push_back(fmt::format("{} ({} clips)", split, count.integer()));
-    }
-    fmt::print("{}\n", printable(fmt::format("{} '{}' is in {}", by, shared.at("value").string(),
+    places.reserve(clips.size());
+    for (const auto& [split, count] : clips)
+      places.push_back(fmt::format("{} ({} clips)", split, count));
+    fmt::print("{}\n", printable(fmt::format("{} '{}' is in {}", report.by, value,
                                              detail::join(places, " and "))));
   }
-  for (const Value& shared : audio) {
-    std::vector<std::string> clips;
-    for (const Value& clip : shared.at("clips").list()) {
-      clips.push_back(fmt::format("'{}' in {}", clip.at("id").string(), clip.at("split").string()));
-    }
-    fmt::print("{} audio: {}\n", shared.at("kind").string(),
-               printable(detail::join(clips, " and ")));
+  for (const auto& [identical, clips] : report.shared_audio) {
+    fmt::print("{} audio: {}\n", identical ? "identical" : "overlapping",
+               printable(fmt::format("'{}' in {} and '{}' in {}", clips[0].id, clips[0].split,
+                                     clips[1].id, clips[1].split)));
   }
-  fmt::print("Values of '{}' on two sides: {}. Pairs of clips that share audio: {}.\n", by,
-             values.size(), audio.size());
-  if (const auto unknown = report.at("clips_without_value").integer()) {
-    fmt::print("{} clips have no '{}', and were not checked for it.\n", unknown, by);
+  fmt::print("Values of '{}' on two sides: {}. Pairs of clips that share audio: {}.\n", report.by,
+             report.shared_values.size(), report.shared_audio.size());
+  if (const auto unknown = report.clips_without_value) {
+    fmt::print("{} clips have no '{}', and were not checked for it.\n", unknown, report.by);
   }
-  if (report.at("opened_audio") == false) fmt::print("Copies of files were not looked for.\n");
+  if (!report.opened_audio) fmt::print("Copies of files were not looked for.\n");
 }
 
 ExitStatus run_split_check(const SplitArguments& given) {
@@ -97,43 +81,44 @@ ExitStatus run_split_check(const SplitArguments& given) {
     }
   }
   ProgressBar bar;
-  const Value report =
-      check_splits(std::move(splits), {.by = given.by,
+  const CheckReport report =
+      check_splits(std::move(splits), {.by = given.options.by,
                                        .dialogues = dialogue_rule_named(given.dialogues),
                                        .open_audio = !given.no_audio,
                                        .threads = given.tool.threads,
                                        .progress = bar.callback()});
-  if (!given.tool.printed_json(report)) print_audit(report);
-  report_unreadable(report);
-  return report.at("clean").flag() ? done : some_failed;
+  if (!given.tool.printed_json(report.to_value())) print_audit(report);
+  report_unreadable(report.unreadable);
+  return report.clean() ? done : some_failed;
 }
 
 }  // namespace
 
 Command split_command() {
   auto given = std::make_shared<SplitArguments>();
-  return {.name = "split",
-          .summary = "Split a corpus into train, dev and test with no speaker on two sides",
-          .examples =
-              "  badline split all.jsonl -o splits --by speaker --dev-hours 5 --test-hours 10\n"
-              "  badline split dialogues.jsonl -o splits --dialogues primary\n"
-              "  badline split --check train.jsonl dev.jsonl test.jsonl",
-          .arguments = given->tool.after(
-              {{"INPUT", &given->inputs, "A corpus, or with --check the splits", "", true},
-               {"-o,--output", &given->tool.output, "A folder for the manifests", "FOLDER"},
-               {"--by", &given->by, "The field whose values stay on one side", "FIELD"},
-               {"--dev-hours", &given->dev_hours, "(default: a tenth of the corpus)", "H"},
-               {"--test-hours", &given->test_hours, "(default: a tenth of the corpus)", "H"},
-               {"--train-hours", &given->train_hours, "(default: the rest)", "H"},
-               {.names = "--dialogues",
-                .target = &given->dialogues,
-                .help = "Keep every participant to one side, or only the primary speaker",
-                .choices = {"strict", "primary"}},
-               {"--seed", &given->seed, "Gives another split (default 0)", "N"},
-               {"--check", &given->check, "Audit splits for shared values and identical audio"},
-               {"--no-audio", &given->no_audio, "With --check, go by the manifests alone"},
-               manifest_format_argument(given->tool.format)}),
-          .run = [given] { return given->check ? run_split_check(*given) : run_split(*given); }};
+  return {
+      .name = "split",
+      .summary = "Split a corpus into train, dev and test with no speaker on two sides",
+      .examples =
+          "  badline split all.jsonl -o splits --by speaker --dev-hours 5 --test-hours 10\n"
+          "  badline split dialogues.jsonl -o splits --dialogues primary\n"
+          "  badline split --check train.jsonl dev.jsonl test.jsonl",
+      .arguments = given->tool.after(
+          {{"INPUT", &given->inputs, "A corpus, or with --check the splits", "", true},
+           {"-o,--output", &given->tool.output, "A folder for the manifests", "FOLDER"},
+           {"--by", &given->options.by, "The field whose values stay on one side", "FIELD"},
+           {"--dev-hours", &given->options.dev_hours, "(default: a tenth of the corpus)", "H"},
+           {"--test-hours", &given->options.test_hours, "(default: a tenth of the corpus)", "H"},
+           {"--train-hours", &given->options.train_hours, "(default: the rest)", "H"},
+           {.names = "--dialogues",
+            .target = &given->dialogues,
+            .help = "Keep every participant to one side, or only the primary speaker",
+            .choices = {"strict", "primary"}},
+           {"--seed", &given->options.seed, "Gives another split (default 0)", "N"},
+           {"--check", &given->check, "Audit splits for shared values and identical audio"},
+           {"--no-audio", &given->no_audio, "With --check, go by the manifests alone"},
+           manifest_format_argument(given->tool.format)}),
+      .run = [given] { return given->check ? run_split_check(*given) : run_split(*given); }};
 }
 
 }  // namespace badline::cli

@@ -13,28 +13,27 @@ struct StatsArguments {
   ToolArguments tool;
 };
 
-void print_stats(const Value& report, std::vector<std::string> by) {
+void print_stats(const StatsReport& report, std::vector<std::string> by) {
   if (by.empty()) by = {""};
   detail::TextTable table{.header = by, .labels = by.size()};
   table.header.insert(table.header.end(),
                       {"clips", "hours", "speakers", "words", "overlap hours", "speaker changes"});
-  const auto add_row = [&](std::vector<std::string> row, const Value& numbers) {
+  const auto add_row = [&](std::vector<std::string> row, const StatsReport::Group& group) {
+    using std::to_string;
     row.resize(by.size());
-    for (const char* key :
-         {"clips", "hours", "speakers", "words", "overlap_hours", "speaker_changes"}) {
-      row.push_back(number_cell(numbers.at(key)));
-    }
+    row.insert(row.end(), {to_string(group.clips), hours_cell(group.hours),
+                           to_string(group.speakers), to_string(group.words),
+                           hours_cell(group.overlap_hours), to_string(group.speaker_changes)});
     table.rows.push_back(std::move(row));
   };
-  for (const Value& group : report.at("groups").list())
-    add_row(label_cells(group.at("values")), group);
-  add_row({"total"}, report.at("total"));
+  for (const StatsReport::Group& group : report.groups) add_row(group_cells(group.values), group);
+  add_row({"total"}, report.total);
   print_table(table);
-  if (const auto count = report.at("total").at("clips_without_duration").integer()) {
+  if (const auto count = report.total.clips_without_duration) {
     fmt::print("The hours leave out {} clips whose duration is not known.\n", count);
   }
-  if (report.at("opened_audio").flag()) {
-    fmt::print("Missing or unreadable audio: {} clips.\n", report.at("unreadable").list().size());
+  if (report.opened_audio) {
+    fmt::print("Missing or unreadable audio: {} clips.\n", report.unreadable.size());
   }
 }
 
@@ -44,9 +43,9 @@ ExitStatus run_stats(const StatsArguments& given) {
                              .open_audio = !given.no_audio,
                              .threads = given.tool.threads,
                              .progress = bar.callback()};
-  const Value report = corpus_stats(given.tool.list(given.tool.input), options);
-  const ExitStatus status = report_unreadable(report);
-  if (!given.tool.printed_json(report)) print_stats(report, options.by);
+  const StatsReport report = corpus_stats(given.tool.list(given.tool.input), options);
+  const ExitStatus status = report_unreadable(report.unreadable);
+  if (!given.tool.printed_json(report.to_value())) print_stats(report, options.by);
   return status;
 }
 

@@ -1,9 +1,6 @@
 #include "cli/tool_arguments.hpp"
 
-#include <cmath>
-
 #include "base/fail.hpp"
-#include "base/text.hpp"
 #include "cli/terminal.hpp"
 
 namespace badline::cli {
@@ -36,32 +33,13 @@ bool ToolArguments::printed_json(const Value& report) const {
   return json;
 }
 
-std::optional<double> given_number(const char* option, const std::string& text) {
-  if (text.empty()) return std::nullopt;
-  const std::optional<double> number = detail::parse_number(text);
-  if (!number || number < 0)
-    detail::fail("{} is '{}', and must be a number, 0 or more", option, text);
-  return number;
+std::string hours_cell(std::optional<double> hours) {
+  return hours ? fmt::format("{:.3f}", *hours) : "-";
 }
 
-std::optional<std::size_t> given_count(const char* option, const std::string& text) {
-  const std::optional<double> number = given_number(option, text);
-  if (number && (*number != std::floor(*number) || *number > 1e15)) {
-    detail::fail("{} is '{}', and must be a whole number", option, text);
-  }
-  return number;
-}
-
-std::string number_cell(const Value& number) {
-  if (number.is_null()) return "-";
-  return number.is_integer() ? number.to_text() : fmt::format("{:.3f}", number.number());
-}
-
-std::vector<std::string> label_cells(const Value& values) {
+std::vector<std::string> group_cells(const GroupValues& values) {
   std::vector<std::string> cells;
-  for (const auto& [field, value] : values.map()) {
-    cells.push_back(value.is_null() ? "(none)" : value.string());
-  }
+  for (const auto& [field, value] : values) cells.push_back(value.value_or("(none)"));
   return cells;
 }
 
@@ -69,14 +47,9 @@ void print_table(const detail::TextTable& table) {
   fmt::print("{}", detail::format_tables({&table, 1}, TableFormat::text));
 }
 
-ExitStatus report_unreadable(const Value& report) {
-  std::vector<ClipFailure> failures;
-  for (const Value& clip : report.at("unreadable").list()) {
-    failures.push_back(
-        {clip.at("id").string(), clip.at("path").string(), clip.at("cause").string()});
-  }
+ExitStatus report_unreadable(std::span<const ClipFailure> clips) {
   std::fflush(stdout);
-  return report_failures(failures);
+  return report_failures(clips);
 }
 
 }  // namespace badline::cli

@@ -1,7 +1,6 @@
 // What the commands that build test sets share.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,17 +34,12 @@ struct ToolArguments {
   bool printed_json(const Value& report) const;
 };
 
-/// Nothing for an option that was not given.
-std::optional<double> given_number(const char* option, const std::string& text);
-std::optional<std::size_t> given_count(const char* option, const std::string& text);
-
-/// A report's number as a table shows it: a count whole, and hours to three places.
-std::string number_cell(const Value& number);
-/// The values of a group or stratum.
-std::vector<std::string> label_cells(const Value& values);
+/// Hours as a table shows them.
+std::string hours_cell(std::optional<double> hours);
+std::vector<std::string> group_cells(const GroupValues& values);
 void print_table(const detail::TextTable& table);
 
-/// Prints the causes in a report's `unreadable`.
-ExitStatus report_unreadable(const Value& report);
+/// Prints their causes, after what has been printed so far.
+ExitStatus report_unreadable(std::span<const ClipFailure> clips);
 
 }  // namespace badline::cli

@@ -33,7 +33,7 @@ TEST(FilterClips, DropsBadLabelsAndBadGroupsAndSaysWhy) {
   TenLetterRecognizer recognizer;
   const Filtered filtered = filter_clips(reordered(clips), recognizer, {.by = "channel"});
   EXPECT_EQ(ids_in(filtered.kept), (IdList{"a1", "a2", "a3"}));
-  EXPECT_EQ(filtered.report.at("dropped_groups").to_json(),
+  EXPECT_EQ(filtered.report.to_value().at("dropped_groups").to_json(),
             R"([{"value":"bad","median_cer":0.4,"clips":3}])");
 
   write_filtered(filtered, {folder / "kept.jsonl"});

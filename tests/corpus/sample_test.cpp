@@ -20,7 +20,7 @@ std::vector<Clip> uneven_domains() {
 
 using ValueCounts = std::map<std::string, int>;
 
-ValueCounts counts_by(const Selection& sample, const char* field) {
+ValueCounts counts_by(const Selection<SampleReport>& sample, const char* field) {
   ValueCounts counts;
   for (const Clip& clip : sample.clips) ++counts[field_text(clip, field)];
   return counts;
@@ -28,17 +28,18 @@ ValueCounts counts_by(const Selection& sample, const char* field) {
 
 TEST(SampleClips, StrataGetEqualSharesAndShortOnesAreNamed) {
   for (const Amount size : {Amount{.clips = 90}, Amount{.hours = 0.9}}) {
-    const Selection sample = sample_clips(uneven_domains(), {.by = {"domain"}, .size = size});
+    const auto sample = sample_clips(uneven_domains(), {.by = {"domain"}, .size = size});
     EXPECT_EQ(counts_by(sample, "domain"), (ValueCounts{{"law", 10}, {"news", 40}, {"talk", 40}}));
-    EXPECT_FALSE(sample.report.at("short").flag());
-    for (const Value& stratum : sample.report.at("strata").list()) {
+    EXPECT_FALSE(sample.report.total.is_short);
+    const Value strata = sample.report.to_value().at("strata");
+    for (const Value& stratum : strata.list()) {
       EXPECT_EQ(stratum.at("short").flag(), stratum.at("values").at("domain") == "law");
     }
   }
 }
 
 TEST(SampleClips, ProportionalSharesFollowTheCorpus) {
-  const Selection sample = sample_clips(
+  const auto sample = sample_clips(
       uneven_domains(), {.by = {"domain"}, .size = {.clips = 100}, .proportional = true});
   EXPECT_EQ(counts_by(sample, "domain"), (ValueCounts{{"law", 1}, {"news", 80}, {"talk", 19}}));
 }
@@ -47,13 +48,13 @@ TEST(SampleClips, NoSourcePassesItsCap) {
   for (const Amount cap : {Amount{.clips = 6}, Amount{.hours = 0.06}}) {
     SampleOptions options{
         .by = {"domain", "gender"}, .size = {.clips = 100}, .max_per_source = cap};
-    const Selection sample = sample_clips(uneven_domains(), options);
+    const auto sample = sample_clips(uneven_domains(), options);
     EXPECT_EQ(sample.clips.size(), 100);
     for (const auto& [source, count] : counts_by(sample, "source")) EXPECT_LE(count, 6);
     options.size.clips = 500;
-    const Selection all = sample_clips(uneven_domains(), options);
+    const auto all = sample_clips(uneven_domains(), options);
     EXPECT_EQ(all.clips.size(), 21 * 6);
-    EXPECT_TRUE(all.report.at("short").flag());
+    EXPECT_TRUE(all.report.total.is_short);
   }
 }
 
@@ -80,7 +81,7 @@ TEST(CorpusStats, CountsByFieldAndListsBadAudio) {
 {"id":2,"path":"a.wav","offset":9,"duration":18,"text":" c ","speaker":"y","set":"turns"}
 {"id":3,"path":"a.wav","text":"d <sc> e f<SC>g","set":"whole"}
 {"id":4,"path":"absent.wav","set":"whole","turns":[{"speaker":"x","start":0,"end":20,"text":"h"},{"speaker":"z","start":2,"end":22,"text":"i"}]})"));
-  const Value stats = corpus_stats(clips, {.by = {"set"}});
+  const Value stats = corpus_stats(clips, {.by = {"set"}}).to_value();
   EXPECT_EQ(stats.at("total").to_json(),
             R"({"clips":4,"hours":0.02,"speakers":3,"words":9,"overlap_hours":0.0075,)"
             R"("speaker_changes":4,"clips_without_duration":1})");

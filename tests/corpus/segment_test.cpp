@@ -46,15 +46,15 @@ TEST(SegmentClips, MergesTurnsToAboutThirtySecondsWithEachWhole) {
     start += length + static_cast<int>(random.below(120)) - 30;
   }
   const auto turns = clips_of_rows(rows);
-  const Selection made = segment_clips(turns);
+  const auto made = segment_clips(turns);
   expect_whole_turns(turns, made.clips);
   for (const Clip& segment : made.clips) EXPECT_LE(segment.duration_s, 30.0);
-  EXPECT_GT(made.report.at("hours").number() * 3600 / made.clips.size(), 24);
+  EXPECT_GT(made.report.hours * 3600 / made.clips.size(), 24);
   EXPECT_EQ(segment_clips(reordered(turns)).clips.back().fields(), made.clips.back().fields());
 }
 
 TEST(SegmentClips, AnInterruptionFollowsTheUtteranceAndALongGapEndsTheSegment) {
-  const Selection made = segment_clips(
+  const auto made = segment_clips(
       clips_of_rows({turn_row(1, 5, "a", "did you get it"), turn_row(2, 3, "b", "yes"),
                      turn_row(6, 7, "b", "today"), turn_row(20, 60, "a", "a speech")}));
   ASSERT_EQ(ids_in(made.clips), (IdList{"talk-00001000", "talk-00020000"}));
@@ -62,7 +62,7 @@ TEST(SegmentClips, AnInterruptionFollowsTheUtteranceAndALongGapEndsTheSegment) {
   EXPECT_EQ(field_text(made.clips[0], "domain"), "talk");
   EXPECT_EQ(made.clips[0].speaker, "");
   EXPECT_EQ(made.clips[1].speaker, "a");
-  EXPECT_EQ(made.report.at("too_long").integer(), 1);
+  EXPECT_EQ(made.report.too_long, 1);
 }
 
 TEST(SegmentClips, UntimedAudioIsCutInItsPauses) {
@@ -70,7 +70,7 @@ TEST(SegmentClips, UntimedAudioIsCutInItsPauses) {
   std::fill_n(&samples[22 * 8000], 8000, 0.0F);
   const TempFolder folder;
   folder.write("long.wav", wav_of_channels({samples}));
-  const Selection made = segment_clips(read_clips(folder.write("m.jsonl", R"(
+  const auto made = segment_clips(read_clips(folder.write("m.jsonl", R"(
 {"id":"timed","path":"long.wav","words":[{"word":"one","start":1,"end":2},{"word":"two","start":40,"end":41}]}
 {"id":"untimed","path":"long.wav","text":"one two"})")));
   ASSERT_EQ(made.clips.size(), 4);
@@ -79,7 +79,7 @@ TEST(SegmentClips, UntimedAudioIsCutInItsPauses) {
             samples.size());
   EXPECT_EQ(field_text(made.clips[1], "text"), "two");
   EXPECT_EQ(made.clips[3].fields().find("text"), nullptr);
-  EXPECT_EQ(made.report.at("cut_without_text").integer(), 1);
+  EXPECT_EQ(made.report.cut_without_text, 1);
 }
 
 TEST(SegmentClips, KeepsEveryUtteranceOfARealMeeting) {

@@ -102,7 +102,7 @@ TEST(SplitClips, StrictDialoguesKeepEveryoneApartAtTheCostOfHours) {
   EXPECT_NEAR(part_hours(strict.test), 8, 0.8);
   EXPECT_LT(part_hours(strict.unused), 7);
   for (const Split* split : {&strict, &primary}) {
-    const Value& kept = split->report.at("hours_kept");
+    const Value kept = split->report.to_value().at("hours_kept");
     EXPECT_NEAR(kept.at("strict").number(), 60 - part_hours(strict.unused), 1e-6);
     EXPECT_NEAR(kept.at("primary").number(), 60, 1e-6);
   }

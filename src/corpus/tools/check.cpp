@@ -24,53 +24,42 @@ class SplitAudit {
     }
   }
 
-  Value report() {
+  CheckReport report() {
     // Speakers are looked for unasked, so a corpus without them can still have its audio checked.
     if (!detail::same_field_name(options_.by, "speaker"))
       detail::require_field(clips_, options_.by);
-    Value report = Value::Map{{"by", options_.by}, {"opened_audio", options_.open_audio}};
+    CheckReport report{.by = options_.by, .opened_audio = options_.open_audio};
     find_shared_values(report);
     find_shared_stretches();
-    report["unreadable"] = options_.open_audio ? find_equal_samples() : Value::List();
-    Value::List shared;
-    for (const auto& [pair, kind] : shared_audio_) {
-      shared.emplace_back(Value::Map{
-          {"kind", kind}, {"clips", Value::List{describe(pair.first), describe(pair.second)}}});
+    if (options_.open_audio) report.unreadable = find_equal_samples();
+    const auto place = [&](std::size_t i) {
+      return CheckReport::Place{names_[split_of_[i]], clips_[i].id};
+    };
+    for (const auto& [pair, identical] : shared_audio_) {
+      report.shared_audio.push_back({identical, {place(pair.first), place(pair.second)}});
     }
-    report["shared_audio"] = std::move(shared);
-    report["clean"] = shared_audio_.empty() && report.at("shared_values").list().empty() &&
-                      report.at("unreadable").list().empty();
     return report;
   }
 
  private:
-  Value describe(std::size_t i) const {
-    return Value::Map{{"split", names_[split_of_[i]]}, {"id", clips_[i].id}};
-  }
-
-  void find_shared_values(Value& report) const {
+  void find_shared_values(CheckReport& report) const {
     std::vector<std::string> primary;
     if (options_.dialogues == DialogueRule::primary) {
       primary = detail::primary_speakers(clips_, options_.threads);
     }
     std::map<std::string, std::map<std::size_t, std::size_t>> counts;
-    std::size_t without_value = 0;
     for (std::size_t i = 0; i < clips_.size(); ++i) {
       auto values = primary.empty() ? detail::ClipFields(clips_[i]).values(options_.by)
                                     : std::vector{primary[i]};
       std::erase(values, "");
-      without_value += values.empty();
+      report.clips_without_value += values.empty();
       for (const std::string& value : values) ++counts[value][split_of_[i]];
     }
-    Value::List shared;
     for (const auto& [value, splits] : counts) {
       if (splits.size() < 2) continue;
-      Value clips;
-      for (const auto& [split, count] : splits) clips[names_[split]] = count;
-      shared.emplace_back(Value::Map{{"value", value}, {"clips", clips}});
+      auto& clips = report.shared_values.emplace_back(CheckReport::SharedValue{value}).clips;
+      for (const auto& [split, count] : splits) clips.emplace_back(names_[split], count);
     }
-    report["clips_without_value"] = without_value;
-    report["shared_values"] = std::move(shared);
   }
 
   /// Sweeps each file by start time, keeping what reaches furthest for each split and channel.
@@ -93,8 +82,7 @@ class SplitAudit {
           const bool heard_alike = !channel || !key.second || channel == key.second;
           if (key.first == split_of_[i] || !heard_alike) continue;
           if (end(other) <= start(i) + rounding_s) continue;
-          const bool same = clips_[i].segment == clips_[other].segment;
-          shared_audio_[std::minmax(i, other)] = same ? "identical" : "overlapping";
+          shared_audio_[std::minmax(i, other)] = clips_[i].segment == clips_[other].segment;
         }
         std::size_t& reach = furthest.try_emplace({split_of_[i], channel}, i).first->second;
         if (end(i) > end(reach)) reach = i;
@@ -103,33 +91,33 @@ class SplitAudit {
   }
 
   /// Compares decoded samples, so a copy under another name or in another lossless format is found.
-  Value::List find_equal_samples() {
-    std::vector<std::uint64_t> hashes(clips_.size());
+  std::vector<ClipFailure> find_equal_samples() {
+    std::vector<std::optional<std::uint64_t>> hashes(clips_.size());
     const auto hash = [&](std::size_t i, const Audio& audio) {
       hashes[i] = derive_seed(audio.sample_rate,
                               std::string_view(reinterpret_cast<const char*>(audio.samples.data()),
                                                audio.samples.size() * sizeof(float)));
     };
-    const auto causes = detail::load_each(clips_, options_.threads, options_.progress, hash);
+    auto unreadable = detail::load_each(clips_, options_.threads, options_.progress, hash);
     std::unordered_map<std::uint64_t, std::size_t> first_with;
     for (std::size_t i = 0; i < clips_.size(); ++i) {
-      if (!causes[i].empty()) continue;
-      const std::size_t first = first_with.try_emplace(hashes[i], i).first->second;
-      if (split_of_[first] != split_of_[i]) shared_audio_[{first, i}] = "identical";
+      if (!hashes[i]) continue;
+      const std::size_t first = first_with.try_emplace(*hashes[i], i).first->second;
+      if (split_of_[first] != split_of_[i]) shared_audio_[{first, i}] = true;
     }
-    return detail::unreadable_list(clips_, causes);
+    return unreadable;
   }
 
   const CheckOptions& options_;
   std::vector<std::string> names_;
   std::vector<Clip> clips_;
   std::vector<std::size_t> split_of_;
-  std::map<std::pair<std::size_t, std::size_t>, const char*> shared_audio_;
+  std::map<std::pair<std::size_t, std::size_t>, bool> shared_audio_;  ///< Whether identical.
 };
 
 }  // namespace
 
-Value check_splits(std::vector<NamedClips> splits, const CheckOptions& options) {
+CheckReport check_splits(std::vector<NamedClips> splits, const CheckOptions& options) {
   detail::check_dialogue_rule(options.dialogues, options.by);
   std::set<std::string> names;
   for (const NamedClips& split : splits) {

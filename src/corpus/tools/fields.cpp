@@ -102,6 +102,15 @@ std::vector<std::string> ClipFields::values(const std::string& field) {
 
 std::string ClipFields::label(const std::string& field) { return join(values(field), "+"); }
 
+GroupValues ClipFields::group(std::span<const std::string> fields) {
+  GroupValues group;
+  for (const std::string& field : fields) {
+    std::string value = label(field);
+    group.emplace_back(field, value.empty() ? std::nullopt : std::optional(std::move(value)));
+  }
+  return group;
+}
+
 void require_field(std::span<const Clip> clips, const std::string& field) {
   const auto lacks = [&](const Clip& clip) { return ClipFields(clip).values(field).empty(); };
   if (clips.empty() || !std::ranges::all_of(clips, lacks)) return;
@@ -145,7 +154,7 @@ void check_dialogue_rule(DialogueRule rule, const std::string& field) {
   }
 }
 
-std::vector<std::string> load_each(std::span<const Clip> clips, int threads,
+std::vector<ClipFailure> load_each(std::span<const Clip> clips, int threads,
                                    const Progress& progress,
                                    const std::function<void(std::size_t, Audio&)>& use) {
   const std::vector<std::size_t> order = loading_order(clips);
@@ -161,25 +170,11 @@ std::vector<std::string> load_each(std::span<const Clip> clips, int threads,
     }
   };
   parallel_for(clips.size(), threads, load_one, progress);
-  return causes;
-}
-
-Value::List unreadable_list(std::span<const Clip> clips, std::span<const std::string> causes) {
-  Value::List list;
-  for (std::size_t i = 0; i < causes.size(); ++i) {
-    if (causes[i].empty()) continue;
-    list.emplace_back(
-        Value::Map{{"id", clips[i].id}, {"path", clips[i].path}, {"cause", causes[i]}});
+  std::vector<ClipFailure> failures;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    if (!causes[i].empty()) failures.push_back({clips[i].id, clips[i].path, causes[i]});
   }
-  return list;
-}
-
-Value labels_by_field(std::span<const std::string> fields, std::span<const std::string> labels) {
-  Value named = Value::Map();
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    named[fields[i]] = labels[i].empty() ? Value() : Value(labels[i]);
-  }
-  return named;
+  return failures;
 }
 
 }  // namespace detail

@@ -38,6 +38,7 @@ class ClipFields {
   std::vector<std::string> values(const std::string& field);
   /// The values as one label, which is empty if there are none.
   std::string label(const std::string& field);
+  GroupValues group(std::span<const std::string> fields);
 
  private:
   const Value& row();
@@ -56,15 +57,9 @@ std::vector<std::string> primary_speakers(std::span<const Clip> clips, int threa
 void check_dialogue_rule(DialogueRule rule, const std::string& field);
 
 /// Loads every clip, one recording after another, and shows it to `use` on any thread. Returns
-/// why each one could not be loaded, which is empty for the others.
-std::vector<std::string> load_each(std::span<const Clip> clips, int threads,
+/// those that could not be loaded.
+std::vector<ClipFailure> load_each(std::span<const Clip> clips, int threads,
                                    const Progress& progress,
                                    const std::function<void(std::size_t, Audio&)>& use);
-
-/// {id, path, cause} for each clip that has a cause.
-Value::List unreadable_list(std::span<const Clip> clips, std::span<const std::string> causes);
-
-/// {field: value} for a report. A missing value is null.
-Value labels_by_field(std::span<const std::string> fields, std::span<const std::string> labels);
 
 }  // namespace badline::detail

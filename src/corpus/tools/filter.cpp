@@ -14,7 +14,7 @@ namespace {
 struct Verdict {
   std::string hypothesis;
   std::optional<double> cer;
-  const char* reason = nullptr;  ///< Null for a clip that is kept.
+  std::string_view reason;  ///< Empty for a clip that is kept.
   std::string why;
 };
 
@@ -76,23 +76,24 @@ std::vector<Verdict> judge_clips(std::span<Clip> clips, Recognizer& recognizer,
 }
 
 /// A group's median is over all its clips that were heard, those already dropped included.
-Value::List drop_bad_groups(std::span<const Clip> clips, const std::string& field, double limit,
-                            std::span<Verdict> verdicts) {
+std::vector<FilterReport::Group> drop_bad_groups(std::span<const Clip> clips,
+                                                 const std::string& field, double limit,
+                                                 std::span<Verdict> verdicts) {
   std::map<std::string, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < clips.size(); ++i) {
     const std::string label = detail::ClipFields(clips[i]).label(field);
     if (verdicts[i].cer && !label.empty()) groups[label].push_back(i);
   }
-  Value::List dropped;
+  std::vector<FilterReport::Group> dropped;
   for (auto& [label, members] : groups) {
     const auto cer = [&](std::size_t i) { return *verdicts[i].cer; };
     std::ranges::sort(members, {}, cer);
     const std::size_t count = members.size();
     const double median = (cer(members[(count - 1) / 2]) + cer(members[count / 2])) / 2;
     if (median <= limit) continue;
-    dropped.emplace_back(Value::Map{{"value", label}, {"median_cer", median}, {"clips", count}});
+    dropped.push_back({label, median, count});
     for (const std::size_t i : members) {
-      if (verdicts[i].reason) continue;
+      if (!verdicts[i].reason.empty()) continue;
       verdicts[i].reason = "group";
       verdicts[i].why = fmt::format("the median CER of {} '{}', {:.3f}, is above {}", field, label,
                                     median, limit);
@@ -109,20 +110,23 @@ Filtered filter_clips(std::vector<Clip> clips, Recognizer& recognizer,
   detail::require_not_negative("max_median_cer", options.max_median_cer);
   detail::sort_by_id(clips);
   if (options.by) detail::require_field(clips, *options.by);
-  const std::string field = options.by.value_or("speaker");
+  Filtered result{.report = {.by = options.by.value_or("speaker")}};
+  FilterReport& report = result.report;
   std::vector<Verdict> verdicts = judge_clips(clips, recognizer, options);
-  Value::List groups = drop_bad_groups(clips, field, options.max_median_cer, verdicts);
-
-  Filtered result;
-  Value reasons = Value::Map{
-      {"cer", 0}, {"group", 0}, {"no_text", 0}, {"unreadable", 0}, {"recognizer_failed", 0}};
+  report.dropped_groups = drop_bad_groups(clips, report.by, options.max_median_cer, verdicts);
+  const auto count = [&](std::string_view reason) {
+    return std::ranges::count(verdicts, reason, &Verdict::reason);
+  };
+  for (const char* reason : {"cer", "group", "no_text", "unreadable", "recognizer_failed"}) {
+    report.reasons.emplace_back(reason, count(reason));
+  }
+  report.failed = count("unreadable") + count("recognizer_failed");
   for (std::size_t i = 0; i < clips.size(); ++i) {
     const Verdict& verdict = verdicts[i];
-    if (!verdict.reason) {
+    if (verdict.reason.empty()) {
       result.kept.push_back(std::move(clips[i]));
       continue;
     }
-    reasons[verdict.reason] = reasons.at(verdict.reason).integer() + 1;
     Value row = clips[i].fields();
     row["dropped"] = verdict.reason;
     row["why"] = verdict.why;
@@ -132,14 +136,8 @@ Filtered filter_clips(std::vector<Clip> clips, Recognizer& recognizer,
     }
     result.dropped.emplace_back(std::move(clips[i])).row = row.to_json();
   }
-  const auto size_of = [](std::span<const Clip> part) {
-    return Value::Map{{"clips", part.size()}, {"hours", detail::hours_of(part)}};
-  };
-  result.report = Value::Map{{"kept", size_of(result.kept)},
-                             {"dropped", size_of(result.dropped)},
-                             {"reasons", std::move(reasons)},
-                             {"by", field},
-                             {"dropped_groups", std::move(groups)}};
+  report.kept = {result.kept.size(), detail::hours_of(result.kept)};
+  report.dropped = {result.dropped.size(), detail::hours_of(result.dropped)};
   return result;
 }
 

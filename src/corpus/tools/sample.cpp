@@ -25,7 +25,7 @@ struct Tally {
 };
 
 struct Stratum {
-  std::vector<std::string> labels;
+  GroupValues values;
   /// Its clips that are not yet tried, as a heap of seeded hashes, which is their random order.
   std::vector<std::pair<std::uint64_t, std::size_t>> waiting;
   Tally available;
@@ -87,28 +87,23 @@ class Sampler {
     return chosen;
   }
 
-  Value report() const {
-    const char* const asked = options_.size.clips ? "asked_clips" : "asked_hours";
-    Value::List strata;
-    for (const Stratum& stratum : strata_) {
-      const double share = stratum.share * target();
-      const double least = options_.size.clips ? std::floor(share + 1e-9) : 0.99 * share;
-      const bool is_short = stratum.waiting.empty() && size(stratum.taken) < least;
-      strata.emplace_back(
-          Value::Map{{"values", detail::labels_by_field(options_.by, stratum.labels)},
-                     {"clips", stratum.taken.clips},
-                     {"hours", stratum.taken.hours},
-                     {asked, share},
-                     {"available_clips", stratum.available.clips},
-                     {"short", is_short},
-                     {"capped", stratum.capped}});
+  /// Hours are left out unless `all_timed`: a sum of only the stated durations would mislead.
+  SampleReport report(bool all_timed) const {
+    const bool in_clips = options_.size.clips.has_value();
+    const auto share_of = [&](const Tally& taken, double asked, bool ran_out) {
+      const double least = in_clips ? std::floor(asked + 1e-9) : 0.99 * asked;
+      SampleReport::Share share{.clips = taken.clips, .is_short = ran_out && size(taken) < least};
+      if (all_timed) share.hours = taken.hours;
+      (in_clips ? share.asked_clips : share.asked_hours) = asked;
+      return share;
+    };
+    SampleReport report{share_of(total_, target(), !is_full_)};
+    for (const Stratum& each : strata_) {
+      report.strata.push_back({each.values,
+                               share_of(each.taken, each.share * target(), each.waiting.empty()),
+                               each.available.clips, each.capped});
     }
-    const double least = options_.size.clips ? target() : 0.99 * target();
-    return Value::Map{{"clips", total_.clips},
-                      {"hours", total_.hours},
-                      {asked, target()},
-                      {"short", !is_full_ && size(total_) < least},
-                      {"strata", std::move(strata)}};
+    return report;
   }
 
  private:
@@ -118,20 +113,14 @@ class Sampler {
   }
   double size(const Tally& tally) const { return options_.size.clips ? tally.clips : tally.hours; }
 
-  std::vector<std::string> labels_of(detail::ClipFields& fields) const {
-    std::vector<std::string> labels;
-    for (const std::string& field : options_.by) labels.push_back(fields.label(field));
-    return labels;
-  }
-
   void form_strata() {
     const std::uint64_t seed = derive_seed(options_.seed, "sample");
     std::vector<std::uint64_t> keys(clips_.size());
     std::vector<std::uint64_t> ranks(clips_.size());
     detail::parallel_batches(clips_.size(), options_.threads, [&](std::size_t i) {
       detail::ClipFields fields(clips_[i]);
-      for (const std::string& label : labels_of(fields)) {
-        keys[i] = derive_seed(keys[i], derive_seed(0, label));
+      for (const std::string& field : options_.by) {
+        keys[i] = derive_seed(keys[i], derive_seed(0, fields.label(field)));
       }
       if (has_cap()) sources_[i] = derive_seed(0, fields.label(options_.source));
       ranks[i] = derive_seed(seed, clips_[i].id);
@@ -140,12 +129,12 @@ class Sampler {
     Tally all;
     for (std::size_t i = 0; i < clips_.size(); ++i) {
       const auto [place, is_new] = index.try_emplace(keys[i], strata_.size());
-      if (detail::ClipFields fields(clips_[i]); is_new) strata_.push_back({labels_of(fields)});
+      if (is_new) strata_.push_back({detail::ClipFields(clips_[i]).group(options_.by)});
       Stratum& stratum = strata_[place->second];
       stratum.waiting.emplace_back(ranks[i], i);
       for (Tally* tally : {&stratum.available, &all}) *tally = tally->with(clips_[i]);
     }
-    std::ranges::sort(strata_, {}, &Stratum::labels);
+    std::ranges::sort(strata_, {}, &Stratum::values);
     for (Stratum& stratum : strata_) {
       std::ranges::make_heap(stratum.waiting, std::greater());
       stratum.share = options_.proportional ? size(stratum.available) / size(all)
@@ -163,7 +152,7 @@ class Sampler {
 
 }  // namespace
 
-Selection sample_clips(std::vector<Clip> clips, const SampleOptions& options) {
+Selection<SampleReport> sample_clips(std::vector<Clip> clips, const SampleOptions& options) {
   check_sample_options(options);
   detail::sort_by_id(clips);
   if (options.size.hours || options.max_per_source.hours) {
@@ -173,13 +162,9 @@ Selection sample_clips(std::vector<Clip> clips, const SampleOptions& options) {
   std::vector<std::size_t> chosen = sampler.draw();
   if (chosen.empty()) detail::fail("no clip fits under the cap for its source");
   std::ranges::sort(chosen);
-  Selection sample{.report = sampler.report()};
+  const auto is_timed = [&](std::size_t i) { return clips[i].duration_s.has_value(); };
+  Selection<SampleReport> sample{.report = sampler.report(std::ranges::all_of(chosen, is_timed))};
   for (const std::size_t i : chosen) sample.clips.push_back(std::move(clips[i]));
-  if (!std::ranges::all_of(sample.clips, [](const Clip& c) { return c.duration_s.has_value(); })) {
-    // A sum of only the stated durations would mislead.
-    sample.report["hours"] = Value();
-    for (Value& stratum : sample.report["strata"].list()) stratum["hours"] = Value();
-  }
   return sample;
 }
 

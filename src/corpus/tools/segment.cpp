@@ -191,7 +191,7 @@ std::vector<Clip> cut_untimed(const Clip& clip, const Audio& audio, double max_d
 
 }  // namespace
 
-Selection segment_clips(std::vector<Clip> clips, const SegmentOptions& options) {
+Selection<SegmentReport> segment_clips(std::vector<Clip> clips, const SegmentOptions& options) {
   if (!(options.max_duration_s >= 1 && options.max_duration_s <= detail::max_time_s)) {
     detail::fail("max_duration_s is {}, and must be 1 or more", options.max_duration_s);
   }
@@ -204,20 +204,20 @@ Selection segment_clips(std::vector<Clip> clips, const SegmentOptions& options) 
     merged[r] = merge_turns(clips, recordings[r], options, untimed);
   });
 
-  Selection result;
+  Selection<SegmentReport> result;
+  SegmentReport& report = result.report;
   std::vector<Clip> to_cut;
   for (std::size_t i = 0; i < clips.size(); ++i) {
     const bool fits = clips[i].duration_s && clips[i].duration_s <= options.max_duration_s;
     if (untimed[i]) (fits ? result.clips : to_cut).push_back(std::move(clips[i]));
   }
   std::vector<std::vector<Clip>> pieces(to_cut.size());
-  const auto causes = detail::load_each(
+  report.unreadable = detail::load_each(
       to_cut, options.threads, options.progress, [&](std::size_t i, Audio& audio) {
         pieces[i] = cut_untimed(to_cut[i], audio, options.max_duration_s);
       });
-  std::size_t lost_text = 0;
   for (std::size_t i = 0; i < to_cut.size(); ++i) {
-    lost_text +=
+    report.cut_without_text +=
         pieces[i].size() > 1 && has_text(to_cut[i]) && std::ranges::none_of(pieces[i], has_text);
   }
   for (auto* made : {&merged, &pieces}) {
@@ -229,11 +229,9 @@ Selection segment_clips(std::vector<Clip> clips, const SegmentOptions& options) 
     detail::fail("a new segment would get the id '{}', which is taken", repeated->id);
   }
   const auto is_long = [&](const Clip& c) { return c.duration_s > options.max_duration_s + 1e-5; };
-  result.report = Value::Map{{"clips", result.clips.size()},
-                             {"hours", detail::hours_of(result.clips)},
-                             {"too_long", std::ranges::count_if(result.clips, is_long)},
-                             {"cut_without_text", lost_text},
-                             {"unreadable", detail::unreadable_list(to_cut, causes)}};
+  report.clips = result.clips.size();
+  report.hours = detail::hours_of(result.clips);
+  report.too_long = std::ranges::count_if(result.clips, is_long);
   return result;
 }
 

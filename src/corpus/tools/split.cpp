@@ -62,40 +62,39 @@ PartitionProblem describe_split(std::span<const Clip> clips, const SplitOptions&
   return problem;
 }
 
-Value describe_parts(const PartitionProblem& problem, std::span<const Part> sides) {
-  Value parts;
-  for (int part = 0; part < 4; ++part) {
-    std::size_t clips = 0;
-    double hours = 0;
+using Parts = std::array<SplitReport::Part, 4>;
+
+Parts describe_parts(const PartitionProblem& problem, std::span<const Part> sides,
+                     const detail::PartitionTargets& targets) {
+  const std::array<std::optional<double>, 4> asked = {targets.train_hours, targets.dev_hours,
+                                                      targets.test_hours};
+  Parts parts;
+  for (int side = 0; side < 4; ++side) {
+    SplitReport::Part& part =
+        parts[side] = {.name = split_part_names[side], .asked_hours = asked[side]};
     std::vector<bool> held(problem.value_count);
     for (std::size_t i = 0; i < sides.size(); ++i) {
-      if (sides[i] != static_cast<Part>(part)) continue;
-      ++clips;
-      hours += problem.hours[i];
+      if (sides[i] != static_cast<Part>(side)) continue;
+      ++part.clips;
+      part.hours += problem.hours[i];
       for (const std::uint32_t value : problem.values_of(i)) held[value] = true;
     }
-    parts[split_part_names[part]] = Value::Map{
-        {"clips", clips}, {"hours", hours}, {"values", std::count(held.begin(), held.end(), true)}};
+    part.values = std::count(held.begin(), held.end(), true);
   }
   return parts;
 }
 
 /// The first part that is asked for and has no clips, or null.
-const char* empty_part(const Value& parts, const detail::PartitionTargets& targets) {
-  const std::array asked = {targets.train_hours != 0, targets.dev_hours > 0,
-                            targets.test_hours > 0};
-  for (int part = 0; part < 3; ++part) {
-    if (asked[part] && parts.at(split_part_names[part]).at("clips") == 0) {
-      return split_part_names[part];
-    }
+const SplitReport::Part* empty_part(const Parts& parts) {
+  for (const SplitReport::Part& part : std::span(parts).first(3)) {
+    if (part.asked_hours != 0 && part.clips == 0) return &part;
   }
   return nullptr;
 }
 
-Value hours_kept(const Value& parts, const detail::PartitionTargets& targets) {
-  if (empty_part(parts, targets)) return {};
-  const auto hours = [&](const char* part) { return parts.at(part).at("hours").number(); };
-  return hours("train") + hours("dev") + hours("test");
+std::optional<double> hours_kept(const Parts& parts) {
+  if (empty_part(parts)) return std::nullopt;
+  return parts[0].hours + parts[1].hours + parts[2].hours;
 }
 
 detail::PartitionTargets split_targets(const SplitOptions& options, double total_hours) {
@@ -112,24 +111,13 @@ detail::PartitionTargets split_targets(const SplitOptions& options, double total
   return targets;
 }
 
-/// The hours that each rule keeps, where there are dialogues. Null stands for no possible split.
-Value compare_dialogue_rules(std::span<const Clip> clips, const SplitOptions& options,
-                             const detail::PartitionTargets& targets, const Value& chosen_parts) {
-  Value kept;
-  for (const char* name : {"strict", "primary"}) {
-    const DialogueRule rule = dialogue_rule_named(name);
-    if (rule == options.dialogues) {
-      kept[name] = hours_kept(chosen_parts, targets);
-      continue;
-    }
-    try {
-      const PartitionProblem other = describe_split(clips, options, rule);
-      kept[name] = hours_kept(describe_parts(other, detail::partition(other, targets)), targets);
-    } catch (const UsageError&) {
-      kept[name] = Value();  // Some clip does not name the speakers that this rule needs.
-    }
-  }
-  return kept;
+std::optional<double> hours_kept_by(DialogueRule rule, std::span<const Clip> clips,
+                                    const SplitOptions& options,
+                                    const detail::PartitionTargets& targets) try {
+  const PartitionProblem problem = describe_split(clips, options, rule);
+  return hours_kept(describe_parts(problem, detail::partition(problem, targets), targets));
+} catch (const UsageError&) {
+  return std::nullopt;  // Some clip does not name the speakers that this rule needs.
 }
 
 fs::path split_part_path(const fs::path& folder, const std::string& part, ManifestFormat format) {
@@ -147,24 +135,24 @@ Split split_clips(std::vector<Clip> clips, const SplitOptions& options) {
   const auto targets = split_targets(options, detail::hours_of(clips));
   const PartitionProblem problem = describe_split(clips, options, options.dialogues);
   const std::vector<Part> sides = detail::partition(problem, targets);
-  Value parts = describe_parts(problem, sides);
+  Split split{.report = {options.by, options.seed, describe_parts(problem, sides, targets)}};
+  SplitReport& report = split.report;
   const bool is_linked = problem.members.size() > problem.size();
-  if (const char* part = empty_part(parts, targets)) {
+  if (const auto* part = empty_part(report.parts)) {
     detail::fail("the {} values of '{}' are too few{} to give {} its own", problem.value_count,
-                 options.by, is_linked ? ", or too closely linked by dialogues," : "", part);
+                 options.by, is_linked ? ", or too closely linked by dialogues," : "", part->name);
   }
 
   const bool is_primary = options.dialogues == DialogueRule::primary;
-  Split split;
-  split.report = Value::Map{{"by", options.by}, {"seed", options.seed}};
   if (is_primary || (is_linked && detail::same_field_name(options.by, "speaker"))) {
-    split.report["dialogues"] = is_primary ? "primary" : "strict";
-    split.report["hours_kept"] = compare_dialogue_rules(clips, options, targets, parts);
+    const auto hours = [&](DialogueRule rule) {
+      return rule == options.dialogues ? hours_kept(report.parts)
+                                       : hours_kept_by(rule, clips, options, targets);
+    };
+    report.dialogues = options.dialogues;
+    report.strict_hours = hours(DialogueRule::strict);
+    report.primary_hours = hours(DialogueRule::primary);
   }
-  if (targets.train_hours) parts["train"]["asked_hours"] = *targets.train_hours;
-  parts["dev"]["asked_hours"] = targets.dev_hours;
-  parts["test"]["asked_hours"] = targets.test_hours;
-  split.report["parts"] = std::move(parts);
 
   // Train stays where it is, as a copy of the list would be much of the memory.
   const std::array others = {&split.dev, &split.test, &split.unused};
@@ -217,7 +205,7 @@ void write_split(const Split& split, const fs::path& folder, const WriteOptions&
   // Parts of two different splits must never lie together, even if this run is killed.
   for (const fs::path& path : earlier) fs::remove(path, absent);
   detail::make_folder(folder);
-  detail::write_file(report, split.report.to_json(2) + "\n");
+  detail::write_file(report, split.report.to_value().to_json(2) + "\n");
   const std::array parts = {&split.train, &split.dev, &split.test, &split.unused};
   for (int part = 0; part < 4; ++part) {
     if (parts[part]->empty()) continue;

@@ -11,7 +11,7 @@ namespace {
 
 /// What one row says.
 struct ClipFacts {
-  std::vector<std::string> labels;
+  GroupValues group;
   std::vector<std::string> speakers;
   std::size_t words = 0;
   std::size_t speaker_changes = 0;
@@ -29,8 +29,7 @@ std::size_t changes_of_speaker(std::vector<Turn>& turns) {
 
 ClipFacts facts_of(const Clip& clip, std::span<const std::string> by) {
   detail::ClipFields fields(clip);
-  ClipFacts facts{.speakers = fields.values("speaker")};
-  for (const std::string& field : by) facts.labels.push_back(fields.label(field));
+  ClipFacts facts{.group = fields.group(by), .speakers = fields.values("speaker")};
   std::string text = clip.text.value_or("");
   for (std::size_t at = 0; (at = detail::find_speaker_change(text, at)) != text.npos;) {
     text.replace(at, detail::speaker_change.size(), " ");
@@ -52,11 +51,11 @@ ClipFacts facts_of(const Clip& clip, std::span<const std::string> by) {
 class GroupStats {
  public:
   void add(const Clip& clip, const ClipFacts& facts) {
-    ++clips_;
-    without_duration_ += !clip.duration_s;
+    ++sums_.clips;
+    sums_.clips_without_duration += !clip.duration_s;
+    sums_.words += facts.words;
+    sums_.speaker_changes += facts.speaker_changes;
     seconds_ += clip.duration_s.value_or(0);
-    words_ += facts.words;
-    changes_ += facts.speaker_changes;
     overlapped_s_ += facts.overlap.overlapped_s;
     speakers_.insert(facts.speakers.begin(), facts.speakers.end());
     if (!facts.is_one_turn) return;
@@ -64,25 +63,20 @@ class GroupStats {
     recordings_[clip.path].push_back({clip.speaker, start, start + *clip.segment.duration_s});
   }
 
-  Value finish() {
+  StatsReport::Group finish(const GroupValues& values) {
     for (auto& [path, turns] : recordings_) {
-      changes_ += changes_of_speaker(turns);
+      sums_.speaker_changes += changes_of_speaker(turns);
       overlapped_s_ += measure_overlap(turns).overlapped_s;
     }
-    return Value::Map{{"clips", clips_},
-                      {"hours", seconds_ / detail::seconds_per_hour},
-                      {"speakers", speakers_.size()},
-                      {"words", words_},
-                      {"overlap_hours", overlapped_s_ / detail::seconds_per_hour},
-                      {"speaker_changes", changes_},
-                      {"clips_without_duration", without_duration_}};
+    sums_.values = values;
+    sums_.hours = seconds_ / detail::seconds_per_hour;
+    sums_.overlap_hours = overlapped_s_ / detail::seconds_per_hour;
+    sums_.speakers = speakers_.size();
+    return sums_;
   }
 
  private:
-  std::size_t clips_ = 0;
-  std::size_t without_duration_ = 0;
-  std::size_t words_ = 0;
-  std::size_t changes_ = 0;
+  StatsReport::Group sums_;
   double seconds_ = 0;
   double overlapped_s_ = 0;
   std::set<std::string> speakers_;
@@ -91,18 +85,18 @@ class GroupStats {
 
 }  // namespace
 
-Value corpus_stats(std::vector<Clip> clips, const StatsOptions& options) {
+StatsReport corpus_stats(std::vector<Clip> clips, const StatsOptions& options) {
   detail::sort_by_id(clips);
   for (const std::string& field : options.by) detail::require_field(clips, field);
-  std::vector<std::string> causes;
+  StatsReport report{.opened_audio = options.open_audio};
   if (options.open_audio) {
     const auto measure = [&](std::size_t i, const Audio& audio) {
       if (!clips[i].duration_s) clips[i].duration_s = audio.duration_s();
     };
-    causes = detail::load_each(clips, options.threads, options.progress, measure);
+    report.unreadable = detail::load_each(clips, options.threads, options.progress, measure);
   }
   GroupStats total;
-  std::map<std::vector<std::string>, GroupStats> groups;
+  std::map<GroupValues, GroupStats> groups;
   std::vector<ClipFacts> facts(std::min<std::size_t>(clips.size(), 1 << 16));
   for (std::size_t first = 0; first < clips.size(); first += facts.size()) {
     const auto part = std::span(clips).subspan(first, std::min(facts.size(), clips.size() - first));
@@ -110,18 +104,12 @@ Value corpus_stats(std::vector<Clip> clips, const StatsOptions& options) {
                              [&](std::size_t i) { facts[i] = facts_of(part[i], options.by); });
     for (std::size_t i = 0; i < part.size(); ++i) {
       total.add(part[i], facts[i]);
-      if (!options.by.empty()) groups[facts[i].labels].add(part[i], facts[i]);
+      if (!options.by.empty()) groups[facts[i].group].add(part[i], facts[i]);
     }
   }
-  Value::List described;
-  for (auto& [labels, group] : groups) {
-    Value::Map& entry = described.emplace_back(group.finish()).map();
-    entry.emplace(entry.begin(), "values", detail::labels_by_field(options.by, labels));
-  }
-  return Value::Map{{"total", total.finish()},
-                    {"groups", std::move(described)},
-                    {"opened_audio", options.open_audio},
-                    {"unreadable", detail::unreadable_list(clips, causes)}};
+  report.total = total.finish({});
+  for (auto& [values, group] : groups) report.groups.push_back(group.finish(values));
+  return report;
 }
 
 }  // namespace badline
