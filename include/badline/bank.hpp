@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "badline/manifest.hpp"
+#include "badline/origin.hpp"
 
 namespace badline {
 
@@ -39,6 +40,12 @@ class Bank {
   std::optional<std::size_t> find(std::string_view id) const;
   /// The file that the bank was read from, or its folder; empty if it was made from clips.
   std::filesystem::path source() const;
+
+  Origin origin(std::size_t index) const;
+  /// How many of the recording's channels are mixed when it is read.
+  int channels(std::size_t index) const;
+  /// One of those, whole.
+  std::vector<float> read_channel(std::size_t index, int channel, int sample_rate) const;
 
   /// Samples in a recording, once resampled to `sample_rate`.
   std::size_t length(std::size_t index, int sample_rate) const;

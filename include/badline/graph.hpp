@@ -9,6 +9,7 @@
 
 #include "badline/bank.hpp"
 #include "badline/log_mel.hpp"
+#include "badline/origin.hpp"
 #include "badline/progress.hpp"
 #include "badline/recipe.hpp"
 #include "badline/spec_augment.hpp"
@@ -31,6 +32,8 @@ struct ClipKey {
   std::uint64_t epoch = 0;
   /// Keeps this speaker out of the clip's babble. Not needed when the speech bank lists the clip.
   std::string_view speaker;
+  /// Whatever else is known of it. A `Clip` brings its own.
+  Origin origin;
 };
 
 struct BatchOptions {

@@ -7,9 +7,11 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "badline/bank.hpp"
+#include "badline/origin.hpp"
 #include "badline/random.hpp"
 #include "badline/value.hpp"
 
@@ -44,6 +46,8 @@ struct Parameter {
   /// ...unless it is optional, and then it is absent from the step's values.
   bool optional = false;
   std::vector<Parameter> members;
+  /// Text that is a path. It is made absolute when the recipe is read.
+  bool names_file = false;
 
   /// What a recipe may say, such as "a number from 0 to 1".
   std::string describe_allowed() const;
@@ -53,9 +57,11 @@ struct Parameter {
 class StepSetup {
  public:
   StepSetup(const std::vector<detail::Setting>& settings, int sample_rate,
-            std::vector<std::string>& banks)
-      : settings_(settings), sample_rate_(sample_rate), banks_(banks) {}
+            std::vector<std::string>& banks, bool is_replay)
+      : settings_(settings), sample_rate_(sample_rate), banks_(banks), is_replay_(is_replay) {}
 
+  /// Whether the values are one clip's draws, from a trace.
+  bool is_replay() const { return is_replay_; }
   int sample_rate() const { return sample_rate_; }
   bool has(std::string_view name) const;
   double lowest(std::string_view name) const;
@@ -75,6 +81,7 @@ class StepSetup {
   const std::vector<detail::Setting>& settings_;
   int sample_rate_;
   std::vector<std::string>& banks_;
+  bool is_replay_;
 };
 
 /// One step at work on one clip.
@@ -109,6 +116,9 @@ class StepContext {
   /// another is asked for, so two narrowband steps in a row resample once.
   std::span<float> samples_at(int sample_rate);
 
+  /// Where the input's speech starts and ends, in seconds, after the steps so far.
+  std::pair<double, double> speech_s() const;
+
   const Bank& bank(std::string_view name) const;
 
   /// The step's own generator. Using it puts its seed in the trace, so a replay draws the same.
@@ -131,6 +141,8 @@ class DrawContext : public StepContext {
 
   std::string_view id() const;
   std::string_view speaker() const;
+  /// With the id among its recordings.
+  Origin origin() const;
   /// The clip before any step. Draws that go by its length survive edits to the other steps.
   std::span<const float> input() const;
   int input_rate() const;
@@ -153,6 +165,9 @@ struct StepType {
   std::function<void(DrawContext&)> draw;
   /// Changes the audio, going by the trace entry alone.
   std::function<void(StepContext&)> apply;
+  /// Optional. The least that a clip of `seconds` lasts after the step with these values, so that
+  /// one which would grow past the limit is refused before any step runs.
+  std::function<double(const Value& values, double seconds)> duration_after;
 };
 
 /// Lets recipes that are loaded from now on use the step. Throws UsageError if the name is taken.

@@ -49,6 +49,27 @@ def native_recipe(source: RecipeSource) -> _native.Recipe:
     return _native.Recipe(source)
 
 
+def _origin_fields(row: Mapping[str, Any]) -> dict[str, Any]:
+    """What says where the row's sound comes from. Its other fields may be arrays."""
+
+    def name(value: Any) -> str:
+        return str(value.item() if hasattr(value, "item") else value)
+
+    def items(key: str) -> Sequence[Any]:
+        return row[key] if isinstance(row.get(key), list | tuple) else ()
+
+    def is_given(item: Any, key: str) -> bool:
+        return isinstance(item, Mapping) and item.get(key) not in (None, "")
+
+    names = "audio_filepath", "speaker", "recording_id", "copy_of"
+    fields: dict[str, Any] = {key: name(row[key]) for key in names if is_given(row, key)}
+    for field, key in ("turns", "speaker"), ("sources", "id"):
+        fields[field] = [{key: name(item[key])} for item in items(field) if is_given(item, key)]
+    if row.get("trace") is not None:
+        fields |= {"trace": [], "earlier_traces": [[] for _ in items("earlier_traces")]}
+    return fields
+
+
 class Graph:
     """Degrades speech by a recipe: a preset's name, a YAML file or a dict.
 
@@ -97,11 +118,14 @@ class Graph:
         id: str | int | None = None,
         epoch: int = 0,
         speaker: str | int | None = None,
+        row: Mapping[str, Any] | None = None,
     ) -> Output:
         """Degrades one mono clip, which is left unchanged.
 
         `id` is required: a name that stays the same for this clip. `speaker` keeps that speaker
         out of the clip's babble, and is not needed when the speech bank lists the clip.
+        `row` is the clip's manifest row, if it has one. Its file, speakers and sources stay out of
+        the babble too, and a row that has a `trace` gets other draws than the first time.
         """
         return Output(
             *self._for_arrays.degrade(
@@ -110,6 +134,7 @@ class Graph:
                 clip_id(id),
                 whole_number("epoch", epoch, 64),
                 "" if speaker is None else clip_id(speaker, "speaker"),
+                None if row is None else _origin_fields(row),
             )
         )
 

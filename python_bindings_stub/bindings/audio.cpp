@@ -1,6 +1,7 @@
 #include "badline/audio.hpp"
 
 #include "convert.hpp"
+#include "dsp/channels.hpp"
 
 namespace badline::python {
 
@@ -18,6 +19,11 @@ void bind_audio(nb::module_& module) {
   module.def("save", [](const std::filesystem::path& path, const Samples& samples, int sample_rate,
                         std::optional<AudioFormat> format) {
     without_gil([&] { save(path, span_of(samples), sample_rate, format); });
+  });
+  module.def("mix_channels", [](const nb::ndarray<const float, nb::ndim<2>, nb::f_contig,
+                                                  nb::device::cpu>& channels) {
+    if (channels.shape(0) == 0) throw nb::value_error("the audio has no channels");
+    return to_array(detail::mix_channels({channels.data(), channels.size()}, channels.shape(0)));
   });
   module.def("resample", [](const Samples& samples, int from_rate, int to_rate) {
     return to_array(without_gil([&] { return resample(span_of(samples), from_rate, to_rate); }));

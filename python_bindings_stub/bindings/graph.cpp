@@ -1,7 +1,8 @@
 #include "badline/graph.hpp"
 
-#include "augment/clip_writer.hpp"
 #include "convert.hpp"
+#include "corpus/fingerprint.hpp"
+#include "corpus/origin.hpp"
 #include "output.hpp"
 
 namespace badline::python {
@@ -33,6 +34,15 @@ void bind_banks(nb::module_& module) {
       .def("__len__", &Bank::size)
       .def("fingerprint",
            [](const Bank& self) { return detail::fingerprint_of_ids(self.clips()); });
+}
+
+Origin origin_of_row(const nb::dict& row) {
+  const Value fields = to_value(row);
+  const auto text = [&](const char* key) {
+    return fields.find(key) ? fields.at(key).to_text() : "";
+  };
+  return detail::origin_of(
+      {.path = text("audio_filepath"), .speaker = text("speaker"), .row = fields.to_json()});
 }
 
 nb::list degrade_batch(const Graph& graph, const std::vector<Samples>& audios, int sample_rate,
@@ -73,10 +83,10 @@ void bind_graph(nb::module_& module) {
       .def("spec_augment", &Graph::spec_augment)
       .def("degrade",
            [](const Graph& self, const Samples& audio, int sample_rate, std::string_view id,
-              std::uint64_t epoch, std::string_view speaker) {
-             return output_tuple(without_gil([&] {
-               return self(span_of(audio), sample_rate, {id, epoch, speaker});
-             }));
+              std::uint64_t epoch, std::string_view speaker, const std::optional<nb::dict>& row) {
+             const ClipKey key{id, epoch, speaker, row ? origin_of_row(*row) : Origin()};
+             return output_tuple(
+                 without_gil([&] { return self(span_of(audio), sample_rate, key); }));
            })
       .def("batch", degrade_batch)
       .def("replay",

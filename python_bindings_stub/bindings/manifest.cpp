@@ -2,9 +2,10 @@
 
 #include <nanobind/stl/map.h>
 
-#include "augment/clip_writer.hpp"
+#include "badline/augment.hpp"
 #include "clip_list.hpp"
 #include "convert.hpp"
+#include "corpus/fingerprint.hpp"
 #include "loader/example.hpp"
 
 namespace badline::python {

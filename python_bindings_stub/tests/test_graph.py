@@ -129,3 +129,19 @@ def test_ctrl_c_stops_a_batch():
     with pytest.raises(KeyboardInterrupt) as caught:
         graph.batch(audios, RATE, ids=range(len(audios)), threads=2)
     assert caught.value.__context__ is None
+
+
+def test_a_row_keeps_its_own_voices_out_of_babble_and_a_second_pass_draws_anew(manifest):
+    recipe = {"steps": [{"type": "babble", "voices": 60, "snr_db": 20}]}
+    graph = badline.Graph(recipe, speech=manifest)
+    audio = badline.load(manifest.parent / "clip-00.flac")[0][100:]
+
+    def heard(**row):
+        sources = graph(audio, 16000, id="cut", row=row).trace[0]["sources"]
+        return [int(source["file"][-2:]) for source in sources]
+
+    assert set(heard(tensor=audio)) == set(range(23))
+    assert set(heard(audio_filepath=manifest.parent / "clip-00.flac")) == set(range(1, 23))
+    row = {"recording_id": "clip-00", "turns": [{"speaker": "speaker-1"}]}
+    assert {index % 8 for index in heard(**row)} == set(range(2, 8))
+    assert heard(trace="[]") != heard()

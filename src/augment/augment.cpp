@@ -3,10 +3,12 @@
 #include "augment/clip_writer.hpp"
 #include "augment/copies.hpp"
 #include "augment/output_folder.hpp"
+#include "augment/protect_inputs.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "corpus/fingerprint.hpp"
 
 namespace badline {
 namespace {
@@ -44,7 +46,6 @@ Value describe_job(const detail::CorpusJob& job, const AugmentOptions& options) 
   }
   described["format"] = static_cast<int>(options.format);
   described["number of shards"] = options.shard.count;
-  detail::describe_bank_audio(job.graphs, options.shard, described);
   return described;
 }
 
@@ -90,7 +91,17 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
       fail("{} is there, and badline did not write it; choose another output", listing.string());
     }
   }
-  OutputFolder output_folder(folder, describe_job(job, options), options.shard, options.overwrite);
+  // A conversation may hold any of the inputs.
+  const bool clip_for_clip = job.inputs.data() == job.outputs.data();
+  FolderJob claim{
+      describe_job(job, options),
+      {},
+      Sources(job.inputs, clip_for_clip ? own : job.inputs, job.graphs, options.threads)};
+  for (const Clip& clip : own) {
+    for (std::size_t copy = 0; copy < options.copies; ++copy)
+      claim.files.push_back(file_of_copy(clip, copy, options));
+  }
+  OutputFolder output_folder(folder, std::move(claim), options.shard, options.overwrite);
 
   std::vector<WrittenClip> written = write(own);
   if (written.size() != own.size())
@@ -103,7 +114,8 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
     summary.duration_s += clip.duration_s;
     rows.push_back(std::move(clip.row));
   }
-  summary.shards_merged = output_folder.publish(rows, options.manifest_format);
+  summary.shards_merged =
+      output_folder.publish(std::move(rows), summary.failures, options.manifest_format);
   summary.clips = (own.size() - summary.failures.size()) * options.copies;
   return summary;
 }

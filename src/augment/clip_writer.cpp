@@ -1,28 +1,15 @@
 #include "augment/clip_writer.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "augment/copies.hpp"
 #include "augment/output_folder.hpp"
-#include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "corpus/recordings.hpp"
-#include "corpus/stored_bytes.hpp"
-#include "graph/clip_run.hpp"
-#include "graph/plan.hpp"
 
 namespace badline::detail {
 namespace {
-
-std::string size_and_middle_of(const Clip& clip) try {
-  if (clip.source != AudioSource::file) return clip.path;
-  const StoredBytes file = StoredBytes::open(clip.path);
-  return std::to_string(file.size) + file.read(file.size / 2, 4096);
-} catch (const AudioError&) {
-  return "";  // It is in an archive, or whatever draws it will name the fault.
-}
 
 /// `maker_for(clip)` gives a function from the number of a copy to that copy.
 template <class MakerFor>
@@ -34,11 +21,7 @@ std::vector<WrittenClip> write_each_copy(const MakerFor& maker_for, std::span<co
   const auto write_clip = [&](std::size_t place) {
     const Clip& clip = clips[order[place]];
     WrittenClip& result = written[order[place]];
-    const auto name = [&](std::size_t copy) {
-      return fmt::format("{}/{}.{}", OutputFolder::audio_folder,
-                         file_name_for(id_of_copy(clip, copy, options.copies)),
-                         options.format == AudioFormat::flac ? "flac" : "wav");
-    };
+    const auto name = [&](std::size_t copy) { return file_of_copy(clip, copy, options); };
     try {
       const auto make = maker_for(clip);
       for (std::size_t copy = 0; copy < options.copies; ++copy) {
@@ -50,11 +33,6 @@ std::vector<WrittenClip> write_each_copy(const MakerFor& maker_for, std::span<co
       }
     } catch (const AudioError& error) {
       result = {.cause = error.what()};
-      // Its other copies go too, and what an earlier run wrote when the clip could be read.
-      std::error_code absent;
-      for (std::size_t copy = 0; copy < options.copies; ++copy) {
-        std::filesystem::remove(folder / name(copy), absent);
-      }
     }
   };
   parallel_for(clips.size(), options.threads, write_clip, options.progress);
@@ -63,29 +41,8 @@ std::vector<WrittenClip> write_each_copy(const MakerFor& maker_for, std::span<co
 
 }  // namespace
 
-std::string fingerprint_of_ids(std::span<const Clip> clips) {
-  std::uint64_t hash = 0;
-  for (const Clip& clip : clips) hash = derive_seed(hash, clip.id);
-  return fmt::format("{:016x}", hash);
-}
-
-void describe_bank_audio(std::span<const Graph> graphs, Shard shard, Value& job) {
-  if (shard.count == 1) return;  // It writes every file again.
-  // A bank can be hundreds of hours, so a spread of its files stands for it.
-  constexpr std::size_t most_files = 2048;
-  std::map<std::pair<std::string, const Clip*>, std::uint64_t> seen;
-  std::uint64_t all = 0;
-  for (const Graph& graph : graphs) {
-    for (const auto& [name, step] : graph.recipe().plan().banks) {
-      const std::span<const Clip> clips = bank_named(graph.options(), name).clips();
-      const auto [hash, is_new] = seen.try_emplace({name, clips.data()});
-      for (std::size_t i = 0; is_new && i < clips.size(); i += clips.size() / most_files + 1) {
-        hash->second = derive_seed(hash->second, size_and_middle_of(clips[i]));
-      }
-      all = derive_seed(all + hash->second, name);
-    }
-  }
-  job["recording in a bank"] = fmt::format("{:016x}", all);
+std::string file_of_copy(const Clip& clip, std::size_t copy, const AugmentOptions& options) {
+  return OutputFolder::audio_file(id_of_copy(clip, copy, options.copies), options.format);
 }
 
 void check_distinct_ids(std::span<const Clip> clips) {

@@ -8,13 +8,13 @@
 
 namespace badline::detail {
 
-std::string fingerprint_of_ids(std::span<const Clip> clips);
-/// Adds what keeps shards from sharing a folder when a bank's files were replaced between them.
-void describe_bank_audio(std::span<const Graph> graphs, Shard shard, Value& job);
 void check_distinct_ids(std::span<const Clip> clips);
 
 /// Throws AudioError at a clip without audio.
 Output degrade_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch);
+
+/// Where a copy of a clip goes, from the output folder.
+std::string file_of_copy(const Clip& clip, std::size_t copy, const AugmentOptions& options);
 
 struct WrittenClip {
   std::string row;    ///< Its line of the manifest; empty if it failed...

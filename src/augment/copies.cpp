@@ -2,6 +2,7 @@
 
 #include "badline/augment.hpp"
 #include "base/fail.hpp"
+#include "corpus/origin.hpp"
 
 namespace badline::detail {
 namespace {
@@ -42,7 +43,7 @@ std::string id_of_copy(const Clip& clip, std::size_t copy, std::size_t count) {
 
 Output Copies::degrade(const Clip& clip, const Audio& audio, std::size_t copy) const {
   Output output = graphs_[copy](audio.samples, audio.sample_rate,
-                                {clip.id, epoch_ * size() + copy, clip.speaker});
+                                {clip.id, epoch_ * size() + copy, clip.speaker, origin_of(clip)});
   if (output.audio.empty()) fail<AudioError>("{}: it holds no audio", clip.path);
   return output;
 }

@@ -1,54 +1,47 @@
 #include "augment/output_folder.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <map>
 
 #include "base/fail.hpp"
-#include "corpus/audio_file.hpp"
+#include "base/text.hpp"
+#include "corpus/fingerprint.hpp"
+#include "corpus/origin.hpp"
 
 namespace badline::detail {
 namespace {
 namespace fs = std::filesystem;
 
-bool lies_in(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
+std::string read_if_there(const fs::path& path) { return fs::exists(path) ? read_file(path) : ""; }
+
+void write_to_disk(const fs::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit_to_disk();
 }
 
-std::vector<std::string> differing_keys(const Value& job, const Value& earlier) {
-  std::vector<std::string> keys;
-  for (const auto& [key, value] : job.map()) {
-    const Value* old = earlier.find(key);
-    if (!old || *old != value) keys.push_back(key);
-  }
-  return keys;
+/// Version 1 stored a recipe's paths as they were written.
+bool is_same_recipe(const Value& stored, const Value& definition) try {
+  return Recipe(stored).definition() == definition;
+} catch (const UsageError&) {
+  return false;
+}
+
+/// The file that a row of a run's manifest lists. Nothing for a line that someone has put there.
+std::string written_file_of(std::string_view line) try {
+  const Value row = Value::from_json(line);
+  return row.find("trace") || row.find("sources") ? row.at("audio_filepath").string() : "";
+} catch (const UsageError&) {
+  return "";
 }
 
 }  // namespace
 
-void refuse_to_overwrite(const fs::path& target, std::span<const Clip> clips) {
-  std::error_code error;
-  const fs::path real_target = fs::canonical(target, error);
-  if (error) return;  // What does not exist holds no input.
-  const bool is_folder = fs::is_directory(real_target);
-  std::unordered_set<std::string> folders_seen;
-  for (const Clip& clip : clips) {
-    if (clip.source != AudioSource::file) continue;
-    const fs::path path = fs::absolute(clip.path);
-    // Resolving a path costs a call for each part of it, so that is done once for each folder.
-    const bool folder_decides = is_folder || path.filename() != real_target.filename();
-    const bool is_link = fs::is_symlink(path, error);
-    if (!is_link && folder_decides && !folders_seen.insert(path.parent_path()).second) continue;
-    if (lies_in(fs::weakly_canonical(path, error), real_target) ||
-        lies_in(fs::weakly_canonical(path.parent_path(), error), real_target)) {
-      fail("writing {} could overwrite the input {}; choose another output", target.string(),
-           clip.path);
-    }
-  }
-}
-
-OutputFolder::OutputFolder(fs::path folder, const Value& job, Shard shard, bool overwrite)
-    : folder_(std::move(folder)), state_(folder_ / ".badline"), shard_(shard) {
+OutputFolder::OutputFolder(fs::path folder, FolderJob job, Shard shard, bool overwrite)
+    : folder_(std::move(folder)),
+      state_(folder_ / ".badline"),
+      job_(std::move(job)),
+      shard_(shard) {
   try {
     const fs::path audio = folder_ / audio_folder;
     // The job file is looked for last, because a shard that starts beside this one writes it first.
@@ -60,22 +53,32 @@ OutputFolder::OutputFolder(fs::path folder, const Value& job, Shard shard, bool 
     make_folder(state_);
     FileLock turn(state_ / "turn.lock");
     turn.lock(FileLock::Mode::exclusive);
-    claim(job, overwrite);
+    claim(overwrite);
     make_folder(audio);
-    // Until this run ends, the audio of its shard is not what an older manifest describes.
-    fs::remove(shard_file(shard_.index, "jsonl"));
+    note_passes();
+    // Until this run ends, the audio of its shard may not be whole on the disk, so no manifest
+    // names it. The rows are kept for clips that fail.
+    const fs::path rows =
+        shard_.count == 1 ? folder_ / manifest_name : shard_file(shard_.index, "jsonl");
+    const bool was_listed = fs::exists(rows) || fs::exists(folder_ / manifest_name);
+    if (fs::exists(rows)) fs::rename(rows, shard_file(shard_.index, "earlier"));
     remove_manifests();
+    if (was_listed) sync_folder(folder_, true);
   } catch (const fs::filesystem_error& error) {
     fail("cannot use {}: {}", error.path1().string(), error.code().message());
   }
 }
 
-void OutputFolder::claim(const Value& job, bool overwrite) {
+std::string OutputFolder::audio_file(std::string_view id, AudioFormat format) {
+  return fmt::format("{}/{}.{}", audio_folder, file_name_for(id),
+                     format == AudioFormat::flac ? "flac" : "wav");
+}
+
+void OutputFolder::claim(bool overwrite) {
   const fs::path job_file = state_ / "job.json";
   const bool is_new = !fs::exists(job_file);
-  const std::vector<std::string> changed =
-      is_new ? std::vector<std::string>()
-             : differing_keys(job, Value::from_json(read_text(job_file)));
+  const Value earlier = is_new ? job_.settings : Value::from_json(read_text(job_file));
+  const std::vector<std::string> changed = differences(earlier);
 
   const bool alone = in_use_.emplace(state_ / "use.lock").try_lock(FileLock::Mode::exclusive);
   const bool shard_is_free =
@@ -89,41 +92,147 @@ void OutputFolder::claim(const Value& job, bool overwrite) {
         "--overwrite to replace it",
         folder_.string(), join(changed));
   }
+  const fs::path own_list = shard_file(shard_.index, "files");
+  if (!changed.empty()) {
+    const std::set<std::string> written = written_files();
+    refuse_others_files(written);
+    remove_output(written);
+  } else if (earlier.find("version") && !fs::exists(own_list)) {
+    refuse_others_files({});  // Version 1 kept no lists, so there the job's files are its own.
+  }
   // Where there are no locks every shard seems alone, and must leave the others' files be.
-  if (!changed.empty() || shard_.count == 1) remove_files(changed.empty());
-  if (is_new || !changed.empty()) write_file(job_file, job.to_json(1) + "\n");
+  if (!changed.empty() || shard_.count == 1) remove_leftovers();
+  if (is_new || !changed.empty()) {
+    Value stored = job_.settings;
+    stored["version"] = 2;
+    write_to_disk(job_file, stored.to_json(1) + "\n");
+  }
+  write_file(own_list, join(job_.files, "\n") + "\n");
   in_use_->lock(FileLock::Mode::shared);
 }
 
-void OutputFolder::remove_files(bool leftovers_only) const {
-  if (!leftovers_only) remove_manifests();
+std::vector<std::string> OutputFolder::differences(const Value& earlier) {
+  std::vector<std::string> changed;
+  for (const auto& [key, value] : job_.settings.map()) {
+    const Value* old = earlier.find(key);
+    if (!old || (*old != value && !is_same_recipe(*old, value))) changed.push_back(key);
+  }
+  std::string record;
+  for (const fs::path& file : state_files(".sources")) record += read_file(file);
+  Sources::Changes sources = job_.sources.check(record);
+  const std::span<const Clip> inputs = job_.sources.own_inputs();
+  const fs::path manifest = folder_ / manifest_name;
+  const bool has_output = shard_.count == 1 && fs::exists(manifest) && !fs::is_empty(manifest);
+  if (has_output && !inputs.empty() && std::ranges::none_of(inputs, stamp_of))
+    sources.away = inputs[0].path;
+  if (!sources.away.empty()) {
+    fail("{} is not there, so the output in {} is left as it is", sources.away, folder_.string());
+  }
+  if (!sources.changed.empty()) changed.push_back("recording in " + sources.changed);
+  return changed;
+}
+
+std::set<std::string> OutputFolder::written_files() const {
+  std::set<std::string> files;
+  for (const fs::path& list : state_files(".files")) {
+    const std::string text = read_file(list);
+    for (const Line& line : nonblank_lines(text)) files.emplace(line.text);
+  }
+  if (Value::from_json(read_text(state_ / "job.json")).find("version")) return files;
+  const std::string rows = read_if_there(folder_ / manifest_name);
+  for (const Line& line : nonblank_lines(rows)) files.insert(written_file_of(line.text));
+  return files;
+}
+
+void OutputFolder::refuse_others_files(const std::set<std::string>& written) const {
+  for (const std::string& file : job_.files) {
+    if (written.contains(file) || !fs::exists(fs::symlink_status(folder_ / file))) continue;
+    fail(
+        "{} is there, and no run that badline has a record of wrote it; move it, or choose another "
+        "output",
+        (folder_ / file).string());
+  }
+}
+
+void OutputFolder::remove_output(const std::set<std::string>& written) const {
+  // One list takes the manifest's place, so that a kill from here on leaves nothing unaccounted
+  // for.
+  write_to_disk(state_ / "replaced.files", join({written.begin(), written.end()}, "\n"));
+  const auto remove_all = [&](const char* extension) {
+    for (const fs::path& file : state_files(extension)) fs::remove(file);
+  };
+  remove_manifests();
+  for (const char* extension : {".jsonl", ".earlier"}) remove_all(extension);
+  sync_folder(folder_, true);
+  for (const std::string& file : written) {
+    if (fs::path(file).parent_path() == audio_folder) fs::remove(folder_ / file);
+  }
+  for (const char* extension : {".sources", ".files"}) remove_all(extension);
+  fs::remove(folder_ / passes_file);
+}
+
+void OutputFolder::remove_leftovers() const {
   for (const fs::path& folder : {folder_, state_, folder_ / audio_folder}) {
     if (!fs::exists(folder)) continue;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-      const fs::path& path = entry.path();
-      const bool is_output = folder == state_ ? path.extension() == ".jsonl"
-                                              : folder != folder_ && is_audio_file(path);
-      if (AtomicFile::is_leftover(path) || (is_output && !leftovers_only)) fs::remove(path);
+      if (AtomicFile::is_leftover(entry.path())) fs::remove(entry.path());
     }
   }
 }
 
-std::size_t OutputFolder::publish(std::span<const std::string> rows, ManifestFormat also) {
-  const bool whole = shard_.count == 1;
-  if (whole) remove_files(true);  // What workers that were killed during this run left.
-  AtomicFile file(whole ? folder_ / manifest_name : shard_file(shard_.index, "jsonl"));
-  std::string pending;
-  for (const std::string& row : rows) {
-    pending += row;
-    if (pending.size() > 1 << 20) file.write(std::exchange(pending, {}));
+void OutputFolder::note_passes() const {
+  const std::span<const Clip> inputs = job_.sources.own_inputs();
+  const std::uint64_t earlier = inputs.empty() ? 0 : origin_of(inputs[0]).passes;
+  if (earlier > 0) write_file(folder_ / passes_file, std::to_string(earlier + 1));
+}
+
+std::string OutputFolder::settle_rows(std::vector<std::string> rows) {
+  std::string made;
+  for (std::string& row : rows) made += std::exchange(row, {});
+  const std::vector<Line> lines = nonblank_lines(made);
+  for (const Line& line : lines) job_.sources.note_drawn(Value::from_json(line.text));
+  if (lines.size() == job_.files.size()) return made;
+
+  const std::string earlier = read_if_there(shard_file(shard_.index, "earlier"));
+  std::map<std::string, std::string_view> row_of;
+  for (const Line& line : nonblank_lines(earlier)) row_of[written_file_of(line.text)] = line.text;
+  for (const Line& line : lines) row_of[written_file_of(line.text)] = line.text;
+  std::string settled;
+  for (const std::string& file : job_.files) {
+    std::error_code absent;
+    if (const auto row = row_of.find(file); row == row_of.end()) {
+      fs::remove(folder_ / file, absent);  // A copy that was written before its clip failed.
+    } else if (fs::exists(folder_ / file, absent)) {
+      (settled += row->second) += '\n';
+    }
   }
-  file.write(pending);
-  file.commit();
+  return settled;
+}
+
+std::size_t OutputFolder::publish(std::vector<std::string> rows,
+                                  std::span<const ClipFailure> failures, ManifestFormat also) {
+  const bool whole = shard_.count == 1;
+  if (whole) remove_leftovers();  // What workers that were killed during this run left.
+  AtomicFile file(whole ? folder_ / manifest_name : shard_file(shard_.index, "jsonl"));
+  file.write(settle_rows(std::move(rows)));
+  const fs::path record = shard_file(shard_.index, "sources");
+  write_file(record, job_.sources.record(read_if_there(record), failures));
+  sync_folder(folder_ / audio_folder, true);
   FileLock turn(state_ / "turn.lock");
   turn.lock(FileLock::Mode::exclusive);
+  file.commit_to_disk();
+  fs::remove(shard_file(shard_.index, "earlier"));
   const std::size_t merged = whole ? 1 : merge_shards();
   if (also != ManifestFormat::nemo && merged == shard_.count) write_listing(also);
   return merged;
+}
+
+std::vector<fs::path> OutputFolder::state_files(const char* extension) const {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(state_)) {
+    if (entry.path().extension() == extension) files.push_back(entry.path());
+  }
+  return files;
 }
 
 fs::path OutputFolder::listing(const fs::path& folder, ManifestFormat format) {
@@ -158,7 +267,7 @@ std::size_t OutputFolder::merge_shards() const {
     manifest.write(read_file(shard_file(index, "jsonl")));
     ++merged;
   }
-  manifest.commit();
+  manifest.commit_to_disk();
   return merged;
 }
 

@@ -3,32 +3,39 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "augment/sources.hpp"
 #include "badline/write_manifest.hpp"
 #include "base/files.hpp"
 
 namespace badline::detail {
 
-/// Throws UsageError if writing `target`, or inside it, could replace one of these files.
-void refuse_to_overwrite(const std::filesystem::path& target, std::span<const Clip> clips);
+struct FolderJob {
+  Value settings;                  ///< Whatever decides the output, beside the sources' contents.
+  std::vector<std::string> files;  ///< That this shard is to write, in its manifest's order.
+  Sources sources;
+};
 
 /// A folder of audio and its manifest, claimed for one job. Shards of that job may share it, and
 /// nothing else may: old and new output are never mixed.
 class OutputFolder {
  public:
-  /// `job` holds whatever decides the output. Throws UsageError if the folder is in use, holds
-  /// files that are not a run's, or, without `overwrite`, holds another job's.
-  OutputFolder(std::filesystem::path folder, const Value& job, Shard shard, bool overwrite);
+  /// Throws UsageError, with nothing changed, if the folder is in use, if the job would write over
+  /// a file that no run wrote, if a source of its output is away, or, without `overwrite`, if that
+  /// output is another job's.
+  OutputFolder(std::filesystem::path folder, FolderJob job, Shard shard, bool overwrite);
 
   static constexpr const char* audio_folder = "audio";
   static constexpr const char* manifest_name = "manifest.jsonl";
+  static std::string audio_file(std::string_view id, AudioFormat format = AudioFormat::wav);
 
   /// Stores this shard's rows, each with its line end, and makes the manifest of all the shards
-  /// that have finished here. Returns how many those are.
-  std::size_t publish(std::span<const std::string> rows,
+  /// that have finished here. Returns how many those are. What failed keeps its earlier output.
+  std::size_t publish(std::vector<std::string> rows, std::span<const ClipFailure> failures,
                       ManifestFormat also = ManifestFormat::nemo);
 
   /// Where the manifest's clips are listed again for Kaldi or Lhotse.
@@ -36,8 +43,18 @@ class OutputFolder {
   static bool wrote_listing(const std::filesystem::path& folder, ManifestFormat format);
 
  private:
-  void claim(const Value& job, bool overwrite);
-  void remove_files(bool leftovers_only) const;
+  void claim(bool overwrite);
+  /// What differs between this job and the folder's.
+  std::vector<std::string> differences(const Value& earlier);
+  /// The audio that runs have written here.
+  std::set<std::string> written_files() const;
+  void refuse_others_files(const std::set<std::string>& written) const;
+  void remove_output(const std::set<std::string>& written) const;
+  void remove_leftovers() const;
+  void note_passes() const;
+  /// The manifest's lines for this shard.
+  std::string settle_rows(std::vector<std::string> rows);
+  std::vector<std::filesystem::path> state_files(const char* extension) const;
   void remove_manifests() const;
   void write_listing(ManifestFormat format) const;
   std::size_t merge_shards() const;
@@ -45,6 +62,7 @@ class OutputFolder {
 
   std::filesystem::path folder_;
   std::filesystem::path state_;
+  FolderJob job_;
   Shard shard_;
   std::optional<FileLock> in_use_;
   std::optional<FileLock> shard_in_use_;

@@ -18,6 +18,16 @@
 namespace badline::detail {
 namespace fs = std::filesystem;
 
+namespace {
+
+void check_synced(int result, const fs::path& path) {
+  const bool is_unsupported = errno == EINVAL || errno == ENOSYS || errno == ENOTSUP;
+  if (result != 0 && !is_unsupported)
+    fail<Error>("cannot write {}: {}", path.string(), system_reason());
+}
+
+}  // namespace
+
 FileDescriptor::FileDescriptor(FileDescriptor&& other) noexcept
     : descriptor_(std::exchange(other.descriptor_, -1)) {}
 
@@ -104,6 +114,12 @@ void AtomicFile::commit() {
   partial_.clear();
 }
 
+void AtomicFile::commit_to_disk() {
+  check_synced(::fsync(file_.get()), path_);
+  commit();
+  sync_folder(fs::absolute(path_).parent_path());
+}
+
 bool AtomicFile::is_leftover(const fs::path& path) {
   return path.filename().string().starts_with(".badline-") && path.extension() == ".part";
 }
@@ -112,6 +128,11 @@ void write_file(const fs::path& path, std::string_view bytes) {
   AtomicFile file(path);
   file.write(bytes);
   file.commit();
+}
+
+void sync_folder(const fs::path& folder, bool everything) {
+  const FileDescriptor file(::open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file) check_synced(everything ? ::syncfs(file.get()) : ::fsync(file.get()), folder);
 }
 
 void make_folder(const fs::path& folder) {

@@ -52,6 +52,8 @@ class AtomicFile {
   int descriptor() const { return file_.get(); }
   void write(std::string_view bytes);
   void commit();
+  /// The same, and returns once the file and its name are on the disk.
+  void commit_to_disk();
 
   /// Whether this names the leftover of a writer that was killed.
   static bool is_leftover(const std::filesystem::path& path);
@@ -63,6 +65,10 @@ class AtomicFile {
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Waits until the names in a folder are on the disk, or with `everything`, all that has been
+/// written to its file system. That is one wait, where syncing each file would be thousands.
+void sync_folder(const std::filesystem::path& folder, bool everything = false);
 
 /// Makes a folder and its parents. Throws UsageError with the cause.
 void make_folder(const std::filesystem::path& folder);

@@ -24,7 +24,7 @@ ExitStatus run_augment(const AugmentArguments& given) {
   AugmentOptions options = given.writing.options(given.job, given.input, bar.callback());
   options.copies = given.copies;
   const std::vector<Clip> clips = given.job.read_input(given.input, given.output);
-  const Graph graph(recipe, given.job.graph_options(clips, recipe.needs_bank("speech")));
+  const Graph graph(recipe, given.job.graph_options(clips, {&recipe, 1}));
 
   if (detail::is_audio_file(given.output)) {
     if (clips.size() > 1) {

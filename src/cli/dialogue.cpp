@@ -34,9 +34,7 @@ ExitStatus run_dialogue(const DialogueArguments& given) {
   ProgressBar bar;
   const AugmentOptions writing = given.writing.options(given.job, given.input, bar.callback());
   const std::vector<Clip> clips = given.job.read_input(given.input, given.output);
-  const GraphOptions banks = given.job.graph_options(
-      clips,
-      std::ranges::any_of(recipes, [](const Recipe& each) { return each.needs_bank("speech"); }));
+  const GraphOptions banks = given.job.graph_options(clips, recipes);
 
   DialogueOptions options = given.options;
   options.seed = given.job.seed;

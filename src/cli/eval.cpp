@@ -1,7 +1,7 @@
 #include <cmath>
 #include <memory>
 
-#include "augment/output_folder.hpp"
+#include "augment/protect_inputs.hpp"
 #include "badline/evaluate.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -119,7 +119,10 @@ ExitStatus run_eval(const EvalArguments& given) {
   const Shard shard = Shard::parse(given.job.shard);
   const Gates gates = gates_of(given, conditions, shard);
   const std::vector<Clip> clips = given.job.read_input(given.manifest, given.output);
-  const GraphOptions banks = given.job.graph_options(clips, /*needs_speech=*/false);
+  std::vector<Recipe> recipes;
+  recipes.reserve(conditions.size());
+  for (const Condition& condition : conditions) recipes.push_back(condition.recipe);
+  const GraphOptions banks = given.job.graph_options({}, recipes);
   ProgressBar bar;
   const EvalOptions options{.output = given.output,
                             .seed = banks.seed,

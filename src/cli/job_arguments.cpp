@@ -1,5 +1,7 @@
 #include "cli/job_arguments.hpp"
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "base/table.hpp"
 #include "base/text.hpp"
@@ -94,16 +96,21 @@ std::vector<Argument> JobArguments::after(std::vector<Argument> own) {
   return reading.after(std::move(own));
 }
 
-GraphOptions JobArguments::graph_options(std::span<const Clip> input, bool needs_speech) const {
-  const auto open = [&](const std::string& source) {
+GraphOptions JobArguments::graph_options(std::span<const Clip> input,
+                                         std::span<const Recipe> recipes) const {
+  const auto is_needed = [&](const char* name) {
+    return std::ranges::any_of(recipes, [&](const Recipe& each) { return each.needs_bank(name); });
+  };
+  const auto open = [&](const char* name, const std::string& source) {
     if (source.empty()) return Bank();
+    if (!is_needed(name)) detail::fail("--{0} has no effect: no step reads the {0} bank", name);
     Bank bank(source, ReadOptions{.allow_commands = reading.allow_commands, .threads = threads});
     refuse_blocked_commands(bank.clips(), source);
     return bank;
   };
-  GraphOptions options{seed, open(noise), open(speech), open(rirs)};
+  GraphOptions options{seed, open("noise", noise), open("speech", speech), open("rirs", rirs)};
   // A lone clip cannot be its own babble, so the graph then asks for --speech.
-  if (needs_speech && speech.empty() && input.size() > 1) {
+  if (is_needed("speech") && speech.empty() && input.size() > 1) {
     options.speech = Bank(std::vector(input.begin(), input.end()));
   }
   return options;

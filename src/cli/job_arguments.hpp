@@ -52,8 +52,9 @@ struct JobArguments {
     return reading.list_to_load(input, output, threads);
   }
 
-  /// Opens the banks. Where speech is needed and --speech is not given, the input is the bank.
-  GraphOptions graph_options(std::span<const Clip> input, bool needs_speech) const;
+  /// Opens the banks, and refuses one that no recipe reads. Where speech is needed and --speech is
+  /// not given, the input is the bank.
+  GraphOptions graph_options(std::span<const Clip> input, std::span<const Recipe> recipes) const;
 };
 
 }  // namespace badline::cli

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/job_arguments.hpp"
+#include "corpus/origin.hpp"
 
 namespace badline::cli {
 namespace {
@@ -32,10 +33,11 @@ ExitStatus run_preview(const PreviewArguments& given) {
   const auto clip =
       given.id.empty() ? clips.begin() : std::ranges::find(clips, given.id, &Clip::id);
   if (clip == clips.end()) detail::fail("{} has no clip with the id '{}'", given.input, given.id);
-  const Graph graph(recipe, given.job.graph_options(clips, recipe.needs_bank("speech")));
+  const Graph graph(recipe, given.job.graph_options(clips, {&recipe, 1}));
   const Audio audio = load(*clip);
-  const std::string html = preview(graph, audio.samples, audio.sample_rate,
-                                   {clip->id, given.job.epoch, clip->speaker}, given.draws);
+  const std::string html =
+      preview(graph, audio.samples, audio.sample_rate,
+              {clip->id, given.job.epoch, clip->speaker, detail::origin_of(*clip)}, given.draws);
   detail::make_folder(page.parent_path());
   detail::write_file(page, html);
   fmt::print("Wrote {}\n", given.output);

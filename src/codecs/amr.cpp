@@ -5,6 +5,9 @@
 #include <opencore-amrwb/dec_if.h>
 #include <vo-amrwbenc/enc_if.h>
 
+#include <cmath>
+#include <vector>
+
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
@@ -79,7 +82,7 @@ class AmrCodec : public FrameCodec {
 
   void conceal(Packet, std::span<float> frame) override {
     const std::uint8_t header = Library::lost_type << 3 | 4;
-    decode({&header, 1}, frame);
+    AmrCodec::decode({&header, 1}, frame);
   }
 
   bool is_sent(Packet packet) const override { return (packet[0] >> 3 & 15) != amr_no_data; }
@@ -96,6 +99,51 @@ class AmrCodec : public FrameCodec {
   std::array<std::int16_t, Library::format.frame_samples> samples_{};
 };
 
+/// opencore-amr forgets its gains at a loss, and plays near silence. The standard's decoder
+/// (3GPP TS 26.191) goes on with the last frame's parameters, and fades. So this decodes the last
+/// packet again, never louder than the frame before, and signals the loss once it has faded.
+class ConcealedAmrWideband : public AmrCodec<AmrWideband> {
+ public:
+  using AmrCodec::AmrCodec;
+
+  void decode(Packet packet, std::span<float> frame) override {
+    AmrCodec::decode(packet, frame);
+    const bool is_speech = (packet[0] >> 3 & 15) < std::ssize(amr_wb_kbps);
+    last_.assign(packet.begin(), is_speech ? packet.end() : packet.begin());
+    lost_ = 0;
+    last_energy_ = sum_of_squares(frame);
+    if (gain_ != 1) ramp_to(1, frame.first(frame.size() / 2));
+  }
+
+  void conceal(Packet next, std::span<float> frame) override {
+    static constexpr std::array fade = {0.8, 0.45, 0.15, 0.0};  // At the end of each lost frame.
+    if (last_.empty() || lost_ == fade.size()) {
+      AmrCodec::conceal(next, frame);
+      return scale(frame, gain_);
+    }
+    AmrCodec::decode(last_, frame);
+    // A packet from the start of a word would swell each time that it is played.
+    const double excess = std::sqrt(std::max(1.0, sum_of_squares(frame) / (last_energy_ + 1e-12)));
+    const auto target = static_cast<float>(fade[lost_++] / excess);
+    const std::size_t quick = excess > 1.4 ? frame.size() / 8 : frame.size();
+    ramp_to(target, frame.first(quick));
+    scale(frame.subspan(quick), target);
+  }
+
+ private:
+  void ramp_to(float gain, std::span<float> samples) {
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      samples[i] *= std::lerp(gain_, gain, static_cast<float>(i + 1) / samples.size());
+    }
+    gain_ = gain;
+  }
+
+  std::vector<std::uint8_t> last_;  ///< Empty in a pause, where comfort noise goes on by itself.
+  double last_energy_ = 0;
+  std::size_t lost_ = 0;
+  float gain_ = 1;
+};
+
 }  // namespace
 
 std::unique_ptr<FrameCodec> make_amr_nb(double bitrate_kbps, bool dtx) {
@@ -103,7 +151,7 @@ std::unique_ptr<FrameCodec> make_amr_nb(double bitrate_kbps, bool dtx) {
 }
 
 std::unique_ptr<FrameCodec> make_amr_wb(double bitrate_kbps, bool dtx) {
-  return std::make_unique<AmrCodec<AmrWideband>>(bitrate_kbps, dtx);
+  return std::make_unique<ConcealedAmrWideband>(bitrate_kbps, dtx);
 }
 
 }  // namespace badline::detail

@@ -157,6 +157,22 @@ int opus_first_bandwidth(const OpusSettings& settings) {
   return bandwidth_of({packet.data(), probe.encode(silence, packet.data())});
 }
 
+bool opus_sends_fec(const OpusSettings& settings) {
+  OpusCodec probe(settings);
+  std::vector<std::int16_t> frame(probe.format().frame_samples);
+  std::vector<std::uint8_t> packet(probe.format().max_packet_bytes);
+  for (int time = 0; time < settings.sample_rate / 2;) {
+    // A sawtooth at 125 Hz, which swells four times a second.
+    for (std::int16_t& sample : frame) {
+      const double seconds = static_cast<double>(time++) / settings.sample_rate;
+      sample = static_cast<std::int16_t>(20000 * std::fmod(seconds * 4, 1) *
+                                         (std::fmod(seconds * 125, 1) - 0.5));
+    }
+    if (carries_redundancy({packet.data(), probe.encode(frame, packet.data())})) return true;
+  }
+  return false;
+}
+
 const char* opus_version() { return opus_get_version_string(); }
 
 }  // namespace badline::detail

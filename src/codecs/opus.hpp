@@ -35,6 +35,9 @@ std::unique_ptr<FrameCodec> make_opus(const OpusSettings& settings);
 /// The bandwidth that libopus starts with at these settings.
 int opus_first_bandwidth(const OpusSettings& settings);
 
+/// Whether libopus sends any FEC at these settings, as tried on a voice that it makes up.
+bool opus_sends_fec(const OpusSettings& settings);
+
 const char* opus_version();
 
 }  // namespace badline::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>  // Before SpanDSP, which defines lrint as a macro.
+
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>

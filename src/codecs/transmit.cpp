@@ -124,8 +124,8 @@ StepType with_network(StepType codec_step) {
                                    .optional = true,
                                    .members = jitter_parameters()});
   codec_step.check = [own_check = std::move(codec_step.check)](const StepSetup& setup) {
-    if (own_check) own_check(setup);
     if (setup.has("loss")) check_loss(setup.group("loss"));
+    if (own_check) own_check(setup);
   };
   return codec_step;
 }
@@ -140,6 +140,24 @@ Parameter dtx_parameter() {
 double expected_loss_rate(const StepContext& step, double frame_ms) {
   const double lost = step.has("loss") ? loss_rate(step.values().at("loss")) : 0;
   const double late = step.has("jitter") ? late_rate(step.values().at("jitter"), frame_ms) : 0;
+  return lost + (1 - lost) * late;
+}
+
+double highest_loss_rate(const StepSetup& setup, double frame_ms) {
+  double lost = 0;
+  double late = 0;
+  if (setup.has("loss")) {
+    const StepSetup loss = setup.group("loss");
+    const char* const given = loss.has("rate") ? "rate" : "pattern";
+    for (const Value& each : loss.values(given))
+      lost = std::max(lost, loss_rate(Value::Map{{given, each}}));
+  }
+  if (setup.has("jitter")) {
+    const StepSetup jitter = setup.group("jitter");
+    late = late_rate(Value::Map{{"mean_ms", jitter.highest("mean_ms")},
+                                {"buffer_ms", jitter.lowest("buffer_ms")}},
+                     frame_ms);
+  }
   return lost + (1 - lost) * late;
 }
 

@@ -13,6 +13,8 @@ Parameter dtx_parameter();
 
 /// The share of packets that the step's network loses or makes late, in the long run.
 double expected_loss_rate(const StepContext& step, double frame_ms);
+/// The most that the recipe can draw for that.
+double highest_loss_rate(const StepSetup& setup, double frame_ms);
 
 /// Sends the clip through a codec and the step's network, keeping its length and timing.
 void transmit(StepContext& step, FrameCodec& codec);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
+#include <functional>
 #include <optional>
 
 #include "base/fail.hpp"
@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "corpus/audio_file.hpp"
 #include "corpus/recording.hpp"
+#include "dsp/channels.hpp"
 #include "dsp/resample.hpp"
 #include "dsp/vector_math.hpp"
 
@@ -51,19 +52,8 @@ struct AudioReader::File {
 
   [[noreturn]] static void refuse(const std::string& cause) { throw AudioError(cause); }
 
-  /// Leaves `frames` mono samples at the start of `floats`.
-  void make_mono(std::vector<float>& floats, std::size_t frames) const {
-    const std::size_t channels = info.channels;
-    for (std::size_t frame = 0; channels > 1 && frame < frames; ++frame) {
-      const float* const samples = &floats[frame * channels];
-      floats[frame] = channel ? samples[*channel]
-                              : std::accumulate(samples, samples + channels, 0.0F) /
-                                    static_cast<float>(channels);
-    }
-  }
-
-  /// Reads up to `count` frames, appending them to `mono` if that is given. Returns how many.
-  std::size_t advance(std::size_t count, std::vector<float>* mono) {
+  /// Reads up to `count` frames, and shows `take` each block of them. Returns how many.
+  std::size_t read_blocks(std::size_t count, const std::function<void(std::span<float>)>& take) {
     const std::size_t channels = info.channels;
     const std::size_t block = std::max<std::size_t>(1, 16384 / channels);
     // The library's own conversion to float is a scalar loop.
@@ -79,16 +69,40 @@ struct AudioReader::File {
       recording.check_read();
       if (got == 0) break;
       done += got;
-      if (!mono) continue;
+      if (!take) continue;
       if (done > max_clip_samples) refuse(fmt::format("more than {} samples", max_clip_samples));
       if (sixteen_bits) from_int16({shorts.data(), got * channels}, floats.data());
-      make_mono(floats, got);
-      if (!sixteen_bits && !std::isfinite(peak({floats.data(), got}))) {
-        refuse("it holds samples that are NaN or infinite");
-      }
-      mono->insert(mono->end(), floats.data(), floats.data() + got);
+      take({floats.data(), got * channels});
     }
     position += done;
+    return done;
+  }
+
+  /// Reads up to `count` frames, into `mono` if that is given. Returns how many.
+  std::size_t advance(std::size_t count, std::vector<float>* mono) {
+    if (!mono) return read_blocks(count, {});
+    const std::size_t channels = info.channels;
+    const bool mixes = channels > 1 && !channel;
+    const std::size_t start = position;
+    double energy = 0;
+    const std::size_t done = read_blocks(count, [&](std::span<float> block) {
+      const auto frames = block.first(block.size() / channels);
+      if (mixes) {
+        energy += sum_of_squares(block);
+        average_channels(block, channels, frames.data());
+      } else if (channels > 1) {
+        for (std::size_t i = 0; i < frames.size(); ++i) frames[i] = block[i * channels + *channel];
+      }
+      if (!std::isfinite(peak(frames))) refuse("it holds samples that are NaN or infinite");
+      mono->insert(mono->end(), frames.begin(), frames.end());
+    });
+    if (mixes && channels_cancel(energy, sum_of_squares(*mono), channels)) {
+      std::vector<float> all;
+      seek(start);
+      read_blocks(
+          done, [&](std::span<float> block) { all.insert(all.end(), block.begin(), block.end()); });
+      *mono = mix_channels(all, channels);
+    }
     return done;
   }
 

@@ -7,6 +7,7 @@
 #include "base/cache.hpp"
 #include "base/fail.hpp"
 #include "corpus/audio_file.hpp"
+#include "corpus/origin.hpp"
 #include "dsp/resample.hpp"
 
 namespace badline {
@@ -18,8 +19,13 @@ constexpr std::size_t bank_block_s = 8;
 struct RecordingExtent {
   detail::FrameRange frames;
   int sample_rate;
+  int channels;
 
   static std::size_t bytes() { return 0; }
+};
+
+struct BankOrigin : Origin {
+  static std::size_t bytes() { return 256; }
 };
 
 struct BankBlock {
@@ -57,19 +63,26 @@ BankBlock read_bank_block(const Clip& clip, const RecordingExtent& extent, std::
 
 struct Bank::State {
   State(std::vector<Clip> listed, std::size_t cache_bytes)
-      : clips(std::move(listed)), extents(cache_bytes / 8), blocks(cache_bytes - cache_bytes / 8) {}
+      : clips(std::move(listed)),
+        extents(cache_bytes / 16),
+        origins(cache_bytes / 16),
+        blocks(cache_bytes - cache_bytes / 8) {}
 
   std::shared_ptr<const RecordingExtent> extent(std::size_t index) {
     return extents.get(index, [&] {
       detail::AudioReader reader(clips.at(index), true);
-      return RecordingExtent{reader.locate(clips[index].segment), reader.sample_rate()};
+      const Segment& segment = clips[index].segment;
+      return RecordingExtent{reader.locate(segment), reader.sample_rate(),
+                             segment.channel ? 1 : reader.channels()};
     });
   }
 
   std::vector<Clip> clips;
   std::filesystem::path source;
   detail::Cache<std::size_t, RecordingExtent> extents;
-  detail::Cache<std::tuple<std::size_t, std::size_t, int>, BankBlock> blocks;
+  detail::Cache<std::size_t, BankOrigin> origins;
+  /// By recording, block, sample rate and channel, which is -1 for their mix.
+  detail::Cache<std::tuple<std::size_t, std::size_t, int, int>, BankBlock> blocks;
 };
 
 Bank::Bank(const std::filesystem::path& source, std::size_t cache_bytes)
@@ -81,7 +94,6 @@ Bank::Bank(const std::filesystem::path& source, const ReadOptions& options, std:
 }
 
 Bank::Bank(std::vector<Clip> clips, std::size_t cache_bytes) {
-  for (Clip& clip : clips) std::string("{}").swap(clip.row);  // Frees most of a large manifest.
   std::ranges::sort(clips, {}, &Clip::id);
   const auto repeated = std::ranges::adjacent_find(clips, {}, &Clip::id);
   if (repeated != clips.end()) detail::fail("a bank has the id '{}' twice", repeated->id);
@@ -101,6 +113,23 @@ std::optional<std::size_t> Bank::find(std::string_view id) const {
   return found - all.begin();
 }
 
+Origin Bank::origin(std::size_t index) const {
+  return *state_->origins.get(
+      index, [&] { return BankOrigin{detail::origin_of(state_->clips.at(index))}; });
+}
+
+int Bank::channels(std::size_t index) const { return state_->extent(index)->channels; }
+
+std::vector<float> Bank::read_channel(std::size_t index, int channel, int sample_rate) const {
+  const auto read = [&] {
+    Clip clip = state_->clips.at(index);
+    if (!clip.segment.channel) clip.segment.channel = channel;
+    const Audio audio = load(clip);
+    return BankBlock{resample(audio.samples, audio.sample_rate, sample_rate)};
+  };
+  return state_->blocks.get({index, 0, sample_rate, channel}, read)->samples;
+}
+
 std::size_t Bank::length(std::size_t index, int sample_rate) const {
   if (index >= size()) detail::fail("recording {} is not in a bank of {}", index, size());
   const auto extent = state_->extent(index);
@@ -115,7 +144,7 @@ void Bank::visit(std::size_t index, int sample_rate, std::size_t offset, std::si
   for (std::size_t done = 0; done < count;) {
     const std::size_t position = (offset + done) % total;
     const std::size_t number = position / block_size;
-    const auto block = state_->blocks.get({index, number, sample_rate}, [&] {
+    const auto block = state_->blocks.get({index, number, sample_rate, -1}, [&] {
       return read_bank_block(clips()[index], *state_->extent(index), number, sample_rate);
     });
     auto piece = std::span(block->samples).subspan(position % block_size);

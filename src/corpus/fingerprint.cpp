@@ -1,17 +1,35 @@
 #include "corpus/fingerprint.hpp"
 
-#include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <map>
-#include <memory>
 #include <vector>
 
 #include "badline/random.hpp"
+#include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "corpus/recording.hpp"
+#include "corpus/tar.hpp"
 
 namespace badline::detail {
+
+namespace {
+
+std::vector<std::string> files_behind(const Clip& clip) {
+  if (clip.source == AudioSource::file) return {clip.path};
+  std::vector<std::string> words(1);
+  for (const char letter : clip.path) {
+    if (std::string_view(" \t|<>'\"=;").find(letter) == std::string_view::npos) {
+      words.back() += letter;
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+  }
+  return words;
+}
+
+}  // namespace
 
 Fingerprint& Fingerprint::add(std::string_view text) {
   hash_ = derive_seed(hash_, text);
@@ -23,16 +41,14 @@ Fingerprint& Fingerprint::add_samples(std::span<const float> samples, int sample
   return add({reinterpret_cast<const char*>(samples.data()), samples.size_bytes()});
 }
 
-Fingerprint& Fingerprint::add_file(const std::filesystem::path& path) {
-  std::error_code unknown;
-  if (!std::filesystem::is_regular_file(path, unknown)) return *this;
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
-                                                             std::fclose);
-  if (!file) return *this;
+Fingerprint& Fingerprint::add_file(const std::filesystem::path& path) try {
+  const StoredBytes bytes = open_file_or_member(path);
   char block[1 << 16];
-  while (const std::size_t count = std::fread(block, 1, sizeof block, file.get())) {
-    add({block, count});
+  for (std::size_t at = 0; at < bytes.size; at += sizeof block) {
+    add({block, bytes.read(at, block, sizeof block)});
   }
+  return *this;
+} catch (const AudioError&) {
   return *this;
 }
 
@@ -45,6 +61,32 @@ Fingerprint& Fingerprint::add_folder(const std::filesystem::path& folder) {
 }
 
 std::string Fingerprint::hex() const { return fmt::format("{:016x}", hash_); }
+
+std::uint64_t content_of(const Clip& clip) {
+  Fingerprint content;
+  if (clip.source != AudioSource::file) content.add(clip.path);
+  for (const std::string& file : files_behind(clip)) content.add_file(file);
+  return content.value();
+}
+
+std::uint64_t stamp_of(const Clip& clip) {
+  Fingerprint stamp;
+  if (clip.source != AudioSource::file) stamp.add(clip.path);
+  for (const std::string& file : files_behind(clip)) {
+    const auto member = TarPath::of(file);
+    struct stat status {};
+    if (::stat((member ? member->archive : file).c_str(), &status) != 0) continue;
+    stamp.add(fmt::format("{} {} {} {}.{}", file, status.st_ino, status.st_size,
+                          status.st_ctim.tv_sec, status.st_ctim.tv_nsec));
+  }
+  return stamp.value();
+}
+
+std::string fingerprint_of_ids(std::span<const Clip> clips) {
+  Fingerprint all;
+  for (const Clip& clip : clips) all.add(clip.id);
+  return all.hex();
+}
 
 std::string fingerprint_of_clips(std::span<const Clip> clips, int threads) {
   // Many clips can be parts of one long file, which is read once.

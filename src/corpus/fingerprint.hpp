@@ -1,3 +1,4 @@
+// Every cache and resume tells one input from another by what is here.
 #pragma once
 
 #include <cstdint>
@@ -15,16 +16,28 @@ class Fingerprint {
  public:
   Fingerprint& add(std::string_view text);
   Fingerprint& add_samples(std::span<const float> samples, int sample_rate);
-  /// The file's bytes, and not its name. One that cannot be read adds nothing.
+  /// The bytes of a file or of an archive's member, and not its name. One that cannot be read adds
+  /// nothing.
   Fingerprint& add_file(const std::filesystem::path& path);
   /// Every file under a folder, with its name there.
   Fingerprint& add_folder(const std::filesystem::path& folder);
 
+  std::uint64_t value() const { return hash_; }
   std::string hex() const;
 
  private:
   std::uint64_t hash_ = 0;
 };
+
+/// Of all the bytes that a clip's audio comes from: its file, or its command and the files that the
+/// command names.
+std::uint64_t content_of(const Clip& clip);
+/// Changes whenever those may have, and when they are copied. It reads none of them. 0 if the
+/// clip's file is not there.
+std::uint64_t stamp_of(const Clip& clip);
+
+/// Of the clips' ids alone, in their order.
+std::string fingerprint_of_ids(std::span<const Clip> clips);
 
 /// Of the clips' ids, speakers and audio, whatever their order and wherever the files lie.
 std::string fingerprint_of_clips(std::span<const Clip> clips, int threads);

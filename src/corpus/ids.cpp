@@ -43,12 +43,29 @@ void for_each_shared_id(const std::vector<Clip>& clips, std::span<const std::siz
   }
 }
 
+/// The length of the folder whose name, and all above it, are no part of any id: the input's own
+/// if it holds all the audio, or else the deepest that does.
+std::size_t root_length(const std::vector<Clip>& clips, const std::filesystem::path& origin) {
+  namespace fs = std::filesystem;
+  std::string shared = fs::path(clips[0].path).lexically_normal();
+  for (const Clip& clip : clips) {
+    if (clip.path.starts_with(shared)) continue;
+    const std::string path = fs::path(clip.path).lexically_normal();
+    shared.erase(std::ranges::mismatch(shared, path).in1, shared.end());
+  }
+  const fs::path input = fs::absolute(origin);
+  const std::string folder =
+      ((fs::is_directory(input) ? input : input.parent_path()) / "").lexically_normal();
+  return shared.starts_with(folder) ? folder.size() : shared.rfind('/') + 1;
+}
+
 /// Gives clips of one stem the fewest parent folders that tell their files apart.
-void tell_apart(std::vector<Clip>& clips, std::span<std::size_t> group) {
+void tell_apart(std::vector<Clip>& clips, std::span<std::size_t> group, std::size_t root) {
   std::vector<std::string> paths;
   std::size_t deepest = 0;
   for (const std::size_t index : group) {
-    paths.push_back(std::filesystem::path(clips[index].path).lexically_normal().string());
+    paths.push_back(
+        std::filesystem::path(clips[index].path).lexically_normal().string().substr(root));
     deepest = std::max<std::size_t>(deepest, std::ranges::count(paths.back(), '/'));
   }
   for (const bool with_extension : {false, true}) {
@@ -79,8 +96,11 @@ void assign_ids(std::vector<Clip>& clips, const std::filesystem::path& origin) {
     }
     indices.push_back(i);
   }
-  for_each_shared_id(clips, indices,
-                     [&](std::span<std::size_t> group) { tell_apart(clips, group); });
+  std::optional<std::size_t> root;
+  for_each_shared_id(clips, indices, [&](std::span<std::size_t> group) {
+    if (!root) root = root_length(clips, origin);
+    tell_apart(clips, group, *root);
+  });
 
   indices.resize(clips.size());
   std::iota(indices.begin(), indices.end(), 0);

@@ -33,13 +33,6 @@ bool fills_the_low_bytes(SNDFILE* sound, const SF_INFO& info) {
   return low && !high;
 }
 
-StoredBytes open_file_or_member(const std::string& path) {
-  if (const auto member = TarPath::of(path)) {
-    return TarArchive(member->archive).open(member->member);
-  }
-  return StoredBytes::open(path);
-}
-
 /// libsndfile reads what there is of a cut-off WAV or AIFF file, and guesses at unclear samples,
 /// and tells only its log.
 void check_open_log(SNDFILE* sound, const SF_INFO& info) {
@@ -67,6 +60,13 @@ void check_open_log(SNDFILE* sound, const SF_INFO& info) {
 }
 
 }  // namespace
+
+StoredBytes open_file_or_member(const std::string& path) {
+  if (const auto member = TarPath::of(path)) {
+    return TarArchive(member->archive).open(member->member);
+  }
+  return StoredBytes::open(path);
+}
 
 Recording::Recording(const std::string& path, AudioSource source, bool keep) {
   if (source == AudioSource::blocked_command) {

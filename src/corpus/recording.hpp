@@ -9,6 +9,9 @@
 
 namespace badline::detail {
 
+/// Throws AudioError with the cause alone.
+StoredBytes open_file_or_member(const std::string& path);
+
 /// Audio from a file, an archive, a command or ffmpeg, open in libsndfile.
 /// Faults throw AudioError with the cause alone.
 class Recording {

@@ -8,8 +8,10 @@
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "dialogue/mix.hpp"
 #include "dsp/levels.hpp"
+#include "graph/plan.hpp"
 
 namespace badline {
 namespace {
@@ -19,6 +21,24 @@ using detail::Utterance;
 void check_dialogue_option(const char* name, double value, double min, double max) {
   if (value >= min && value <= max) return;
   fail("{} is {}, and must be from {} to {}", name, value, min, max);
+}
+
+/// A side is silent while the others speak, so its mean power says little of its speech.
+void measure_snr_by_speech(Value& node) {
+  if (node.is_list()) std::ranges::for_each(node.list(), measure_snr_by_speech);
+  if (!node.is_map()) return;
+  std::set<std::string> keys;
+  const StepType* type = nullptr;
+  for (auto& [key, value] : node.map()) {
+    const std::string& name = *keys.insert(detail::ascii_lower(key)).first;
+    if (name == "type") type = detail::find_step_type(detail::ascii_lower(value.to_text()));
+    measure_snr_by_speech(value);
+  }
+  const std::string name = "snr_reference";
+  if (type && std::ranges::count(type->parameters, name, &Parameter::name) > 0 &&
+      !keys.contains(name)) {
+    node[name] = "active";
+  }
 }
 
 DialogueOptions checked_dialogue_options(DialogueOptions options) {
@@ -35,7 +55,10 @@ DialogueOptions checked_dialogue_options(DialogueOptions options) {
     options.sample_rate = options.graphs.empty() ? 16000 : options.graphs[0].sample_rate();
   }
   check_dialogue_option("the sample rate", options.sample_rate, 8000, 192000);
-  for (const Graph& graph : options.graphs) {
+  for (Graph& graph : options.graphs) {
+    Value definition = graph.recipe().definition();
+    measure_snr_by_speech(definition);
+    graph = Graph(Recipe(definition), graph.options());
     if (graph.sample_rate() == options.sample_rate) continue;
     fail("a recipe has a sample_rate of {}, and the conversations have {}", graph.sample_rate(),
          options.sample_rate);
@@ -59,26 +82,13 @@ void check_speakers(std::span<const Clip> clips, std::size_t needed) {
   }
 }
 
-/// From the first to the last 10 ms that come within 25 dB of the clip's speech level.
-void locate_speech(Utterance& utterance) {
+void time_utterance(Utterance& utterance) {
   const Audio audio = load(*utterance.clip);
-  const std::span<const float> samples = audio.samples;
-  const double power = detail::mean_power(samples);
-  if (!std::isfinite(power)) fail<AudioError>("it holds samples that are NaN or infinite");
-  const double threshold =
-      detail::active_speech_power(samples, audio.sample_rate) * detail::db_to_power(-25);
-  const std::size_t frame = audio.sample_rate / 100;
-  std::size_t start = samples.size();
-  std::size_t end = 0;
-  for (std::size_t i = 0; i < samples.size(); i += frame) {
-    const auto part = samples.subspan(i, std::min(frame, samples.size() - i));
-    if (detail::mean_power(part) <= threshold) continue;
-    start = std::min(start, i);
-    end = i + part.size();
-  }
-  if (end == 0) fail<AudioError>("it is silent");
-  utterance.speech_start_s = static_cast<double>(start) / audio.sample_rate;
-  utterance.speech_s = static_cast<double>(end - start) / audio.sample_rate;
+  const auto [start_s, end_s] = detail::locate_speech(audio.samples, audio.sample_rate, 25);
+  if (end_s == 0) fail<AudioError>("it is silent");
+  utterance.speech_start_s = start_s;
+  // In whole samples, so that no rounding error moves a turn.
+  utterance.speech_s = std::round((end_s - start_s) * audio.sample_rate) / audio.sample_rate;
 }
 
 std::string dialogue_id(std::size_t index) { return fmt::format("dialogue-{:06}", index); }
@@ -91,7 +101,7 @@ struct Dialogues::State {
     for (const Clip& clip : clips) utterances.push_back({&clip});
     const auto read = [&](std::size_t i) {
       try {
-        locate_speech(utterances[i]);
+        time_utterance(utterances[i]);
       } catch (const AudioError& error) {
         causes[i] = error.what();
       }

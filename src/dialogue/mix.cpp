@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "corpus/origin.hpp"
 #include "dialogue/timing.hpp"
 #include "dsp/levels.hpp"
 #include "dsp/vector_math.hpp"
@@ -40,6 +41,7 @@ class DialogueMixer {
       const std::size_t side =
           std::ranges::find(sides_, clip.speaker, &DialogueSide::speaker) - sides_.begin();
       if (side == sides_.size()) sides_.push_back({clip.speaker});
+      origin_.add(origin_of(clip));
       Audio audio = load(clip);
       if (audio.sample_rate != rate_)
         audio.samples = badline::resample(audio.samples, audio.sample_rate, rate_);
@@ -48,10 +50,14 @@ class DialogueMixer {
   }
 
   Dialogue mix() {
-    // How a graph moves time is known only once it has run. Its draws do not depend on the audio,
-    // so a second pass that allows for them comes out as planned.
+    // How a graph moves time is known only once it has run, so it runs again on turns that allow
+    // for that. A `shift` to earlier goes further each time that it finds more silence to cut.
     std::vector<float> audio = mix_sides();
-    if (adopt_time_maps()) audio = mix_sides();
+    for (int pass = 0; adopt_time_maps(pass == 0); ++pass) {
+      if (pass == 100)
+        fail<AudioError>("its recipes move time differently each time that they run");
+      audio = mix_sides();
+    }
     const double gain_db = fit_full_scale(audio);
     Dialogue dialogue{id_, {std::move(audio), rate_}};
     describe(dialogue);
@@ -85,7 +91,9 @@ class DialogueMixer {
     };
     double lead_s = 0;
     for (std::size_t i = 0; i < parts_.size(); ++i) {
-      lead_s = std::max(lead_s, std::max(sides_[parts_[i].side].shift_s, 0.0) - clip_start_s(i));
+      // `shift` leaves some silence before the speech.
+      const double shift_s = sides_[parts_[i].side].shift_s;
+      lead_s = std::max(lead_s, (shift_s < 0 ? 0.2 : shift_s) - clip_start_s(i));
     }
     double duration_s = 0;
     for (std::size_t i = 0; i < parts_.size(); ++i) {
@@ -110,7 +118,7 @@ class DialogueMixer {
       if (!options_.graphs.empty()) {
         const Graph& graph = options_.graphs[i % options_.graphs.size()];
         Output output =
-            graph(track, rate_, {id_ + "/" + side.speaker, options_.epoch, side.speaker});
+            graph(track, rate_, {id_ + "/" + side.speaker, options_.epoch, side.speaker, origin_});
         track = std::move(output.audio);
         side.trace = std::move(output.trace);
       }
@@ -120,15 +128,19 @@ class DialogueMixer {
     return audio;
   }
 
-  /// Whether any graph moved time.
-  bool adopt_time_maps() {
-    bool moved = false;
+  /// Whether any graph moved time otherwise than was allowed for.
+  bool adopt_time_maps(bool exactly) {
+    const auto is_new = [&](const DialogueSide& side) {
+      const double shift_s = side.trace.map_time(0);
+      return exactly ? shift_s != 0 || side.trace.map_time(1) != 1
+                     : std::abs(shift_s - side.shift_s) > 1e-3;
+    };
+    if (std::ranges::none_of(sides_, is_new)) return false;
     for (DialogueSide& side : sides_) {
       side.shift_s = side.trace.map_time(0);
       side.scale = side.trace.map_time(1) - side.shift_s;
-      moved |= side.scale != 1 || side.shift_s != 0;
     }
-    return moved;
+    return true;
   }
 
   void describe(Dialogue& dialogue) const {
@@ -167,6 +179,7 @@ class DialogueMixer {
   const DialogueOptions& options_;
   int rate_;
   std::uint64_t timing_seed_;
+  Origin origin_;  ///< Of all who take part.
   std::vector<DialogueSide> sides_;
   std::vector<DialoguePart> parts_;
 };

@@ -44,30 +44,7 @@ double active_share(std::span<const float> envelope, double threshold, std::size
   return static_cast<double>(active) / static_cast<double>(envelope.size());
 }
 
-}  // namespace
-
-double db_to_amplitude(double db) { return std::pow(10.0, db / 20); }
-double db_to_power(double db) { return std::pow(10.0, db / 10); }
-double amplitude_to_db(double amplitude) { return 20 * std::log10(amplitude); }
-double power_to_db(double power) { return 10 * std::log10(power); }
-
-double mean_power(std::span<const float> samples) {
-  const double energy = sum_of_squares(samples);
-  if (!std::isfinite(energy))
-    fail<AudioError>("the steps so far made the clip too loud to measure");
-  return samples.empty() ? 0 : energy / static_cast<double>(samples.size());
-}
-
-double fit_full_scale(std::span<float> samples) {
-  const float highest = peak(samples);
-  if (highest <= 1) return 0;
-  if (!std::isfinite(highest)) fail<AudioError>("a step made samples that are NaN or infinite");
-  const float gain = 32767.0F / 32768 / highest;
-  scale(samples, gain);
-  return amplitude_to_db(gain);
-}
-
-double active_speech_power(std::span<const float> samples, int sample_rate) {
+double active_power(std::span<const float> samples, int sample_rate) {
   const double power = mean_power(samples);
   if (power == 0) return 0;
   const std::size_t step = sample_rate / 1000;
@@ -89,6 +66,91 @@ double active_speech_power(std::span<const float> samples, int sample_rate) {
     level_db = next_db;
     excess_db = next_excess_db;
   }
+}
+
+std::vector<float> less(std::span<const float> samples, double offset) {
+  std::vector<float> centred(samples.begin(), samples.end());
+  subtract(centred, offset);
+  return centred;
+}
+
+}  // namespace
+
+double db_to_amplitude(double db) { return std::pow(10.0, db / 20); }
+double db_to_power(double db) { return std::pow(10.0, db / 10); }
+double amplitude_to_db(double amplitude) { return 20 * std::log10(amplitude); }
+double power_to_db(double power) { return 10 * std::log10(power); }
+
+double mean_power(std::span<const float> samples) {
+  const double energy = sum_of_squares(samples);
+  if (!std::isfinite(energy))
+    fail<AudioError>("the steps so far made the clip too loud to measure");
+  return samples.empty() ? 0 : energy / static_cast<double>(samples.size());
+}
+
+bool offset_counts(double mean, double power) {
+  static const double share = 1 - db_to_power(-negligible_offset_db);
+  return mean * mean > share * power;
+}
+
+double mean_of(std::span<const float> samples) {
+  if (samples.empty()) return 0;
+  const double mean = sum_of(samples) / static_cast<double>(samples.size());
+  // Rounding in the sum must not leave a constant with something to amplify.
+  return std::abs(mean - samples[0]) < 1e-5 * std::abs(mean) ? samples[0] : mean;
+}
+
+void subtract(std::span<float> samples, double offset) {
+  if (offset == 0) return;
+  for (float& sample : samples) sample -= static_cast<float>(offset);
+}
+
+void remove_offset(std::span<float> samples) {
+  const double mean = mean_of(samples);
+  if (offset_counts(mean, mean_power(samples))) subtract(samples, mean);
+}
+
+double signal_power(std::span<const float> samples) {
+  const double power = mean_power(samples);
+  const double mean = mean_of(samples);
+  return offset_counts(mean, power) ? mean_power(less(samples, mean)) : power;
+}
+
+double fit_full_scale(std::span<float> samples) {
+  const float highest = peak(samples);
+  if (highest <= 1) return 0;
+  if (!std::isfinite(highest)) fail<AudioError>("a step made samples that are NaN or infinite");
+  const float gain = 32767.0F / 32768 / highest;
+  scale(samples, gain);
+  return amplitude_to_db(gain);
+}
+
+ActiveSpeech measure_active_speech(std::span<const float> samples, int sample_rate) {
+  const double power = active_power(samples, sample_rate);
+  // An offset fills the pauses, so one that hardly adds power can still move this level.
+  const double mean = mean_of(samples);
+  if (mean * mean <= 1e-4 * power) return {power};
+  const double without = active_power(less(samples, mean), sample_rate);
+  const bool counts =
+      without == 0 || std::abs(power_to_db(power / without)) >= negligible_offset_db;
+  return counts ? ActiveSpeech{without, mean} : ActiveSpeech{power};
+}
+
+Stretch locate_speech(std::span<const float> samples, int sample_rate, double range_db) {
+  const double threshold =
+      measure_active_speech(samples, sample_rate).power * db_to_power(-range_db);
+  const double mean = mean_of(samples);
+  std::vector<float> centred;
+  if (offset_counts(mean, threshold)) samples = centred = less(samples, mean);
+  const std::size_t frame = sample_rate / 100;
+  Stretch speech;
+  for (std::size_t i = 0; i < samples.size(); i += frame) {
+    const auto part = samples.subspan(i, std::min(frame, samples.size() - i));
+    if (mean_power(part) <= threshold) continue;
+    if (speech.end_s == 0) speech.start_s = static_cast<double>(i) / sample_rate;
+    speech.end_s = static_cast<double>(i + part.size()) / sample_rate;
+  }
+  return speech;
 }
 
 }  // namespace badline::detail

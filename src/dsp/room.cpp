@@ -44,4 +44,13 @@ std::size_t direct_path(std::span<const float> response, int sample_rate) {
   return std::ranges::max_element(first, last, {}, magnitude) - response.begin();
 }
 
+bool is_room_response(std::span<const float> recording, int sample_rate) {
+  const double highest = peak(recording);
+  if (highest == 0 || std::ssize(recording) < sample_rate / 20) return highest > 0;
+  const auto heard = recording.subspan(direct_path(recording, sample_rate));
+  const auto early = heard.first(std::min<std::size_t>(heard.size(), sample_rate / 2));
+  return 2 * sum_of_squares(early) >= sum_of_squares(recording) &&
+         100 * mean_power(recording.last(recording.size() / 4)) <= highest * highest;
+}
+
 }  // namespace badline::detail

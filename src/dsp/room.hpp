@@ -15,4 +15,8 @@ std::vector<float> synthetic_room(double rt60_s, double drr_db, int sample_rate,
 /// The peak of the first arrival in a measured response, which a reflection may exceed.
 std::size_t direct_path(std::span<const float> response, int sample_rate);
 
+/// Whether a recording is a response to a click: half of its energy comes within 0.5 s of the
+/// direct path, and its last quarter is 20 dB under its peak. Under 50 ms, anything but silence is.
+bool is_room_response(std::span<const float> recording, int sample_rate);
+
 }  // namespace badline::detail

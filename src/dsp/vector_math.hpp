@@ -6,6 +6,7 @@
 // Loops over samples. Each gives the same bits at every vector width that has fused multiply-add.
 namespace badline::detail {
 
+double sum_of(std::span<const float> samples);
 double sum_of_squares(std::span<const float> samples);
 
 /// The largest magnitude. It is not finite if any sample is not.

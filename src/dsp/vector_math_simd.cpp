@@ -26,7 +26,8 @@ HWY_INLINE void for_each_vector(std::size_t size, const Body& body) {
   for (; i < size; ++i) body(hn::CappedTag<float, 1>(), i);
 }
 
-double sum_of_squares(const float* samples, std::size_t size) {
+template <bool squared>
+double add_up(const float* samples, std::size_t size) {
   // A fixed number of partial sums, whatever the width, fixes the order of the additions. They move
   // to double before float's rounding errors can build up.
   constexpr std::size_t partials = 64;
@@ -42,7 +43,7 @@ double sum_of_squares(const float* samples, std::size_t size) {
 #pragma GCC unroll 16
       for (std::size_t v = 0; v < vectors; ++v) {
         const auto x = LoadU(d, samples + i + v * lanes);
-        sums[v] = MulAdd(x, x, sums[v]);
+        sums[v] = squared ? MulAdd(x, x, sums[v]) : Add(x, sums[v]);
       }
     }
     float stored[partials];
@@ -50,8 +51,13 @@ double sum_of_squares(const float* samples, std::size_t size) {
     for (std::size_t v = 0; v < vectors; ++v) StoreU(sums[v], d, stored + v * lanes);
     for (const float sum : stored) total += sum;
   }
-  for (; i < size; ++i) total += static_cast<double>(samples[i]) * samples[i];
+  for (; i < size; ++i) total += static_cast<double>(samples[i]) * (squared ? samples[i] : 1);
   return total;
+}
+
+double sum_of(const float* samples, std::size_t size) { return add_up<false>(samples, size); }
+double sum_of_squares(const float* samples, std::size_t size) {
+  return add_up<true>(samples, size);
 }
 
 float peak(const float* samples, std::size_t size) {
@@ -140,6 +146,10 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace badline::detail {
+
+double sum_of(std::span<const float> samples) {
+  return BADLINE_DISPATCH(sum_of)(samples.data(), samples.size());
+}
 
 double sum_of_squares(std::span<const float> samples) {
   return BADLINE_DISPATCH(sum_of_squares)(samples.data(), samples.size());

@@ -34,7 +34,7 @@ const Bank& bank_named(const GraphOptions& options, std::string_view name) {
 
 ClipRun::ClipRun(const Graph& through, std::span<const float> audio, int audio_rate,
                  ClipKey clip_key)
-    : graph(through), input(audio), input_rate(audio_rate), key(clip_key) {
+    : graph(through), input(audio), input_rate(audio_rate), key(std::move(clip_key)) {
   check_sample_rate(input_rate);
 }
 

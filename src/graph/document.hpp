@@ -32,6 +32,8 @@ class Node {
       : document_(&document), value_(&value), path_(std::move(path)) {}
 
   const Value& value() const { return *value_; }
+  /// The same place, with an edited copy of its value.
+  Node holding(const Value& value) const { return {*document_, value, path_}; }
 
   /// These fail unless the node is a map, or a list. Keys match in any letter case.
   std::optional<Node> find(std::string_view key) const;

@@ -6,6 +6,8 @@
 #include "base/fail.hpp"
 #include "base/heap.hpp"
 #include "base/parallel.hpp"
+#include "corpus/audio_file.hpp"
+#include "corpus/origin.hpp"
 #include "graph/clip_run.hpp"
 #include "graph/plan.hpp"
 
@@ -47,10 +49,28 @@ std::vector<const PlanStep*> choose_children(const PlanStep& container, std::siz
   return chosen;
 }
 
-void apply_step(const StepType& type, detail::ClipRun& run, Value values, std::uint64_t seed) {
-  StepContext context(run, values, seed);
-  type.apply(context);
-  run.trace.steps.push_back(std::move(values));
+/// A step that is to run, with its parameters' values.
+struct DrawnStep {
+  const StepType* type;
+  Value values;
+  std::uint64_t seed = 0;
+};
+
+void check_length(std::span<const DrawnStep> steps, const detail::ClipRun& run) {
+  double seconds = static_cast<double>(run.input.size()) / run.input_rate;
+  for (const DrawnStep& step : steps) {
+    if (step.type->duration_after) seconds = step.type->duration_after(step.values, seconds);
+    if (seconds * run.graph.sample_rate() <= detail::max_clip_samples) continue;
+    detail::fail<AudioError>(
+        "the step '{}' would make the clip {:.0f} s long, and a clip may have {} samples",
+        step.type->name, seconds, detail::max_clip_samples);
+  }
+}
+
+void apply_step(DrawnStep& step, detail::ClipRun& run) {
+  StepContext context(run, step.values, step.seed);
+  step.type->apply(context);
+  run.trace.steps.push_back(std::move(step.values));
 }
 
 /// Steps measure these only when they apply, which after an edit, or on other audio, they may not.
@@ -58,43 +78,37 @@ constexpr std::array occasional_measurements = {
     "time_scale",   "time_shift_s",      "skipped",     "headroom_gain_db",
     "late_packets", "recovered_packets", "dtx_packets", "keys_past_the_end"};
 
-void replay_step(const PlanStep& step, detail::ClipRun& run, const Value& entry) {
+void replay_step(DrawnStep& step, detail::ClipRun& run) {
   // They are blanked first, and not erased, so that a plain replay keeps its fields in order.
-  Value values = entry;
   for (const char* name : occasional_measurements) {
-    if (Value* stale = values.find(name)) *stale = Value();
+    if (Value* stale = step.values.find(name)) *stale = Value();
   }
-  detail::draw_settings(step.settings, 0, values);
-  apply_step(*step.type, run, std::move(values), 0);
+  apply_step(step, run);
   Value& replayed = run.trace.steps.back();
   for (const char* name : occasional_measurements) {
     if (const Value* blank = replayed.find(name); blank && blank->is_null()) replayed.erase(name);
   }
 }
 
-void run_step(const PlanStep& step, detail::ClipRun& run, std::uint64_t clip_seed) {
+void draw_steps(const PlanStep& step, std::uint64_t clip_seed, std::vector<DrawnStep>& drawn) {
   // Every step's seed comes straight from the clip's, so moving a step changes none of its draws.
   const std::uint64_t seed = derive_seed(clip_seed, step.key);
   Random random(seed);
   if (!random.chance(step.probability)) return;
   Value values = Value::Map();
   if (step.kind == PlanStep::Kind::chain) {
-    for (const PlanStep& child : step.children) run_step(child, run, clip_seed);
+    for (const PlanStep& child : step.children) draw_steps(child, clip_seed, drawn);
   } else if (step.kind != PlanStep::Kind::step) {
     values["count"] = 1;
     detail::draw_settings(step.settings, seed, values);
     for (const PlanStep* child : choose_children(step, values.at("count").integer(), random)) {
-      run_step(*child, run, clip_seed);
+      draw_steps(*child, clip_seed, drawn);
     }
   } else {
     values["type"] = step.type->name;
     if (!step.name.empty()) values["name"] = step.name;
     detail::draw_settings(step.settings, seed, values);
-    if (step.type->draw) {
-      DrawContext context(run, values, seed);
-      step.type->draw(context);
-    }
-    apply_step(*step.type, run, std::move(values), seed);
+    drawn.push_back({step.type, std::move(values), seed});
   }
 }
 
@@ -112,13 +126,25 @@ Graph::Graph(const std::string& preset_or_path, GraphOptions options)
 Output Graph::operator()(std::span<const float> audio, int sample_rate, const ClipKey& key) const {
   if (key.id.empty()) detail::fail("the id is empty; pass a name that is stable for this clip");
   detail::ClipRun run(*this, audio, sample_rate, key);
-  run_step(recipe_.plan().root, run, clip_seed(options_.seed, key.id, key.epoch));
+  std::uint64_t seed = clip_seed(options_.seed, key.id, key.epoch);
+  if (key.origin.passes > 0) seed = derive_seed(seed, key.origin.passes);
+  std::vector<DrawnStep> steps;
+  draw_steps(recipe_.plan().root, seed, steps);
+  check_length(steps, run);
+  for (DrawnStep& step : steps) {
+    if (step.type->draw) {
+      DrawContext context(run, step.values, step.seed);
+      step.type->draw(context);
+    }
+    apply_step(step, run);
+  }
   return run.finish();
 }
 
 Output Graph::operator()(const Clip& clip, std::uint64_t epoch) const {
   const Audio audio = load(clip);
-  return (*this)(audio.samples, audio.sample_rate, {clip.id, epoch, clip.speaker});
+  return (*this)(audio.samples, audio.sample_rate,
+                 {clip.id, epoch, clip.speaker, detail::origin_of(clip)});
 }
 
 std::vector<Output> Graph::batch(std::span<const std::span<const float>> audios, int sample_rate,
@@ -142,14 +168,18 @@ std::vector<Output> Graph::batch(std::span<const std::span<const float>> audios,
 Output Graph::replay(std::span<const float> audio, int sample_rate, const Trace& trace) const {
   const detail::Document document{"trace", trace.steps};
   detail::ClipRun run(*this, audio, sample_rate, {});
+  std::vector<DrawnStep> steps;
   for (const detail::Node& entry : detail::Node(document).items()) {
     if (entry.at("type").value() == detail::headroom_entry) continue;  // It is measured again.
     // A trace may have been edited, so it is checked as a recipe is, and given the defaults.
     detail::BankNeeds needs;
-    const PlanStep step = detail::read_plain_step(entry, recipe_.sample_rate(), needs);
+    const PlanStep step = detail::read_plain_step(entry, recipe_.sample_rate(), needs, true);
     require_banks(needs, options_);
-    replay_step(step, run, entry.value());
+    steps.push_back({step.type, entry.value()});
+    detail::draw_settings(step.settings, 0, steps.back().values);
   }
+  check_length(steps, run);
+  for (DrawnStep& step : steps) replay_step(step, run);
   return run.finish();
 }
 

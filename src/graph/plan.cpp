@@ -1,6 +1,7 @@
 #include "graph/plan.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "base/fail.hpp"
@@ -33,6 +34,41 @@ StepKind kind_of(const std::string& type) {
   return type == "some_of" ? StepKind::some_of : StepKind::step;
 }
 
+void anchor_paths(Value& paths, std::vector<std::string>& files) {
+  if (paths.is_map()) {
+    for (auto& [form, values] : paths.map()) anchor_paths(values, files);
+  } else if (paths.is_list()) {
+    for (Value& path : paths.list()) anchor_paths(path, files);
+  } else if (paths.is_string() && !paths.string().empty()) {
+    paths = files.emplace_back(std::filesystem::absolute(paths.string()));
+  }
+}
+
+/// Makes the files that steps name absolute, so that neither a graph nor its traces depend on the
+/// working folder. What is malformed is left for the reader to refuse.
+void anchor_files(Value& node, std::span<const Parameter> parameters,
+                  std::vector<std::string>& files) {
+  if (node.is_list()) {
+    for (Value& step : node.list()) anchor_files(step, {}, files);
+  }
+  if (!node.is_map()) return;
+  for (const auto& [key, value] : node.map()) {
+    if (ascii_lower(key) != "type") continue;
+    if (const StepType* type = find_step_type(ascii_lower(value.to_text())))
+      parameters = type->parameters;
+  }
+  for (auto& [key, value] : node.map()) {
+    const auto parameter = std::ranges::find(parameters, ascii_lower(key), &Parameter::name);
+    if (parameter == parameters.end()) {
+      anchor_files(value, {}, files);
+    } else if (parameter->names_file) {
+      anchor_paths(value, files);
+    } else {
+      anchor_files(value, parameter->members, files);
+    }
+  }
+}
+
 class PlanReader {
  public:
   explicit PlanReader(Plan& plan) : plan_(plan) {}
@@ -56,7 +92,7 @@ class PlanReader {
     node.allow_only(keys);
 
     PlanStep step{.kind = kind};
-    if (kind == StepKind::step) step = read_plain_step(node, plan_.sample_rate, plan_.banks);
+    if (kind == StepKind::step) step = read_plain_step(node, plan_.sample_rate, plan_.banks, false);
     step.probability = read_probability(node);
     if (const auto weight = node.find("weight")) {
       if (!weighted) weight->fail("counts only inside one_of or some_of; for a chance, use p");
@@ -108,13 +144,13 @@ int read_sample_rate(const Node& map, int fallback) {
   return node ? static_cast<int>(read_constant(*node, rate).integer()) : fallback;
 }
 
-PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks) {
+PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks, bool is_replay) {
   const StepType& type = step_type_of(node);
   PlanStep step{
       .kind = StepKind::step, .type = &type, .settings = read_settings(node, type.parameters)};
   std::vector<std::string> needed;
   try {
-    if (type.check) type.check(StepSetup(step.settings, sample_rate, needed));
+    if (type.check) type.check(StepSetup(step.settings, sample_rate, needed, is_replay));
   } catch (const UsageError& error) {
     node.fail(error.what());
   }
@@ -122,8 +158,11 @@ PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks) {
   return step;
 }
 
-Recipe read_recipe(const Node& map, int sample_rate) {
+Recipe read_recipe(const Node& written, int sample_rate) {
   auto plan = std::make_shared<Plan>();
+  Value anchored = written.value();
+  anchor_files(anchored, {}, plan->files);
+  const Node map = written.holding(anchored);
   plan->sample_rate = sample_rate;
   PlanReader(*plan).read_children(map, plan->root, 0);
   plan->definition = Value::Map{{"sample_rate", sample_rate}, {"steps", map.at("steps").value()}};

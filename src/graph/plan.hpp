@@ -32,6 +32,7 @@ struct Plan {
   int sample_rate = 0;
   PlanStep root;
   BankNeeds banks;
+  std::vector<std::string> files;  ///< That its steps name.
   std::optional<FeatureSettings> features;
 };
 
@@ -39,10 +40,10 @@ struct Plan {
 int read_sample_rate(const Node& map, int fallback = 16000);
 
 /// Reads a recipe from a map whose keys the caller has checked.
-Recipe read_recipe(const Node& map, int sample_rate);
+Recipe read_recipe(const Node& written, int sample_rate);
 
 /// Reads the type and parameters of a step that is no container, from a recipe or a trace.
-PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks);
+PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks, bool is_replay);
 
 /// The trace's entry for scaling a clip down at the graph's end.
 inline constexpr const char* headroom_entry = "headroom";

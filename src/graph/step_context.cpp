@@ -3,6 +3,7 @@
 #include "badline/step.hpp"
 #include "base/fail.hpp"
 #include "corpus/audio_file.hpp"
+#include "dsp/levels.hpp"
 #include "graph/clip_run.hpp"
 #include "graph/setting.hpp"
 
@@ -42,7 +43,7 @@ bool StepSetup::may_be(std::string_view name, const Value& value) const {
 const Value::List& StepSetup::values(std::string_view name) const { return setting(name).values; }
 
 StepSetup StepSetup::group(std::string_view name) const {
-  return {setting(name).members, sample_rate_, banks_};
+  return {setting(name).members, sample_rate_, banks_, is_replay_};
 }
 
 void StepSetup::needs_bank(std::string_view bank) const {
@@ -69,6 +70,12 @@ std::span<float> StepContext::samples_at(int sample_rate) {
   return run_.samples_at(sample_rate);
 }
 
+std::pair<double, double> StepContext::speech_s() const {
+  // The weakest consonants lie about 30 dB under the speech level.
+  const auto [start_s, end_s] = detail::locate_speech(run_.input, run_.input_rate, 35);
+  return {run_.trace.map_time(start_s), run_.trace.map_time(end_s)};
+}
+
 const Bank& StepContext::bank(std::string_view name) const {
   const Bank& bank = detail::bank_named(run_.graph.options(), name);
   if (bank.empty()) detail::fail("the graph has no {0} bank: pass --{0}, or the option {0}", name);
@@ -86,6 +93,14 @@ Random& StepContext::random() {
 
 std::string_view DrawContext::id() const { return run_.key.id; }
 std::string_view DrawContext::speaker() const { return run_.key.speaker; }
+
+Origin DrawContext::origin() const {
+  Origin origin = run_.key.origin;
+  origin.recordings.emplace_back(run_.key.id);
+  if (!run_.key.speaker.empty()) origin.speakers.emplace_back(run_.key.speaker);
+  return origin;
+}
+
 std::span<const float> DrawContext::input() const { return run_.input; }
 int DrawContext::input_rate() const { return run_.input_rate; }
 

@@ -6,6 +6,7 @@
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "corpus/fingerprint.hpp"
 #include "corpus/recordings.hpp"
 #include "loader/prefetcher.hpp"
 

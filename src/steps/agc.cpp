@@ -8,6 +8,17 @@
 namespace badline::detail {
 namespace {
 
+/// An offset holds the gain down in pauses, so it counts against the quietest stretch.
+void remove_offset_of_pauses(std::span<float> samples, std::size_t stretch, double floor) {
+  const double mean = mean_of(samples);
+  if (!offset_counts(mean, floor)) return;
+  double least = mean_power(samples);
+  for (std::size_t start = 0; start + stretch <= samples.size(); start += stretch) {
+    least = std::min(least, mean_power(samples.subspan(start, stretch)));
+  }
+  if (offset_counts(mean, least)) subtract(samples, mean);
+}
+
 // The gain is set every 10 ms, and moves in a straight line between. It follows the power of the
 // last 20 ms, which hold at least one period of any voice.
 void apply_agc(StepContext& step) {
@@ -17,6 +28,7 @@ void apply_agc(StepContext& step) {
   const double release = 1 - std::exp(-10 / step.number("release_ms"));
   const double target = db_to_power(step.number("target_dbov"));
   const double quietest = target / db_to_power(step.number("max_gain_db"));
+  remove_offset_of_pauses(samples, 10 * block, quietest);
 
   std::vector<float> ramp(block);
   for (std::size_t i = 0; i < block; ++i) ramp[i] = static_cast<float>(i + 1) / block;

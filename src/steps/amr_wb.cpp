@@ -6,7 +6,7 @@ namespace badline::detail {
 StepType amr_wb_step() {
   return with_network(
       {.name = "amr_wb",
-       .summary = "An HD Voice mobile call: AMR-WB (G.722.2) at 16 kHz, with its own concealment.",
+       .summary = "An HD Voice mobile call: AMR-WB (G.722.2) at 16 kHz.",
        .parameters = {{.name = "bitrate_kbps",
                        .help = "The mode.",
                        .allowed = Value::List(amr_wb_kbps.begin(), amr_wb_kbps.end()),

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "base/heap.hpp"
+#include "dsp/levels.hpp"
 #include "steps/excerpt.hpp"
 #include "steps/mixing.hpp"
 
@@ -17,11 +18,22 @@ void draw_babble(DrawContext& step) {
 
 void apply_babble(StepContext& step) {
   std::vector<float> babble = silent_samples(step.samples().size());
+  std::vector<std::pair<Excerpt, Excerpt::Level>> voices;
+  double share_of_offsets = 0;
   for (const Value& source : step.values().at("sources").list()) {
     const Excerpt voice = Excerpt::recall(step.bank("speech"), source, step.sample_rate());
-    const double energy = voice.energy(babble.size());
-    if (energy > 0) voice.add_to(babble, static_cast<float>(1 / std::sqrt(energy)));
+    const Excerpt::Level level = voice.level(babble.size());
+    if (level.energy == 0) continue;
+    voices.emplace_back(voice, level);
+    share_of_offsets += 1 - level.energy / level.energy_with_offset;
   }
+  // The level that was asked for is the sum's, so that is what offsets count against.
+  const bool count = offset_counts(std::sqrt(share_of_offsets), static_cast<double>(voices.size()));
+  for (auto [voice, level] : voices) {
+    if (!count) level = {level.energy_with_offset};
+    voice.add_to(babble, static_cast<float>(1 / std::sqrt(level.energy)), level);
+  }
+  remove_offset(babble);
   mix_at_snr(step, babble);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/heap.hpp"
+#include "dsp/levels.hpp"
 #include "steps/mixing.hpp"
 
 namespace badline::detail {
@@ -32,7 +33,8 @@ void add_event(StepContext& step, const Bank& bank, const Value& event, float ga
     return std::min<std::size_t>(std::llround(time_s * rate), samples.size());
   };
   std::vector<float> sound = silent_samples(index(end_s) - index(start_s));
-  Excerpt::recall(bank, event, rate).add_to(sound, 1);
+  Excerpt::recall(bank, event, rate).add_to(sound, 1, {});
+  remove_offset(sound);
   add_burst(samples, index(start_s), sound, gain, rate / 200);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "dsp/levels.hpp"
 #include "dsp/resample.hpp"
 #include "dsp/vector_math.hpp"
 
@@ -16,7 +17,6 @@ std::size_t input_length(const DrawContext& step) {
 
 /// Going by the samples as well finds the clip in a bank that knows it under another id.
 bool is_the_clip_itself(const DrawContext& step, const Bank& bank, std::size_t index) {
-  if (bank.clips()[index].id == step.id()) return true;
   const std::span<const float> input = step.input();
   if (bank.length(index, step.input_rate()) != input.size()) return false;
   bool same = true;
@@ -77,7 +77,7 @@ Excerpt Excerpt::liveliest(std::size_t count, Random& random) const {
   for (int i = 0; i < tries; ++i) {
     Excerpt other = *this;
     other.offset_ = static_cast<std::size_t>(random.uniform() * static_cast<double>(last));
-    if (const double energy = other.energy(count); energy > most) {
+    if (const double energy = other.level(count).energy; energy > most) {
       best = other;
       most = energy;
     }
@@ -96,32 +96,40 @@ Value::Map Excerpt::describe() const {
 std::optional<std::size_t> Excerpt::first_sound(std::size_t count) const {
   constexpr float dither = 1.5F / 32768;
   std::optional<std::size_t> found;
+  float rest = 0;  // Silence may lie at an offset.
   bank_->visit(index_, sample_rate_, offset_, count,
                [&](std::span<const float> piece, std::size_t position) {
-                 const auto sound =
-                     std::ranges::find_if(piece, [](float x) { return std::abs(x) > dither; });
+                 if (position == 0 && std::abs(piece[0]) > dither) rest = piece[0];
+                 const auto sound = std::ranges::find_if(
+                     piece, [&](float x) { return std::abs(x - rest) > dither; });
                  if (sound != piece.end()) found = position + (sound - piece.begin());
                  return !found;
                });
   return found;
 }
 
-double Excerpt::energy(std::size_t count) const {
+Excerpt::Level Excerpt::level(std::size_t count) const {
   double energy = 0;
+  double sum = 0;
   bank_->visit(index_, sample_rate_, offset_, count,
                [&](std::span<const float> piece, std::size_t) {
                  energy += sum_of_squares(piece);
+                 sum += sum_of(piece);
                  return true;
                });
-  return energy;
+  const auto size = static_cast<double>(count);
+  if (count == 0 || !offset_counts(sum / size, energy / size)) return {energy};
+  const std::vector<float> samples = bank_->read(index_, sample_rate_, offset_, count);
+  return {signal_power(samples) * size, mean_of(samples), energy};
 }
 
-void Excerpt::add_to(std::span<float> samples, float gain) const {
+void Excerpt::add_to(std::span<float> samples, float gain, const Level& level) const {
   bank_->visit(index_, sample_rate_, offset_, samples.size(),
                [&](std::span<const float> piece, std::size_t position) {
                  add_scaled(samples.subspan(position), piece, gain);
                  return true;
                });
+  subtract(samples, gain * level.offset);
 }
 
 std::size_t recall_recording(const Bank& bank, const Value& described) {
@@ -142,9 +150,10 @@ Excerpt draw_noise_excerpt(DrawContext& step) {
 
 std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
   const Bank& bank = step.bank("speech");
-  std::string_view speaker = step.speaker();
-  if (const auto own = bank.find(step.id()); own && speaker.empty()) {
-    speaker = bank.clips()[*own].speaker;
+  const Origin given = step.origin();
+  Origin own = given;
+  for (const std::string& name : given.recordings) {
+    if (const auto listed = bank.find(name)) own.add(bank.origin(*listed));
   }
   std::vector<Excerpt> talkers;
   Value::List unreadable;
@@ -152,7 +161,7 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
     const std::size_t before = talkers.size();
     BankShuffle shuffle(bank, step.random());
     for (auto index = shuffle.next(); index && talkers.size() < count; index = shuffle.next()) {
-      if (!speaker.empty() && bank.clips()[*index].speaker == speaker) continue;
+      if (own.overlaps(bank.origin(*index))) continue;
       try {
         if (is_the_clip_itself(step, bank, *index)) continue;
         if (const auto excerpt = Excerpt::draw(step, bank, *index)) talkers.push_back(*excerpt);
@@ -165,11 +174,9 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
       }
     }
     if (talkers.size() > before) continue;
-    if (speaker.empty()) {
-      fail<AudioError>(
-          "the speech bank has no clip with sound, other than this one; pass --speech");
-    }
-    speaker = {};
+    fail<AudioError>(
+        "the speech bank has no sound from another recording and another speaker than this clip's; "
+        "pass --speech");
   }
   if (!unreadable.empty()) step.record("unreadable", std::move(unreadable));
   return talkers;

@@ -40,8 +40,14 @@ class Excerpt {
 
   /// `file`, which is the recording's id, and `offset_s`.
   Value::Map describe() const;
-  double energy(std::size_t count) const;
-  void add_to(std::span<float> samples, float gain) const;
+
+  struct Level {
+    double energy = 0;
+    double offset = 0;  ///< A DC offset that counts, and is no part of the energy.
+    double energy_with_offset = energy;
+  };
+  Level level(std::size_t count) const;
+  void add_to(std::span<float> samples, float gain, const Level& level) const;
 
  private:
   Excerpt(const Bank& bank, std::size_t index, std::size_t offset, int sample_rate)
@@ -62,8 +68,8 @@ std::size_t recall_recording(const Bank& bank, const Value& described);
 /// An excerpt of any recording of the noise bank that is not silent.
 Excerpt draw_noise_excerpt(DrawContext& step);
 
-/// Excerpts of `count` clips of the speech bank. Never of the clip itself, of other speakers if
-/// there are any, and of different clips while they last. Clips that cannot be read are passed
+/// Excerpts of `count` clips of the speech bank. None shares a recording or a speaker with the
+/// clip, and they are of different clips while those last. Clips that cannot be read are passed
 /// over, and recorded as `unreadable`.
 std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count);
 

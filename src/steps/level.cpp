@@ -6,7 +6,8 @@ namespace badline::detail {
 namespace {
 
 void apply_level(StepContext& step) {
-  const double power = active_speech_power(step.samples(), step.sample_rate());
+  const auto [power, offset] = measure_active_speech(step.samples(), step.sample_rate());
+  subtract(step.samples(), offset);  // It would take the headroom.
   const double gain_db = power > 0 ? step.number("level_dbov") - power_to_db(power) : 0;
   scale(step.samples(), static_cast<float>(db_to_amplitude(gain_db)));
   step.record("gain_db", gain_db);

@@ -24,8 +24,8 @@ std::vector<Parameter> with_snr(std::vector<Parameter> own) {
 float gain_for_snr(StepContext& step, double added_energy) {
   const std::vector<float>& samples = step.samples();
   const double power = step.text("snr_reference") == "active"
-                           ? active_speech_power(samples, step.sample_rate())
-                           : mean_power(samples);
+                           ? measure_active_speech(samples, step.sample_rate()).power
+                           : signal_power(samples);
   if (power == 0 || added_energy == 0) {
     step.forget("gain_db");  // A replayed trace may hold one from other audio.
     step.record("skipped", "the clip is silent");

@@ -12,7 +12,8 @@ void draw_noise(DrawContext& step) {
 
 void apply_noise(StepContext& step) {
   const Excerpt noise = Excerpt::recall(step.bank("noise"), step.values(), step.sample_rate());
-  noise.add_to(step.samples(), gain_for_snr(step, noise.energy(step.samples().size())));
+  const Excerpt::Level level = noise.level(step.samples().size());
+  noise.add_to(step.samples(), gain_for_snr(step, level.energy), level);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "codecs/opus.hpp"
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "codecs/transmit.hpp"
 
@@ -13,6 +15,36 @@ int opus_rate_for(int sample_rate) {
   return opus_bandwidths.back().sample_rate;
 }
 
+std::optional<int> bandwidth_named(const std::string& name) {
+  const auto found = std::ranges::find(opus_bandwidths, name, &OpusBandwidth::name);
+  return found == opus_bandwidths.end() ? std::optional<int>() : found - opus_bandwidths.begin();
+}
+
+/// The rate from which libopus sends FEC depends on its version and on every setting, so it is
+/// asked.
+void check_fec(const StepSetup& setup) {
+  OpusSettings settings{.sample_rate = opus_rate_for(setup.sample_rate()),
+                        .complexity = static_cast<int>(setup.highest("complexity"))};
+  for (const Value& frame_ms : setup.values("frame_ms")) {
+    settings.frame_ms = frame_ms.number();
+    settings.fec_loss_rate = highest_loss_rate(setup, settings.frame_ms);
+    if (settings.fec_loss_rate == 0) fail("fec has no effect without loss or jitter");
+    for (const Value& bandwidth : setup.values("bandwidth")) {
+      settings.bandwidth = bandwidth_named(bandwidth.string());
+      // At the highest rates it may change to CELT, which has no FEC.
+      const double lowest = setup.lowest("bitrate_kbps");
+      for (double kbps = setup.highest("bitrate_kbps"); kbps >= lowest; kbps -= 2) {
+        settings.bitrate_kbps = kbps;
+        if (opus_sends_fec(settings)) return;
+      }
+    }
+  }
+  fail(
+      "fec has no effect: libopus sends none at {} kbps with {:.2g}% loss. Raise either, or leave "
+      "fec out",
+      setup.highest("bitrate_kbps"), 100 * settings.fec_loss_rate.value_or(0));
+}
+
 void check_opus(const StepSetup& setup) {
   for (const OpusBandwidth& bandwidth : opus_bandwidths) {
     if (!setup.may_be("bandwidth", bandwidth.name)) continue;
@@ -20,6 +52,11 @@ void check_opus(const StepSetup& setup) {
       fail("bandwidth {} needs a sample_rate of {}", bandwidth.name, bandwidth.sample_rate);
     }
   }
+  if (setup.is_replay()) return;  // One draw may well be without effect.
+  if (setup.has("bandwidth_complexity") && !setup.may_be("bandwidth", "auto")) {
+    fail("bandwidth_complexity has no effect unless bandwidth is auto");
+  }
+  if (setup.may_be("fec", true)) check_fec(setup);
 }
 
 void apply_opus(StepContext& step) {
@@ -32,9 +69,7 @@ void apply_opus(StepContext& step) {
     // A real sender learns the loss rate from the receiver's reports.
     settings.fec_loss_rate = expected_loss_rate(step, settings.frame_ms);
   }
-  for (std::size_t i = 0; i < opus_bandwidths.size(); ++i) {
-    if (step.text("bandwidth") == opus_bandwidths[i].name) settings.bandwidth = i;
-  }
+  settings.bandwidth = bandwidth_named(step.text("bandwidth"));
   if (!settings.bandwidth && step.has("bandwidth_complexity")) {
     OpusSettings model = settings;
     model.complexity = step.integer("bandwidth_complexity");

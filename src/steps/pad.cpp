@@ -29,7 +29,10 @@ StepType pad_step() {
                           .min = 0,
                           .max = 600,
                           .default_value = 0}},
-          .apply = apply_pad};
+          .apply = apply_pad,
+          .duration_after = [](const Value& values, double seconds) {
+            return values.at("before_s").number() + seconds + values.at("after_s").number();
+          }};
 }
 
 }  // namespace badline::detail

@@ -3,6 +3,7 @@
 
 #include "base/fail.hpp"
 #include "dsp/convolve.hpp"
+#include "dsp/levels.hpp"
 #include "dsp/room.hpp"
 #include "dsp/vector_math.hpp"
 #include "steps/excerpt.hpp"
@@ -10,14 +11,17 @@
 namespace badline::detail {
 namespace {
 
-std::vector<float> measured_room(const Bank& bank, std::size_t index, int sample_rate) {
-  constexpr std::size_t longest_s = 60;
-  const std::size_t length = bank.length(index, sample_rate);
-  if (length > longest_s * sample_rate) {
-    fail<AudioError>("{}: over {} s, which is too long for a room response",
-                     bank.clips()[index].path, longest_s);
-  }
-  return bank.read(index, sample_rate, 0, length);
+constexpr std::size_t longest_room_s = 60;
+
+/// The recording and the channel that the step's values name.
+std::vector<float> measured_room(const StepContext& step) {
+  const Bank& bank = step.bank("rirs");
+  const std::size_t index = recall_recording(bank, step.values());
+  const int rate = step.sample_rate();
+  const std::size_t length = bank.length(index, rate);
+  if (length > longest_room_s * rate) return {};
+  return step.has("channel") ? bank.read_channel(index, step.integer("channel"), rate)
+                             : bank.read(index, rate, 0, length);
 }
 
 void check_reverb(const StepSetup& setup) {
@@ -38,12 +42,22 @@ void draw_reverb(DrawContext& step) {
   step.forget("drr_db");
   const Bank& bank = step.bank("rirs");
   BankShuffle shuffle(bank, step.random());
+  Value::List passed_over;
   while (const auto index = shuffle.next()) {
-    if (peak(measured_room(bank, *index, step.sample_rate())) > 0) {
-      return step.record("file", bank.clips()[*index].id);
+    step.record("file", bank.clips()[*index].id);
+    // The mean of several microphones is a comb filter that none of them heard.
+    step.forget("channel");
+    if (const int channels = bank.channels(*index); channels > 1) {
+      step.record("channel", step.random().below(channels));
     }
+    if (is_room_response(measured_room(step), step.sample_rate())) {
+      if (!passed_over.empty()) step.record("not_rooms", std::move(passed_over));
+      return;
+    }
+    passed_over.emplace_back(bank.clips()[*index].id);
   }
-  fail<AudioError>("every recording in the rirs bank is silent");
+  fail<AudioError>("no recording in the rirs bank is a room response, which dies away within {} s",
+                   longest_room_s);
 }
 
 void apply_reverb(StepContext& step) {
@@ -53,18 +67,31 @@ void apply_reverb(StepContext& step) {
   if (step.text("source") == "synthetic") {
     room = synthetic_room(step.number("rt60_s"), step.number("drr_db"), rate, step.random());
   } else {
-    room =
-        measured_room(step.bank("rirs"), recall_recording(step.bank("rirs"), step.values()), rate);
-    if (peak(room) == 0) fail<AudioError>("the room '{}' is silent", step.text("file"));
+    room = measured_room(step);
+    if (peak(room) == 0)
+      fail<AudioError>("the room '{}' is silent, or over {} s long", step.text("file"),
+                       longest_room_s);
     direct = direct_path(room, rate);
     scale(room, 1 / room[direct]);
   }
   // What a recording holds long before the direct path is noise, and would sound as a pre-echo.
   const std::size_t lead = std::min<std::size_t>(direct, rate / 400);
+  const auto response = std::span(room).subspan(direct - lead);
 
-  const std::span<const float> input = step.view();
-  const double dry = sum_of_squares(input);
-  std::vector<float> samples = convolved(input, std::span(room).subspan(direct - lead), lead);
+  std::vector<float> samples = convolved(step.view(), response, lead);
+  // A room may make much of a small offset, at the cost of the speech's level. A lone click has a
+  // mean too, which is no offset.
+  const auto has_offset = [](std::span<const float> part) {
+    return offset_counts(mean_of(part), mean_power(part));
+  };
+  const auto is_click = [](std::span<const float> part) {
+    return std::abs(sum_of(part)) < 10 * peak(part);
+  };
+  if ((has_offset(step.view()) || has_offset(samples)) && !is_click(step.view())) {
+    subtract(step.samples(), mean_of(step.samples()));
+    samples = convolved(step.view(), response, lead);
+  }
+  const double dry = sum_of_squares(step.view());
   const double wet = sum_of_squares(samples);
   if (wet > 0) scale(samples, static_cast<float>(std::sqrt(dry / wet)));
   step.replace(std::move(samples));

@@ -26,7 +26,10 @@ StepType speed_step() {
                           .min = 0.25,
                           .max = 4,
                           .steps_per_unit = 100}},
-          .apply = apply_speed};
+          .apply = apply_speed,
+          .duration_after = [](const Value& values, double seconds) {
+            return seconds / values.at("factor").number();
+          }};
 }
 
 }  // namespace badline::detail

@@ -23,7 +23,9 @@ StepType tempo_step() {
           .parameters =
               {{.name = "factor", .help = "Above 1 is faster and shorter.", .min = 0.5, .max = 2}},
           .check = [](const StepSetup&) { require_soundtouch(); },
-          .apply = apply_tempo};
+          .apply = apply_tempo,
+          .duration_after = [](const Value& values,
+                               double seconds) { return seconds / values.at("factor").number(); }};
 }
 
 }  // namespace badline::detail

@@ -166,7 +166,7 @@ TEST_F(AugmentCommand, NeverMixesShardsWhoseBanksHoldOtherAudio) {
   Audio noise = load(folder_ / "noise/001.wav");
   std::ranges::reverse(noise.samples);
   save(folder_ / "noise/001.wav", noise.samples, noise.sample_rate);
-  EXPECT_TRUE(contains(shard("2/3").err, "a different recording in a bank"));
+  EXPECT_TRUE(contains(shard("2/3").err, "a different recording in"));
 }
 
 TEST_F(AugmentCommand, KeepsAnyIdInsideItsFolderAndInAFileOfItsOwn) {

@@ -59,7 +59,7 @@ TEST_F(Limits, OfRecipes) {
   expect_refused_input(clip, folder_.write("r.yaml", "steps: &s [*s, *s]"), 2, "nested more than");
   std::string slower = "steps:\n";
   for (int i = 0; i < 12; ++i) slower += "  - {type: speed, factor: 0.25}\n";
-  expect_refused_input(clip, folder_.write("r.yaml", slower), 1, "out of memory");
+  expect_refused_input(clip, folder_.write("r.yaml", slower), 1, "would make the clip");
 }
 
 TEST_F(Limits, OfManifests) {

@@ -1,5 +1,6 @@
 // Jitter, and losses replayed from a file.
 #include <algorithm>
+#include <array>
 
 #include "codecs/jitter.hpp"
 #include "support/fixtures.hpp"
@@ -98,6 +99,51 @@ TEST(Jitter, IsSomethingThatOpusSendsRedundancyFor) {
   const Output out = run_steps(
       "{type: opus, bitrate_kbps: 32, complexity: 2, fec: true, jitter: {mean_ms: 25}}", speech());
   EXPECT_GT(out.trace.steps[0].at("recovered_packets").integer(), 0);
+}
+
+TEST(Network, ALostAmrWbFrameCarriesOnAndABurstFades) {
+  const TempFolder folder;
+  const auto pattern = folder.write("p.txt", "00000000000000011111");
+  const auto frame_db = [](const Samples& audio, std::size_t packet) {
+    return power_db(std::span(audio).subspan(packet * 320 - 95, 320));
+  };
+  for (const std::string mode : {"6.6", "12.65", "23.85"}) {
+    const std::string step = "{type: amr_wb, bitrate_kbps: " + mode;
+    const Samples whole = run_steps(step + "}", speech()).audio;
+    std::array<std::vector<double>, 5> changes_db;
+    for (const int start : {0, 5, 10}) {
+      const Samples lossy = run_steps(step + ", loss: {pattern: " + pattern.string() +
+                                          ", pattern_start: " + std::to_string(start) + "}}",
+                                      speech())
+                                .audio;
+      for (std::size_t first = 15 - start; (first + 5) * 320 < whole.size(); first += 20) {
+        if (frame_db(whole, first - 1) < power_db(whole) - 10) continue;
+        for (std::size_t k = 0; k < 5; ++k)
+          changes_db[k].push_back(frame_db(lossy, first + k) - frame_db(lossy, first - 1));
+      }
+    }
+    double before_db = 0;
+    for (std::vector<double>& changes : changes_db) {
+      std::ranges::sort(changes);
+      EXPECT_LT(changes.back(), 2) << mode;
+      EXPECT_LT(changes[changes.size() / 2], before_db) << mode;
+      before_db = changes[changes.size() / 2];
+    }
+    EXPECT_GT(changes_db[0][changes_db[0].size() / 2], -4) << mode;
+    EXPECT_LT(before_db, -30) << mode;
+  }
+}
+
+TEST(Network, APatternIsFoundFromAnyWorkingFolder) {
+  const TempFolder folder;
+  folder.write("p.txt", "0001");
+  const auto before = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path());
+  const Graph graph = graph_of(
+      "{type: packet_loss, pattern: p.txt}, {type: g711, loss: {pattern: {choice: [p.txt]}}}");
+  std::filesystem::current_path(before);
+  const Output output = graph(speech(), 16000, {"clip"});
+  EXPECT_EQ(graph_of("").replay(speech(), 16000, output.trace).audio, output.audio);
 }
 
 }  // namespace

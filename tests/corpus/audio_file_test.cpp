@@ -160,5 +160,19 @@ TEST(RealAudioFiles, AllButTwoAreRead) {
                                             "waveformatextensible-24bit-4byte-48kHz-stereo"}));
 }
 
+TEST_F(AudioFile, ChannelsThatCancelAreNotSilence) {
+  Samples opposite = speech();
+  for (float& sample : opposite) sample = -sample;
+  save_channels(folder / "a.wav", {speech(), opposite});
+  EXPECT_EQ(load(folder / "a.wav").samples, speech());
+  EXPECT_EQ(load(folder / "a.wav", {1, 1}).samples, Samples(&speech()[16000], &speech()[32000]));
+  EXPECT_EQ(Bank(folder / "a.wav").read(0, 16000, 0, speech().size()), speech());
+  // Unrelated sides of a call are averaged as they are.
+  save_channels(folder / "b.wav", {opposite, white_noise(opposite.size())});
+  const Samples mix = load(folder / "b.wav").samples;
+  const Samples right = load(folder / "b.wav", {.channel = 1}).samples;
+  for (std::size_t i = 0; i < mix.size(); ++i) ASSERT_EQ(mix[i], (opposite[i] + right[i]) / 2);
+}
+
 }  // namespace
 }  // namespace badline::test

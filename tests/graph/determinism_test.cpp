@@ -17,7 +17,7 @@ constexpr const char* busy_recipe =
     "{type: colored_noise, color: {choice: [white, pink]}, snr_db: 30}, {type: level},"
     "{type: band_pass, low_hz: 100}, {type: packet_loss, rate: 0.1, conceal: plc},"
     "{type: g711, loss: {rate: 0.1}},"
-    "{type: opus, bitrate_kbps: 24, complexity: 0, fec: true, loss: {rate: 0.1}}";
+    "{type: opus, bitrate_kbps: 40, complexity: 0, fec: true, loss: {rate: 0.1}}";
 
 /// Its small caches make every clip evict another's blocks.
 Graph busy_graph(std::uint64_t seed = 0) {

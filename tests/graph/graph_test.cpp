@@ -154,4 +154,12 @@ TEST(UserSteps, CannotLetNanOut) {
   EXPECT_ERROR(run_steps("{type: test_nan}", speech()), "NaN or infinite");
 }
 
+TEST(Graph, RefusesToOutgrowTheLengthLimitBeforeAnyStepRuns) {
+  std::string steps = "{type: pad, after_s: 600}";
+  for (int i = 0; i < 4; ++i) steps += ", {type: speed, factor: 0.25}";
+  // The first step to run would refuse this sample.
+  EXPECT_ERROR(run_steps(steps, Samples{NAN}),
+               "the step 'speed' would make the clip 153600 s long");
+}
+
 }  // namespace badline::test

@@ -82,7 +82,8 @@ void check_random_recipe(const GraphOptions& banks) {
   RC_ASSERT(again.audio == out.audio);
   RC_ASSERT(again.trace.to_json() == out.trace.to_json());
   const bool keeps_length = std::ranges::none_of(out.trace.steps, [](const Value& step) {
-    return step.find("time_scale") || step.find("time_shift_s") || step.at("type") == "pad";
+    return step.find("time_scale") || step.find("time_shift_s") || step.at("type") == "pad" ||
+           step.at("type") == "shift";
   });
   if (keeps_length) RC_ASSERT(out.audio.size() == resample(input, input_rate, rate).size());
 }

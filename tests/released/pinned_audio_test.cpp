@@ -62,7 +62,11 @@ class PinnedAudio : public testing::TestWithParam<Pins::value_type> {
     room[0] = 0.9F;
     save(folder_ / "room.wav", room, 16000);
     save(folder_ / "noise.wav", white_noise(50000), 22050);
-    options_ = {7, folder_ / "noise.wav", speech_folder, folder_ / "room.wav"};
+    std::filesystem::create_directory(folder_ / "speech");
+    for (const Clip& clip : read_clips(speech_folder)) {
+      save(folder_ / "speech" / (clip.id + ".wav"), centred(load(clip).samples), 16000);
+    }
+    options_ = {7, folder_ / "noise.wav", folder_ / "speech", folder_ / "room.wav"};
   }
 
   TempFolder folder_;
@@ -76,12 +80,13 @@ TEST_P(PinnedAudio, IsAsReleased) {
   const std::vector<Recipe> recipes = pinned_recipes(name);
   // Enough clips to take each branch of a recipe.
   const int clips = name.starts_with('{') ? 3 : recipes.size() == 1 ? 32 : 1;
+  const Samples voice = centred(speech());
   std::uint64_t hash = 0;
   std::set<std::string> libraries;
   for (const Recipe& recipe : recipes) {
     const Graph graph(recipe, options_);
     for (int i = 0; i < clips; ++i) {
-      const auto clip = std::span(speech()).subspan(i * 2000, 20000 + i);
+      const auto clip = std::span(voice).subspan(i * 2000, 20000 + i);
       const Output output = graph(clip, i % 3 == 2 ? 22050 : 16000, {std::to_string(i), i / 2U});
       hash = derive_seed(hash, {reinterpret_cast<const char*>(output.audio.data()),
                                 output.audio.size() * sizeof(float)});

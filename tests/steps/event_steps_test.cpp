@@ -21,8 +21,8 @@ TEST(OverlapStep, AddsAnotherTalkerOverItsShareAtItsRatio) {
   const Bank bank(speech_folder);
   const Graph graph = graph_of("{type: overlap, share: 0.25, snr_db: 5}", {.speech = bank});
   for (const Clip& clip : bank.clips()) {
-    const Samples clean = load(clip).samples;
-    const Output out = graph(clip);
+    const Samples clean = centred(load(clip).samples);
+    const Output out = graph(clean, 16000, {clip.id});
     const Value& entry = out.trace.steps[0];
     const Samples added = difference(out.audio, clean);
     const auto talk = event_in(added, entry);

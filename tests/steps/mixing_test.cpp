@@ -62,7 +62,7 @@ TEST_F(Mixing, ActiveReferenceIgnoresPauses) {
   paused.resize(4 * paused.size());
   const char* const step = "{type: colored_noise, snr_db: 20, snr_reference: active}";
   EXPECT_NEAR(power_db(difference(run_steps(step, paused).audio, paused)),
-              detail::power_to_db(detail::active_speech_power(speech(), 16000)) - 20, 0.2);
+              detail::power_to_db(detail::measure_active_speech(speech(), 16000).power) - 20, 0.2);
 }
 
 TEST_F(Mixing, ColoursFallByTheirSlopes) {
@@ -143,12 +143,12 @@ TEST_F(Mixing, BabbleLeavesOutTheClipAndItsSpeaker) {
   }
 }
 
-TEST_F(Mixing, BabbleUsesTheSameSpeakerOnlyWhenThereIsNoOther) {
+TEST_F(Mixing, BabbleAsksForABankWhenThereIsNoOtherSpeaker) {
   const std::vector clips = {add("a1", white_noise(800, 0), "a"),
                              add("a2", white_noise(800, 1), "a")};
   const char* const step = "{type: babble, voices: 2, snr_db: 0}";
-  EXPECT_EQ(voices_in(graph_of(step, {.speech = Bank(clips)})(clips[0])).count("a2"), 2);
-  EXPECT_ERROR(graph_of(step, {.speech = clips[0].path})(clips[0]), "other than this one");
+  EXPECT_ERROR(graph_of(step, {.speech = Bank(clips)})(clips[0]), "--speech");
+  EXPECT_ERROR(graph_of(step, {.speech = clips[0].path})(clips[0]), "--speech");
 }
 
 }  // namespace badline::test

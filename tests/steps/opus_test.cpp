@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <fmt/core.h>
+
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
 
@@ -99,9 +101,27 @@ TEST(Opus, FecRecoversPacketsAndTheTraceCountsOnlyThose) {
   EXPECT_GT(opus_measured(with_fec, "recovered_packets"), opus_measured(plain, "lost_packets") / 2);
   EXPECT_LT(opus_measured(with_fec, "recovered_packets"), opus_measured(plain, "lost_packets"));
   EXPECT_GT(snr_db(clean, with_fec.audio), snr_db(clean, plain.audio) + 2);
-  const Output starved = through_opus("bitrate_kbps: 8, loss: {rate: 0.03}, fec: true");
-  EXPECT_GT(opus_measured(starved, "lost_packets"), 0);
-  EXPECT_EQ(opus_measured(starved, "recovered_packets"), 0);
+}
+
+TEST(Opus, RefusesFecThatIsNeverSent) {
+  EXPECT_ERROR(through_opus("bitrate_kbps: 8, loss: {rate: 0.03}, fec: true"),
+               "sends none at 8 kbps");
+  EXPECT_ERROR(through_opus("bitrate_kbps: 32, fec: true"), "without loss");
+  EXPECT_ERROR(through_opus("bitrate_kbps: 32, bandwidth: wide, bandwidth_complexity: 5"),
+               "no effect");
+  // What is refused never recovers a packet of real speech, and what is accepted does.
+  for (const int kbps : {8, 12, 16, 20, 24}) {
+    for (const char* rate : {"0.05", "0.2"}) {
+      const std::string step = fmt::format(
+          R"({{"type": "opus", "complexity": 5, "fec": true, "bitrate_kbps": {}, "loss": {{"rate": {}}}}})",
+          kbps, rate);
+      const Output replayed =
+          graph_of("").replay(speech(), 16000, Trace::from_json("[" + step + "]"));
+      EXPECT_EQ(error_of([&] { graph_of(step); }) == "no error",
+                opus_measured(replayed, "recovered_packets") > 0)
+          << step;
+    }
+  }
 }
 
 TEST(Opus, DtxPacketsAreNotNetworkLoss) {

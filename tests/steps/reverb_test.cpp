@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
@@ -13,6 +14,52 @@ Samples click_at(std::size_t position, std::size_t size) {
   Samples samples(size);
   samples[position] = 0.5;
   return samples;
+}
+
+Samples decaying_room(unsigned seed) {
+  Samples room = white_noise(6000, seed, 0.05);
+  for (std::size_t i = 0; i < room.size(); ++i) room[i] *= std::exp(i / -700.0F);
+  room[seed] = 0.9F;
+  return room;
+}
+
+TEST(Reverb, ARoomWithSeveralMicrophonesIsOneOfThem) {
+  const TempFolder folder;
+  save_channels(folder / "array.wav", {decaying_room(1), decaying_room(2), decaying_room(3)});
+  const Graph graph = graph_of("{type: reverb, source: bank}", {.rirs = folder / "array.wav"});
+  const Samples clip = white_noise(4000);
+  std::set<int> drawn;
+  for (std::uint64_t epoch = 0; epoch < 16; ++epoch) {
+    const Output output = graph(clip, 16000, {"clip", epoch});
+    const int channel = *drawn.insert(output.trace.steps[0].at("channel").integer()).first;
+    const Bank alone(folder / "array.wav", ReadOptions{.channel = channel});
+    EXPECT_EQ(
+        output.audio,
+        graph_of("{type: reverb, source: bank}", {.rirs = alone})(clip, 16000, {"clip"}).audio);
+    EXPECT_EQ(graph.replay(clip, 16000, output.trace).audio, output.audio);
+  }
+  EXPECT_EQ(drawn.size(), 3);
+}
+
+TEST(Reverb, ANoiseRecordingIsNotARoom) {
+  const TempFolder folder;
+  save(folder / "steady.wav", white_noise(320000), 16000);
+  save(folder / "short.wav", white_noise(8000), 16000);
+  save(folder / "talk.wav", speech(), 16000);
+  const auto draw = [&](std::uint64_t epoch) {
+    return graph_of("{type: reverb, source: bank}", {.rirs = folder.path()})(white_noise(800),
+                                                                             16000, {"clip", epoch})
+        .trace.steps[0];
+  };
+  EXPECT_ERROR(draw(0), "no recording in the rirs bank is a room");
+  save(folder / "room.wav", decaying_room(1), 16000);
+  bool noted = false;
+  for (std::uint64_t epoch = 0; epoch < 8; ++epoch) {
+    const Value entry = draw(epoch);
+    EXPECT_EQ(entry.at("file"), "room");
+    noted |= entry.find("not_rooms") != nullptr;
+  }
+  EXPECT_TRUE(noted);
 }
 
 }  // namespace
@@ -72,7 +119,8 @@ TEST(Reverb, DropsTheLeadInOfMeasuredRooms) {
     const float highest = std::abs(std::ranges::max(out, {}, [](float x) { return std::abs(x); }));
     EXPECT_GE(out[1000], highest / 2) << room.id;
     EXPECT_LT(power_db(std::span(out).first(950)), -120) << room.id;
-    EXPECT_NEAR(power_db(graph(speech(), 16000, {"a"}).audio), power_db(speech()), 0.01);
+    const Samples dry = centred(speech());
+    EXPECT_NEAR(power_db(graph(dry, 16000, {"a"}).audio), power_db(dry), 0.01);
   }
 }
 

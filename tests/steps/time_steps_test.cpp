@@ -89,15 +89,23 @@ TEST(ClockDrift, PlaysATone60DecibelsCleanAtItsNewRate) {
   }
 }
 
-TEST(Shift, MovesTheSoundAndTheLabelsWithinTheLength) {
-  const Samples clip = {0.1, 0.2, 0.3, 0.4};
-  const Output later = run_steps("{type: shift, shift_ms: 0.125}", clip);
-  EXPECT_EQ(later.audio, Samples({0, 0, 0.1, 0.2}));
-  EXPECT_EQ(later.trace.map_time(0), 2.0 / 16000);
-  EXPECT_EQ(run_steps("{type: shift, shift_ms: -0.0625}", clip).audio, Samples({0.2, 0.3, 0.4, 0}));
-  for (const char* far : {"{type: shift, shift_ms: 9}", "{type: shift, shift_ms: -9}"}) {
-    EXPECT_EQ(run_steps(far, clip).audio, Samples(4));
+TEST(Shift, CutsOnlySilenceAndMovesTheLabels) {
+  const Samples sound = white_noise(8000);
+  Samples clip(1600);
+  clip.insert(clip.end(), sound.begin(), sound.end());
+  clip.resize(11200);
+  for (const int ms : {-9000, -500, -60, 60, 500, 9000}) {
+    const Output out = run_steps("{type: shift, shift_ms: " + std::to_string(ms) + "}", clip);
+    const long start = std::lround(out.trace.map_time(0.1) * 16000);
+    EXPECT_EQ(std::ranges::search(out.audio, sound).begin() - out.audio.begin(), start) << ms;
+    // It can cut 100 ms of silence at either end, less a margin of 30.
+    EXPECT_EQ(start, 1600 + 16 * std::max(ms, -70));
+    EXPECT_EQ(out.audio.size(), clip.size() + 16 * std::max(std::abs(ms) - 70, 0));
   }
+  // Noise from an earlier step is not speech.
+  const Output noisy =
+      run_steps("{type: colored_noise, snr_db: 0}, {type: shift, shift_ms: -60}", clip);
+  EXPECT_EQ(noisy.audio.size(), clip.size());
 }
 
 TEST(Pad, AddsSilenceAndMovesTheLabels) {

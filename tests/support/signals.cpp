@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
 #include <random>
 
 #include "base/files.hpp"
@@ -49,6 +50,12 @@ Graph graph_of(std::string_view steps, GraphOptions options, int sample_rate) {
 Output run_steps(std::string_view steps, std::span<const float> audio, int sample_rate,
                  std::string_view id) {
   return graph_of(steps, {}, sample_rate)(audio, sample_rate, {id});
+}
+
+Samples centred(Samples samples) {
+  const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / samples.size();
+  for (float& sample : samples) sample -= static_cast<float>(mean);
+  return samples;
 }
 
 double power_db(std::span<const float> samples) {
@@ -147,6 +154,22 @@ double schroeder_rt60_s(std::span<const float> response, int sample_rate) {
     stl += time * level;
   }
   return -60 * (n * stt - st * st) / (n * stl - st * sl);
+}
+
+void save_channels(const std::filesystem::path& path, const std::vector<Samples>& channels) {
+  std::string data;
+  const auto put = [&](std::uint32_t number, int bytes) {
+    for (int i = 0; i < bytes; ++i) data += static_cast<char>(number >> 8 * i);
+  };
+  const std::size_t frame = 2 * channels.size();
+  const std::size_t size = frame * channels[0].size();
+  data += "RIFF", put(36 + size, 4), data += "WAVEfmt ", put(16, 4), put(1, 2),
+      put(channels.size(), 2);
+  put(16000, 4), put(16000 * frame, 4), put(frame, 2), put(16, 2), data += "data", put(size, 4);
+  for (std::size_t i = 0; i < channels[0].size(); ++i) {
+    for (const Samples& channel : channels) put(std::lround(channel[i] * 32768), 2);
+  }
+  detail::write_file(path, data);
 }
 
 Samples read_raw_vector(const std::filesystem::path& path) {

@@ -23,6 +23,9 @@ Graph graph_of(std::string_view steps, GraphOptions options = {}, int sample_rat
 Output run_steps(std::string_view steps, std::span<const float> audio, int sample_rate = 16000,
                  std::string_view id = "clip");
 
+/// Less their mean. The speech above has a DC offset.
+Samples centred(Samples samples);
+
 double power_db(std::span<const float> samples);
 Samples difference(std::span<const float> a, std::span<const float> b);
 /// The power of `clean` over that of what `noisy` adds to it.
@@ -46,6 +49,9 @@ int lag(std::span<const float> input, std::span<const float> output, int max_lag
 
 /// From the slope of Schroeder's backward integral between -5 and -35 dB.
 double schroeder_rt60_s(std::span<const float> response, int sample_rate);
+
+/// Writes a 16-bit WAV file at 16 kHz.
+void save_channels(const std::filesystem::path& path, const std::vector<Samples>& channels);
 
 /// A headerless file of little-endian 16-bit samples.
 Samples read_raw_vector(const std::filesystem::path& path);

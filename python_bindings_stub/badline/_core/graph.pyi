@@ -35,7 +35,14 @@ class Graph:
     def log_mel(self) -> LogMel: ...
     def spec_augment(self) -> SpecAugment | None: ...
     def degrade(
-        self, audio: Samples, sample_rate: int, id: str, epoch: int, speaker: str, /
+        self,
+        audio: Samples,
+        sample_rate: int,
+        id: str,
+        epoch: int,
+        speaker: str,
+        row: dict[str, Any] | None,
+        /,
     ) -> _Output: ...
     def batch(
         self, audios: list[Samples], sample_rate: int, ids: list[str], epoch: int, threads: int, /

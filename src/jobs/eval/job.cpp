@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "augment/clip_writer.hpp"
-#include "augment/output_folder.hpp"
+#include "augment/protect_inputs.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"

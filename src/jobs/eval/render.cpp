@@ -1,9 +1,10 @@
 #include <set>
 
-#include "augment/clip_writer.hpp"
 #include "augment/output_folder.hpp"
+#include "augment/protect_inputs.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "corpus/fingerprint.hpp"
 #include "eval/job.hpp"
 
 namespace badline {
@@ -14,17 +15,15 @@ Value describe_rendering(const detail::EvalJob& job) {
   Value recipes = Value::Map{};
   for (const Condition& each : job.conditions) recipes[each.name] = each.recipe.definition();
   const EvalOptions& options = job.options;
-  Value described = Value::Map{{"input", ids_of(job.all_clips)},
-                               {"condition set", std::move(recipes)},
-                               {"assignment", options.assign},
-                               {"seed", options.seed},
-                               {"epoch", options.epoch},
-                               {"noise bank", ids_of(options.noise.clips())},
-                               {"speech bank", ids_of(options.speech.clips())},
-                               {"rirs bank", ids_of(options.rirs.clips())},
-                               {"number of shards", options.shard.count}};
-  detail::describe_bank_audio(job.graphs, options.shard, described);
-  return described;
+  return Value::Map{{"input", ids_of(job.all_clips)},
+                    {"condition set", std::move(recipes)},
+                    {"assignment", options.assign},
+                    {"seed", options.seed},
+                    {"epoch", options.epoch},
+                    {"noise bank", ids_of(options.noise.clips())},
+                    {"speech bank", ids_of(options.speech.clips())},
+                    {"rirs bank", ids_of(options.rirs.clips())},
+                    {"number of shards", options.shard.count}};
 }
 
 }  // namespace
@@ -45,7 +44,13 @@ AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Co
        {clips, options.noise.clips(), options.speech.clips(), options.rirs.clips()}) {
     detail::refuse_to_overwrite(options.output / OutputFolder::audio_folder, audio);
   }
-  OutputFolder folder(options.output, describe_rendering(job), options.shard, overwrite);
+  const auto file_of = [&](const detail::Trial& trial) {
+    return OutputFolder::audio_file(job.rendered_id(trial));
+  };
+  detail::FolderJob claim{
+      describe_rendering(job), {}, {job.all_clips, job.clips, job.graphs, options.threads}};
+  for (const detail::Trial& trial : job.trials) claim.files.push_back(file_of(trial));
+  OutputFolder folder(options.output, std::move(claim), options.shard, overwrite);
 
   std::vector<detail::Outcome> outcomes(job.trials.size());
   std::vector<std::string> rows(job.trials.size());
@@ -53,8 +58,7 @@ AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Co
     const detail::Trial& trial = job.trials[i];
     const std::optional<Output> output = job.degrade(trial, outcomes[i]);
     if (!output) return;
-    const std::string name = fmt::format("{}/{}.wav", OutputFolder::audio_folder,
-                                         detail::file_name_for(job.rendered_id(trial)));
+    const std::string name = file_of(trial);
     save(options.output / name, output->audio, output->sample_rate);
     Value row = degraded_fields(job.clips[trial.clip], *output);
     row["id"] = job.rendered_id(trial);
@@ -65,7 +69,6 @@ AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Co
   };
   detail::parallel_for(rows.size(), options.threads, render, options.progress);
 
-  summary.shards_merged = folder.publish(rows);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const detail::Trial& trial = job.trials[i];
     summary.clips += !outcomes[i].error;
@@ -74,6 +77,7 @@ AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Co
     summary.failures.push_back(
         {job.rendered_id(trial), job.clips[trial.clip].path, *outcomes[i].error});
   }
+  summary.shards_merged = folder.publish(std::move(rows), summary.failures);
   return summary;
 }
 

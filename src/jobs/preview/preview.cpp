@@ -26,7 +26,7 @@ std::string preview(const Graph& graph, std::span<const float> audio, int sample
       graph.options().seed);
   body += card("original", original, "");
   for (int i = 0; i < draws; ++i) {
-    const ClipKey draw = {key.id, key.epoch + i, key.speaker};
+    const ClipKey draw = {key.id, key.epoch + i, key.speaker, key.origin};
     const Output output = graph(audio, sample_rate, draw);
     body += card(fmt::format("epoch {}", draw.epoch), output,
                  output.trace.steps.empty() ? "<p class=\"note\">No step ran.</p>"

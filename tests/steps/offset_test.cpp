@@ -1,0 +1,51 @@
+// A DC offset is neither signal nor noise.
+#include "support/fixtures.hpp"
+#include "support/signals.hpp"
+
+namespace badline::test {
+namespace {
+
+Samples plus(Samples samples, float offset) {
+  for (float& sample : samples) sample += offset;
+  return samples;
+}
+
+TEST(Offset, InTheClipMovesNoLevel) {
+  const Samples clean = centred(speech());
+  for (const char* step :
+       {"{type: colored_noise, snr_db: 0}", "{type: hum, snr_db: 0, snr_reference: active}",
+        "{type: dtmf, snr_db: -10}", "{type: level, level_dbov: -22}", "{type: agc}",
+        "{type: reverb, rt60_s: 0.5}"}) {
+    for (const float offset : {0.004F, 0.015F, -0.2F}) {
+      EXPECT_NEAR(power_db(centred(run_steps(step, plus(clean, offset)).audio)),
+                  power_db(centred(run_steps(step, clean).audio)), 0.11)
+          << step << " at " << offset;
+    }
+  }
+}
+
+TEST(Offset, InABankIsNeitherCountedNorAdded) {
+  const TempFolder folder;
+  save(folder / "n.wav", plus(white_noise(200000, 1, 0.003), 0.3F), 16000);
+  const Bank bank(folder / "n.wav");
+  for (const std::string type :
+       {"noise", "babble", "overlap, share: 1", "noise_events, per_minute: 0, duration_s: 60"}) {
+    const Graph graph = graph_of("{type: " + type + ", snr_db: 10}", {0, bank, bank});
+    const Samples added = difference(graph(speech(), 16000, {"clip"}).audio, speech());
+    EXPECT_NEAR(power_db(speech()) - power_db(centred(added)), 10, 0.11) << type;
+    EXPECT_NEAR(power_db(added), power_db(centred(added)), 0.01) << type;
+  }
+}
+
+TEST(Offset, AloneIsSilence) {
+  const Samples constant(16000, 0.1F);
+  EXPECT_EQ(run_steps("{type: colored_noise, snr_db: 10}", constant).audio, constant);
+  EXPECT_EQ(run_steps("{type: level}", constant).audio, Samples(16000));
+  const TempFolder folder;
+  save(folder / "n.wav", constant, 16000);
+  const Graph graph = graph_of("{type: noise, snr_db: 10}", {.noise = folder / "n.wav"});
+  EXPECT_ERROR(graph(speech(), 16000, {"clip"}), "silent");
+}
+
+}  // namespace
+}  // namespace badline::test
