@@ -1,8 +1,8 @@
 #include "badline/graph.hpp"
 
+#include "audio/fingerprint.hpp"
+#include "clips/origin.hpp"
 #include "convert.hpp"
-#include "corpus/fingerprint.hpp"
-#include "corpus/origin.hpp"
 #include "output.hpp"
 
 namespace badline::python {

@@ -2,10 +2,10 @@
 
 #include <nanobind/stl/map.h>
 
+#include "audio/fingerprint.hpp"
 #include "badline/augment.hpp"
 #include "clip_list.hpp"
 #include "convert.hpp"
-#include "corpus/fingerprint.hpp"
 #include "loader/example.hpp"
 
 namespace badline::python {

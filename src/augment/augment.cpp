@@ -1,5 +1,6 @@
 #include "badline/augment.hpp"
 
+#include "audio/fingerprint.hpp"
 #include "augment/clip_writer.hpp"
 #include "augment/copies.hpp"
 #include "augment/output_folder.hpp"
@@ -8,7 +9,6 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "corpus/fingerprint.hpp"
 
 namespace badline {
 namespace {

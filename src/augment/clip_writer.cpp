@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "audio/recordings.hpp"
 #include "augment/copies.hpp"
 #include "augment/output_folder.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "corpus/recordings.hpp"
 
 namespace badline::detail {
 namespace {

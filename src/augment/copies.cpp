@@ -2,7 +2,7 @@
 
 #include "badline/augment.hpp"
 #include "base/fail.hpp"
-#include "corpus/origin.hpp"
+#include "clips/origin.hpp"
 
 namespace badline::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "badline/augment.hpp"
-#include "corpus/layouts/readers.hpp"
-#include "corpus/times.hpp"
+#include "clips/times.hpp"
+#include "read/readers.hpp"
 
 namespace badline {
 

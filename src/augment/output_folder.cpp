@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "audio/fingerprint.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "corpus/fingerprint.hpp"
-#include "corpus/origin.hpp"
+#include "clips/origin.hpp"
 
 namespace badline::detail {
 namespace {

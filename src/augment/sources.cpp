@@ -4,10 +4,10 @@
 #include <cstdio>
 #include <set>
 
+#include "audio/fingerprint.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "corpus/fingerprint.hpp"
 #include "graph/clip_run.hpp"
 #include "graph/plan.hpp"
 

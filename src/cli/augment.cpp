@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "audio/audio_file.hpp"
 #include "base/fail.hpp"
 #include "cli/write_arguments.hpp"
-#include "corpus/audio_file.hpp"
 
 namespace badline::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/job_arguments.hpp"
-#include "corpus/origin.hpp"
+#include "clips/origin.hpp"
 
 namespace badline::cli {
 namespace {

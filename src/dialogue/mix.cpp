@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "corpus/origin.hpp"
+#include "clips/origin.hpp"
 #include "dialogue/timing.hpp"
 #include "dsp/levels.hpp"
 #include "dsp/vector_math.hpp"

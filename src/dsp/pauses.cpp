@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <limits>
 
+#include "audio/audio_file.hpp"
 #include "base/fail.hpp"
-#include "corpus/audio_file.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline {

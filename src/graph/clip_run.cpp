@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "audio/audio_file.hpp"
 #include "base/fail.hpp"
-#include "corpus/audio_file.hpp"
 #include "dsp/levels.hpp"
 #include "dsp/resample.hpp"
 #include "dsp/vector_math.hpp"

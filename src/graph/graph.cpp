@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "audio/audio_file.hpp"
 #include "base/fail.hpp"
 #include "base/heap.hpp"
 #include "base/parallel.hpp"
-#include "corpus/audio_file.hpp"
-#include "corpus/origin.hpp"
+#include "clips/origin.hpp"
 #include "graph/clip_run.hpp"
 #include "graph/plan.hpp"
 

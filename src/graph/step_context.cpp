@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "audio/audio_file.hpp"
 #include "badline/step.hpp"
 #include "base/fail.hpp"
-#include "corpus/audio_file.hpp"
 #include "dsp/levels.hpp"
 #include "graph/clip_run.hpp"
 #include "graph/setting.hpp"

@@ -1,7 +1,7 @@
 #include "badline/version.hpp"
 
+#include "audio/audio_file.hpp"
 #include "codecs/opus.hpp"
-#include "corpus/audio_file.hpp"
 #include "dsp/fft.hpp"
 #include "dsp/resample.hpp"
 #include "dsp/stretch.hpp"

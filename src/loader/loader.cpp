@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
+#include "audio/fingerprint.hpp"
+#include "audio/recordings.hpp"
 #include "augment/clip_writer.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "corpus/fingerprint.hpp"
-#include "corpus/recordings.hpp"
 #include "loader/prefetcher.hpp"
 
 namespace badline {

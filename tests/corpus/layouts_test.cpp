@@ -1,8 +1,8 @@
 #include <clocale>
 
 #include "badline/bank.hpp"
-#include "corpus/gzip.hpp"
 #include "corpus_fixtures.hpp"
+#include "storage/gzip.hpp"
 
 namespace badline::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "corpus/gzip.hpp"
 #include "corpus_fixtures.hpp"
+#include "storage/gzip.hpp"
 
 namespace badline::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "badline/transcripts.hpp"
 
-#include "corpus/gzip.hpp"
+#include "storage/gzip.hpp"
 #include "support/command.hpp"
 
 namespace badline::test {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <future>
 
+#include "audio/fingerprint.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "corpus/fingerprint.hpp"
 #include "eval/score_and_save.hpp"
 #include "recognizers/transcribe.hpp"
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "audio/fingerprint.hpp"
 #include "augment/clip_writer.hpp"
 #include "augment/protect_inputs.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "corpus/fingerprint.hpp"
 
 namespace badline::detail {
 namespace {

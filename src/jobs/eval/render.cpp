@@ -1,10 +1,10 @@
 #include <set>
 
+#include "audio/fingerprint.hpp"
 #include "augment/output_folder.hpp"
 #include "augment/protect_inputs.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "corpus/fingerprint.hpp"
 #include "eval/job.hpp"
 
 namespace badline {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "audio/fingerprint.hpp"
 #include "badline/version.hpp"
 #include "base/text.hpp"
-#include "corpus/fingerprint.hpp"
 #include "metrics/scorer.hpp"
 #include "normalize/unicode.hpp"
 #include "report/page.hpp"

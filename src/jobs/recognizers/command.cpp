@@ -1,12 +1,12 @@
 #include <cstdio>
 #include <optional>
 
+#include "audio/audio_writer.hpp"
+#include "audio/fingerprint.hpp"
 #include "badline/recognizer.hpp"
 #include "badline/value.hpp"
 #include "base/fail.hpp"
 #include "base/scratch_folder.hpp"
-#include "corpus/audio_writer.hpp"
-#include "corpus/fingerprint.hpp"
 #include "recognizers/process.hpp"
 #include "recognizers/protocol.hpp"
 

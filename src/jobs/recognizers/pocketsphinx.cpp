@@ -7,10 +7,10 @@
 #include <mutex>
 #include <vector>
 
+#include "audio/fingerprint.hpp"
 #include "badline/random.hpp"
 #include "badline/recognizer.hpp"
 #include "base/fail.hpp"
-#include "corpus/fingerprint.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {

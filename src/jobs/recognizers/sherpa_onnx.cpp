@@ -23,7 +23,7 @@ std::unique_ptr<Recognizer> sherpa_onnx_recognizer(const std::string& /*folder*/
 #include <cstdio>
 #include <filesystem>
 
-#include "corpus/fingerprint.hpp"
+#include "audio/fingerprint.hpp"
 
 namespace badline::detail {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "audio/audio_writer.hpp"
 #include "badline/audio.hpp"
 #include "base/fail.hpp"
-#include "corpus/audio_writer.hpp"
 #include "dsp/levels.hpp"
 #include "report/spectrogram.hpp"
 

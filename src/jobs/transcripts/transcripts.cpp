@@ -7,9 +7,9 @@
 #include "base/files.hpp"
 #include "base/named_table.hpp"
 #include "base/text.hpp"
-#include "corpus/gzip.hpp"
-#include "corpus/layouts/readers.hpp"
-#include "corpus/layouts/row.hpp"
+#include "read/readers.hpp"
+#include "read/row.hpp"
+#include "storage/gzip.hpp"
 #include "transcripts/hypothesis_rows.hpp"
 #include "transcripts/plain_transcripts.hpp"
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "badline/audio.hpp"
+#include "storage/stored_bytes.hpp"
+
+namespace badline::detail {
+
+/// The file that `save` would write, with no name, so that no kill can leave it behind.
+StoredBytes encode_audio(std::span<const float> samples, int sample_rate, AudioFormat format);
+
+}  // namespace badline::detail

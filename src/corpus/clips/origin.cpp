@@ -1,0 +1,60 @@
+#include "clips/origin.hpp"
+
+#include <sys/stat.h>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace badline::detail {
+namespace {
+namespace fs = std::filesystem;
+
+/// The same under every path and link that leads to the file.
+std::string name_of_file(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) return path;
+  return fmt::format("file {}:{}", status.st_dev, status.st_ino);
+}
+
+/// For audio that is read from an output folder without its manifest.
+std::uint64_t passes_of_folder(const fs::path& audio_folder) {
+  const fs::path output = audio_folder.parent_path();
+  std::error_code unknown;
+  if (audio_folder.filename() != "audio" || !fs::exists(output / ".badline/job.json", unknown))
+    return 0;
+  if (!fs::exists(output / passes_file, unknown)) return 1;
+  return static_cast<std::uint64_t>(parse_number(read_file(output / passes_file)).value_or(1));
+}
+
+}  // namespace
+
+Origin origin_of(const Clip& clip) {
+  Origin origin;
+  const auto add = [](std::vector<std::string>& names, const Value* name) {
+    if (name && !name->is_null() && *name != "") names.push_back(name->to_text());
+  };
+  const Value fields = clip.fields();
+  const auto add_each = [&](std::vector<std::string>& names, const char* list, const char* key) {
+    const Value* items = fields.find(list);
+    if (!items || !items->is_list()) return;
+    for (const Value& item : items->list()) add(names, item.is_map() ? item.find(key) : nullptr);
+  };
+  if (!clip.id.empty()) origin.recordings.push_back(clip.id);
+  if (!clip.path.empty()) origin.recordings.push_back(name_of_file(clip.path));
+  if (!clip.speaker.empty()) origin.speakers.push_back(clip.speaker);
+  add(origin.recordings, fields.find("recording_id"));
+  add(origin.recordings, fields.find("copy_of"));
+  add_each(origin.recordings, "sources", "id");
+  add_each(origin.speakers, "turns", "speaker");
+
+  if (const Value* trace = fields.find("trace"); trace && !trace->is_null()) {
+    const Value* earlier = fields.find("earlier_traces");
+    origin.passes = 1 + (earlier && earlier->is_list() ? earlier->list().size() : 0);
+  } else {
+    origin.passes = passes_of_folder(fs::path(clip.path).lexically_normal().parent_path());
+  }
+  return origin;
+}
+
+}  // namespace badline::detail

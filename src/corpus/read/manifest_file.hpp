@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "badline/value.hpp"
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "storage/gzip.hpp"
+
+namespace badline::detail {
+
+/// Runs `action`, and puts the file and line before any UsageError's message.
+template <class Action>
+void at_line(std::string_view file, std::size_t line, const Action& action) {
+  try {
+    action();
+  } catch (const UsageError& error) {
+    fail("{}:{}: {}", file, line, error.what());
+  }
+}
+
+/// A text file, gzipped or not, that is read once, a block of whole lines at a time. So a manifest
+/// is never in memory twice, and its blocks are parsed in parallel.
+class ManifestFile {
+ public:
+  explicit ManifestFile(const std::filesystem::path& path, int threads = 1);
+
+  const std::string& path() const { return path_; }
+  /// The first lines.
+  std::string_view head() const { return head_; }
+  bool is_json() const;
+
+  /// What `read(text, first_line, items)` adds for each block, in order. With `quoted`, a block
+  /// does not end between quotes.
+  template <class Item, class Read>
+  std::vector<Item> map_blocks(bool quoted, const Read& read) {
+    std::vector<Item> items;
+    for (std::vector<Block> blocks; !(blocks = next_blocks(quoted)).empty();) {
+      std::vector<std::vector<Item>> parts(blocks.size());
+      parallel_for(blocks.size(), threads_, [&](std::size_t i) {
+        auto& [bytes, first_line] = blocks[i];
+        read(decode_text(std::move(bytes), path_, first_line), first_line, parts[i]);
+      });
+      for (std::vector<Item>& part : parts) std::ranges::move(part, std::back_inserter(items));
+    }
+    return items;
+  }
+
+  /// What `read(row, items)` adds for each object of JSON Lines or of one JSON list.
+  template <class Item, class Read>
+  std::vector<Item> map_json_rows(const Read& read) {
+    return map_blocks<Item>(
+        false, [&](std::string_view text, std::size_t first_line, std::vector<Item>& items) {
+          visit_json_rows(text, first_line, [&](Value& row) { read(row, items); });
+        });
+  }
+
+  /// The first JSON object, or an empty one.
+  Value first_json_row() const;
+
+ private:
+  struct Block {
+    std::string bytes;
+    std::size_t first_line;
+  };
+
+  std::vector<Block> next_blocks(bool quoted);
+  std::size_t fill_block(bool quoted);
+  void visit_json_rows(std::string_view text, std::size_t first_line,
+                       const std::function<void(Value&)>& visit) const;
+
+  std::string path_;
+  int threads_;
+  InflatingReader reader_;
+  std::string unread_;
+  std::string head_;
+  std::size_t next_line_ = 1;
+  std::size_t bytes_read_ = 0;
+  bool is_json_list_ = false;
+};
+
+}  // namespace badline::detail

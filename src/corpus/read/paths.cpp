@@ -1,0 +1,70 @@
+#include <algorithm>
+
+#include "read/readers.hpp"
+#include "storage/tar.hpp"
+
+namespace badline::detail {
+namespace {
+namespace fs = std::filesystem;
+
+bool has_relative_path(const Clip& clip) {
+  return clip.source == AudioSource::file && !clip.path.starts_with('/');
+}
+
+bool audio_exists(const std::string& path) {
+  std::error_code absent;
+  return fs::exists(path, absent) || TarPath::of(path);
+}
+
+/// Takes Windows's separators for what they are, unless a file really has such a name.
+std::string path_under(const std::string& root, const std::string& relative) {
+  std::string path;
+  path.reserve(root.size() + relative.size());
+  path.append(root).append(relative, relative.starts_with("./") ? 2 : 0);
+  if (relative.find('\\') != std::string::npos && !audio_exists(path)) {
+    std::replace(path.begin() + std::ssize(root), path.end(), '\\', '/');
+  }
+  return path;
+}
+
+/// The first few in alphabetical order, so that the order of the rows does not matter.
+std::vector<std::string> some_relative_paths(std::span<const Clip> clips) {
+  constexpr std::size_t wanted = 32;
+  std::vector<std::string> paths;
+  for (const Clip& clip : clips) {
+    if (!has_relative_path(clip) || (paths.size() == wanted && clip.path >= paths.back())) continue;
+    const auto place = std::ranges::lower_bound(paths, clip.path);
+    if (place == paths.end() || *place != clip.path) paths.insert(place, clip.path);
+    if (paths.size() > wanted) paths.pop_back();
+  }
+  return paths;
+}
+
+std::string find_audio_root(std::span<const Clip> clips, const fs::path& manifest) {
+  const std::vector<std::string> paths = some_relative_paths(clips);
+  const fs::path beside = fs::absolute(manifest).parent_path();
+  std::vector<fs::path> roots = {beside, beside / "clips", fs::current_path()};
+  std::error_code unknown;
+  fs::path above = fs::canonical(beside, unknown);
+  for (int level = 0; level < 3 && !unknown; ++level) roots.push_back(above = above.parent_path());
+  for (const fs::path& root : roots) {
+    const auto is_there = [&](const std::string& path) {
+      return audio_exists(path_under(root / "", path));
+    };
+    if (std::ranges::any_of(paths, is_there)) return root / "";
+  }
+  return beside / "";
+}
+
+}  // namespace
+
+void resolve_paths(std::span<Clip> clips, const fs::path& manifest, const ReadOptions& options) {
+  const std::string root = options.audio_root.empty()
+                               ? find_audio_root(clips, manifest)
+                               : (fs::absolute(options.audio_root) / "").string();
+  for (Clip& clip : clips) {
+    if (has_relative_path(clip)) clip.path = path_under(root, clip.path);
+  }
+}
+
+}  // namespace badline::detail

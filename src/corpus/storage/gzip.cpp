@@ -1,0 +1,62 @@
+#include "storage/gzip.hpp"
+
+#include <zlib.h>
+
+#include <new>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+
+namespace badline::detail {
+
+InflatingReader::InflatingReader(const std::filesystem::path& path)
+    : path_(path.string()), file_(gzopen(path.c_str(), "rbe")) {
+  if (!file_) fail("{}: {}", path_, system_reason());
+  gzbuffer(file_, 1 << 16);
+}
+
+InflatingReader::~InflatingReader() { gzclose(file_); }
+
+bool InflatingReader::append_to(std::string& bytes, std::size_t count) {
+  const std::size_t size = bytes.size();
+  bytes.resize(size + count);
+  bytes.resize(size + gzfread(bytes.data() + size, 1, count, file_));
+  int status = Z_OK;
+  gzerror(file_, &status);
+  if (status == Z_ERRNO) fail("{}: {}", path_, system_reason());
+  if (status != Z_OK) fail("{}: the gzip data is damaged or truncated", path_);
+  return bytes.size() > size;
+}
+
+std::string read_inflated(const std::filesystem::path& path) {
+  InflatingReader reader(path);
+  std::string bytes;
+  // Text never holds a NUL, so there is no need to read on after one.
+  for (std::size_t size = 0; reader.append_to(bytes, 1 << 20); size = bytes.size()) {
+    if (bytes.find('\0', size) != std::string::npos) break;
+    if (bytes.size() > max_text_file_bytes) {
+      fail("{}: larger than the limit of {} bytes", path.string(), max_text_file_bytes);
+    }
+  }
+  return bytes;
+}
+
+std::string gzip(std::string_view bytes) {
+  constexpr int window_with_gzip_header = 15 + 16;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, window_with_gzip_header, 8,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+}  // namespace badline::detail

@@ -1,0 +1,181 @@
+#include "tools/shared.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <unordered_map>
+
+#include "audio/recordings.hpp"
+#include "base/fail.hpp"
+#include "base/fields.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "clips/labels.hpp"
+
+namespace badline {
+
+DialogueRule dialogue_rule_named(std::string_view name) {
+  if (name == "strict") return DialogueRule::strict;
+  if (name == "primary") return DialogueRule::primary;
+  detail::fail("the rule for dialogues is '{}', and must be strict or primary", name);
+}
+
+namespace detail {
+namespace {
+
+void add_field_values(const Value* value, std::vector<std::string>& values) {
+  if (!value || value->is_null()) return;
+  if (value->is_list()) {
+    for (const Value& item : value->list()) add_field_values(&item, values);
+  } else if (const std::string text = value->to_text(); !trim(text).empty()) {
+    values.emplace_back(trim(text));
+  }
+}
+
+}  // namespace
+
+void sort_by_id(std::vector<Clip>& clips) { std::ranges::sort(clips, {}, &Clip::id); }
+
+std::size_t common_folder_size(std::span<const Clip> clips) {
+  std::string_view common = clips.empty() ? std::string_view() : clips.front().path;
+  for (const Clip& clip : clips) {
+    common = {common.begin(), std::ranges::mismatch(common, clip.path).in1};
+  }
+  return common.rfind('/') + 1;
+}
+
+void measure_durations(std::span<Clip> clips, int threads) {
+  std::vector<Clip*> unknown;
+  for (Clip& clip : clips) {
+    if (clip.segment.duration_s) clip.duration_s = clip.segment.duration_s;
+    if (!clip.duration_s) unknown.push_back(&clip);
+  }
+  parallel_for(unknown.size(), threads, [&](std::size_t i) {
+    try {
+      unknown[i]->duration_s = duration_of(*unknown[i]);
+    } catch (const AudioError& error) {
+      fail<AudioError>("the duration of '{}' is not stated, and its audio cannot tell it: {}",
+                       unknown[i]->id, error.what());
+    }
+  });
+}
+
+double hours_of(std::span<const Clip> clips) {
+  double seconds = 0;
+  for (const Clip& clip : clips) seconds += clip.duration_s.value_or(0);
+  return seconds / seconds_per_hour;
+}
+
+void require_not_negative(const char* name, std::optional<double> number) {
+  if (number && !(*number >= 0 && std::isfinite(*number))) {
+    fail("{} is {}, and must be 0 or more", name, *number);
+  }
+}
+
+const Value& ClipFields::row() {
+  if (!row_) row_ = clip_.fields();
+  return *row_;
+}
+
+std::vector<std::string> ClipFields::values(const std::string& field) {
+  std::vector<std::string> values;
+  if (same_field_name(field, "speaker")) {
+    if (!clip_.speaker.empty()) values.push_back(clip_.speaker);
+    for (const Turn& turn : checked_turns(clip_)) {
+      if (!turn.speaker.empty()) values.push_back(turn.speaker);
+    }
+    const Value* listed = may_hold_a_list(clip_) ? find_field(row(), "speakers") : nullptr;
+    if (listed && listed->is_list()) add_field_values(listed, values);
+  } else if (same_field_name(field, "id")) {
+    values.push_back(clip_.id);
+  } else {
+    add_field_values(find_field(row(), field), values);
+    if (values.empty() && same_field_name(field, "recording")) {
+      add_field_values(find_field(row(), "recording_id"), values);
+      if (values.empty()) values.push_back(clip_.path);
+    }
+  }
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+std::string ClipFields::label(const std::string& field) { return join(values(field), "+"); }
+
+GroupValues ClipFields::group(std::span<const std::string> fields) {
+  GroupValues group;
+  for (const std::string& field : fields) {
+    std::string value = label(field);
+    group.emplace_back(field, value.empty() ? std::nullopt : std::optional(std::move(value)));
+  }
+  return group;
+}
+
+void require_field(std::span<const Clip> clips, const std::string& field) {
+  const auto lacks = [&](const Clip& clip) { return ClipFields(clip).values(field).empty(); };
+  if (clips.empty() || !std::ranges::all_of(clips, lacks)) return;
+  std::vector<std::string> known = {"recording"};
+  const Value first = clips[0].fields();
+  for (const auto& entry : first.map()) {
+    if (entry.first != field) known.push_back(entry.first);
+  }
+  fail("no clip has a value for '{}'; {}", field, suggest(field, known));
+}
+
+std::vector<std::string> primary_speakers(std::span<const Clip> clips, int threads) {
+  std::vector<std::string> primary(clips.size());
+  std::vector<std::string> recordings(clips.size());
+  std::vector<std::vector<Turn>> turns(clips.size());
+  parallel_batches(clips.size(), threads, [&](std::size_t i) {
+    ClipFields fields(clips[i]);
+    primary[i] = fields.label("primary_speaker");
+    recordings[i] = fields.label("recording");
+    turns[i] = checked_turns(clips[i]);
+    if (turns[i].empty()) turns[i] = {{clips[i].speaker, 0, clips[i].duration_s.value_or(1)}};
+  });
+  std::unordered_map<std::string_view, std::map<std::string_view, double>> spoken_s;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    auto& speakers = spoken_s[recordings[i]];
+    for (const Turn& turn : turns[i]) {
+      if (!turn.speaker.empty()) speakers[turn.speaker] += turn.end - turn.start;
+    }
+  }
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    const auto& speakers = spoken_s.at(recordings[i]);
+    const auto most = std::ranges::max_element(speakers, {}, [](auto& s) { return s.second; });
+    if (primary[i].empty() && most != speakers.end()) primary[i] = most->first;
+  }
+  return primary;
+}
+
+void check_dialogue_rule(DialogueRule rule, const std::string& field) {
+  if (rule == DialogueRule::primary && !same_field_name(field, "speaker")) {
+    fail("the rule 'primary' is about speakers, and the split is by '{}'", field);
+  }
+}
+
+std::vector<ClipFailure> load_each(std::span<const Clip> clips, int threads,
+                                   const Progress& progress,
+                                   const std::function<void(std::size_t, Audio&)>& use) {
+  const std::vector<std::size_t> order = loading_order(clips);
+  std::vector<std::string> causes(clips.size());
+  const auto load_one = [&](std::size_t place) {
+    const std::size_t i = order[place];
+    try {
+      Audio audio = load(clips[i]);
+      if (audio.samples.empty()) fail<AudioError>("{}: it holds no audio", clips[i].path);
+      use(i, audio);
+    } catch (const AudioError& error) {
+      causes[i] = error.what();
+    }
+  };
+  parallel_for(clips.size(), threads, load_one, progress);
+  std::vector<ClipFailure> failures;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    if (!causes[i].empty()) failures.push_back({clips[i].id, clips[i].path, causes[i]});
+  }
+  return failures;
+}
+
+}  // namespace detail
+}  // namespace badline
