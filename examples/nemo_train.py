@@ -56,7 +56,7 @@ def through_lhotse(manifest: str, noise: str) -> tuple[Any, Any]:
     transform = badline.lhotse.Transform(graph)
     dataset = badline.lhotse.Dataset(LhotseSpeechToTextBpeDataset(make_parser(LABELS)), transform)
     loader = get_lhotse_dataloader_from_config(data_config(manifest), 0, 1, dataset)
-    return loader, badline.nemo.EpochCallback(transform)
+    return loader, badline.nemo.EpochCallback()
 
 
 if __name__ == "__main__":

@@ -27,6 +27,9 @@ struct AugmentOptions {
   std::size_t copies = 1;
   /// Beside manifest.jsonl, also lists the clips in kaldi/ or cuts.jsonl.gz.
   ManifestFormat manifest_format = ManifestFormat::nemo;
+  /// Also writes each clip's clean partner (see badline/pairs.hpp) into clean/, and names it in the
+  /// row's `clean_filepath`.
+  bool clean = false;
 };
 
 struct AugmentSummary {

@@ -21,6 +21,7 @@
 #include "badline/log_mel.hpp"
 #include "badline/manifest.hpp"
 #include "badline/normalize.hpp"
+#include "badline/pairs.hpp"
 #include "badline/pauses.hpp"
 #include "badline/preview.hpp"
 #include "badline/recipe.hpp"

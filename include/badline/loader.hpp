@@ -36,11 +36,15 @@ struct LoaderOptions {
   std::size_t prefetch = 0;
   /// Report a clip that cannot be read in Batch::failures, instead of throwing AudioError.
   bool skip_bad_clips = false;
+  /// Also fill Batch::clean.
+  bool clean = false;
 };
 
 struct Batch {
   /// One row of `width` samples per clip, padded with zeros.
   std::vector<float> audio;
+  /// If asked for, the clean clips, moved in time as those in `audio` were. See badline/pairs.hpp.
+  std::vector<float> clean;
   std::size_t width = 0;
   std::vector<std::int64_t> lengths;
   /// Each clip's manifest fields, with its `id` and `trace`, and times that follow the new audio.
@@ -90,6 +94,9 @@ class Loader {
   /// The same for loaders whose batches hold the same clips, rank for rank. Keep it in a checkpoint
   /// beside the epoch and the batch, which mean nothing to a loader that has another.
   std::string fingerprint() const;
+  /// Of the audio of the clips and the banks, wherever it lies: every file's size, and at most
+  /// 64 MiB of each list's bytes. Keep it in the checkpoint too.
+  std::string audio_fingerprint() const;
 
  private:
   std::shared_ptr<const detail::LoaderPlan> plan_;

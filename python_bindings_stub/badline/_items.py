@@ -1,18 +1,28 @@
-"""Degrades the dicts that users' datasets hold."""
+"""Reads the dicts that users' datasets hold."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from badline._adapter import Source
+from badline._arrays import Samples, as_float32
 from badline._checks import clip_id
 from badline._core import manifest as _native
-from badline._epoch import Epoch
+from badline._core.audio import mix_channels
 from badline.audio import load
 from badline.errors import AudioError, UsageError
-from badline.graph import Graph, Output
+from badline.graph import Output
 
 _RATES = ("sample_rate", "sampling_rate")
+_SPEAKERS = ("speaker", "speaker_id", "spk_id", "client_id")
+
+
+def mixed(channels: Any) -> Samples:
+    """[channels, samples] as mono, by the rule for files: channels that cancel are not lost."""
+    return mix_channels(np.asfortranarray(as_float32(channels)))
 
 
 def _load_bytes(data: bytes) -> tuple[Any, int]:
@@ -49,23 +59,36 @@ class ItemReader:
     speaker: str | None
     sample_rate: int | None
 
-    def degrade(self, item: Mapping[str, Any], graph: Graph, epoch: Epoch) -> Output:
+    def read(self, item: Mapping[str, Any]) -> Source:
         id = self.id_of(item)
-        speaker = self._field(item, "speaker", self.speaker) if self.speaker else None
+        known = {"speaker": self._speaker_of(item), "audio_filepath": self._path_of(item)}
         try:
-            audio, rate = self._read_audio(item)
-            return graph(audio, rate, id=id, epoch=epoch.for_clip(id), speaker=speaker)
+            return Source(*self._read_audio(item), id, {**item, **known})
         except AudioError as error:
             raise AudioError(f"clip '{id}': {error}") from None
 
     def id_of(self, item: Mapping[str, Any]) -> str:
-        return clip_id(self._field(item, "id", self.id))
+        return clip_id(self.field(item, "id", self.id))
+
+    def _speaker_of(self, item: Mapping[str, Any]) -> str | None:
+        if self.speaker:
+            speaker = self.field(item, "speaker", self.speaker)
+            return None if speaker is None else clip_id(speaker, "speaker")
+        return next((item[name] for name in _SPEAKERS if item.get(name) is not None), None)
+
+    def _path_of(self, item: Mapping[str, Any]) -> Any:
+        audio = self.field(item, "audio", self.audio)
+        audio = getattr(audio, "_hf_encoded", audio)  # What datasets made a decoder of.
+        path = audio.get("path") if isinstance(audio, Mapping) else audio
+        return (
+            os.fspath(path) if isinstance(path, str | os.PathLike) else item.get("audio_filepath")
+        )
 
     def _read_audio(self, item: Mapping[str, Any]) -> tuple[Any, int]:
-        audio = self._field(item, "audio", self.audio)
+        audio = self.field(item, "audio", self.audio)
         if hasattr(audio, "get_all_samples"):  # A decoder of torchcodec.
             decoded = audio.get_all_samples()
-            return decoded.data.mean(0), decoded.sample_rate
+            return mixed(decoded.data), decoded.sample_rate
         if isinstance(audio, Mapping):
             if audio.get("array") is not None:
                 return audio["array"], self._rate(audio, item)
@@ -84,7 +107,7 @@ class ItemReader:
         return rate
 
     @staticmethod
-    def _field(item: Mapping[str, Any], option: str, key: str) -> Any:
+    def field(item: Mapping[str, Any], option: str, key: str) -> Any:
         if key not in item:
             raise UsageError(
                 f"the item has no '{key}'; pass {option}= with the key of each clip's {option}. "

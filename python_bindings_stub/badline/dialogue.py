@@ -108,7 +108,15 @@ class Dialogues:
         """Writes `folder`/audio and `folder`/manifest.jsonl."""
         threads = self._options["threads"]
         options = Options(
-            0, threads, shard, native_format(format), overwrite, self._clips.source, 1, "nemo"
+            0,
+            threads,
+            shard,
+            native_format(format),
+            overwrite,
+            self._clips.source,
+            1,
+            "nemo",
+            False,
         )
         count, duration_s, failures, manifest, shards = self._native.write(folder, options)
         return AugmentSummary(count, duration_s, reported_failures(failures, 3), manifest, shards)

@@ -63,8 +63,9 @@ def _origin_fields(row: Mapping[str, Any]) -> dict[str, Any]:
 
     names = "audio_filepath", "speaker", "recording_id", "copy_of"
     fields: dict[str, Any] = {key: name(row[key]) for key in names if is_given(row, key)}
-    for field, key in ("turns", "speaker"), ("sources", "id"):
-        fields[field] = [{key: name(item[key])} for item in items(field) if is_given(item, key)]
+    for field, key in ("turns", "speaker"), ("sources", "id"), ("sources", "audio_filepath"):
+        given = [{key: name(item[key])} for item in items(field) if is_given(item, key)]
+        fields.setdefault(field, []).extend(given)
     if row.get("trace") is not None:
         fields |= {"trace": [], "earlier_traces": [[] for _ in items("earlier_traces")]}
     return fields
@@ -164,6 +165,11 @@ class Graph:
         steps = json.loads(trace) if isinstance(trace, str) else trace
         rate = whole_number("sample_rate", sample_rate)
         return Output(*self._for_arrays.replay(as_samples(audio), rate, steps))
+
+    def clean(self, audio: ArrayLike, sample_rate: int, degraded: Output) -> Samples:
+        """The clip that `degraded` was made of, moved in time as that was, and as long."""
+        rate = whole_number("sample_rate", sample_rate)
+        return self._for_arrays.clean(as_samples(audio), rate, degraded.trace, len(degraded.audio))
 
     @cached_property
     def log_mel(self) -> LogMel:

@@ -11,7 +11,10 @@ from lhotse.array import TemporalArray
 from lhotse.cut import Cut, MixedCut, PaddingCut
 from lhotse.utils import fastcopy
 
-from badline._epoch import FollowsEpoch
+from badline._adapter import Adapter, Source
+from badline._arrays import Samples
+from badline._items import mixed
+from badline._settings import FixedSettings
 from badline.errors import AudioError, UsageError
 from badline.graph import Graph, Output
 
@@ -38,11 +41,11 @@ def cut_id(cut: Cut) -> str:
     return f"{cut.recording_id}@{cut.start:.10g}" if cut.start else str(cut.recording_id)
 
 
-def _recording(id: str, output: Output) -> Recording:
+def _recording(id: str, audio: Samples, sample_rate: int) -> Recording:
     wav = io.BytesIO()
-    soundfile.write(wav, output.audio, output.sample_rate, format="WAV", subtype="FLOAT")
+    soundfile.write(wav, audio, sample_rate, format="WAV", subtype="FLOAT")
     source = AudioSource(type="memory", channels=[0], source=wav.getvalue())
-    return Recording(id, [source], output.sample_rate, len(output.audio), output.duration_s)
+    return Recording(id, [source], sample_rate, len(audio), len(audio) / sample_rate)
 
 
 def _moved_supervisions(cut: Cut, output: Output, recording_id: str) -> list[Any]:
@@ -79,9 +82,7 @@ def _moved_supervisions(cut: Cut, output: Output, recording_id: str) -> list[Any
 
 
 def _kept_custom(cut: Cut, output: Output) -> dict[str, Any]:
-    custom: dict[str, Any] = {}
-    for part, _ in _parts(cut):
-        custom = (part.custom or {}) | custom
+    custom = _custom(cut)
     retimed = (output.map_time(0), output.map_time(1)) != (0, 1)
     moved = isinstance(cut, MixedCut) or cut.start != 0 or retimed
     for name, value in custom.items():
@@ -94,57 +95,90 @@ def _kept_custom(cut: Cut, output: Output) -> dict[str, Any]:
     return custom
 
 
-class Transform(FollowsEpoch):
+def _custom(cut: Cut) -> dict[str, Any]:
+    custom: dict[str, Any] = {}
+    for part, _ in _parts(cut):
+        custom = (part.custom or {}) | custom
+    return custom
+
+
+def _row(cut: Cut) -> dict[str, Any]:
+    """Every cut, recording, file and speaker that the cut's sound comes from."""
+    sources: list[dict[str, Any]] = []
+    turns: list[dict[str, Any]] = []
+    for part, _ in _parts(cut):
+        custom = part.custom or {}
+        names = cut_id(part), part.recording_id, custom.get("copy_of")
+        sources += [{"id": name} for name in dict.fromkeys(names) if name]
+        stored = part.recording.sources if part.has_recording else ()
+        sources += [{"audio_filepath": each.source} for each in stored if each.type == "file"]
+        turns += [{"speaker": supervision.speaker} for supervision in part.supervisions]
+        for fields in (custom, *(each.custom or {} for each in part.supervisions)):
+            sources += _listed(fields, "sources")
+            turns += _listed(fields, "turns")
+    return _custom(cut) | {"sources": sources, "turns": turns}
+
+
+def _listed(fields: dict[str, Any], name: str) -> list[Any]:
+    return list(fields[name]) if isinstance(fields.get(name), list) else []
+
+
+class Transform(Adapter):
     """For a dataset's `cut_transforms`, or for `CutSet.map`.
 
     Each cut is loaded, degraded, and returned under its own id with its audio in memory and a
     `trace`. Supervisions and alignments follow a speed change. Stored features are dropped, as
-    they describe the clean audio. `id` gives the name that seeds a cut's draws.
+    they describe the clean audio. `id` gives the name that seeds a cut's draws. With `clean`,
+    `cut.load_clean()` gives the clean audio, moved in time as the degraded was.
     """
 
     def __init__(
-        self, graph: Graph, *, id: Callable[[Cut], str] = cut_id, epoch: int | None = None
+        self,
+        graph: Graph,
+        *,
+        id: Callable[[Cut], str] = cut_id,
+        epoch: int | None = None,
+        clean: bool = False,
     ) -> None:
-        super().__init__(graph, epoch)
+        super().__init__(graph, epoch, clean)
         self._id = id
 
     def __call__(self, cuts: CutSet | Cut) -> CutSet | Cut:
         if isinstance(cuts, Cut):
-            return self._degrade(cuts)
-        return CutSet.from_cuts([self._degrade(cut) for cut in cuts])
+            return self._degrade_cut(cuts)
+        return CutSet.from_cuts([self._degrade_cut(cut) for cut in cuts])
 
-    def _degrade(self, cut: Cut) -> Cut:
+    def _degrade_cut(self, cut: Cut) -> Cut:
         if not cut.has_recording:
             raise AudioError(f"cut '{cut.id}' has no recording; badline needs audio, not features")
         id = self._id(cut)
-        speakers = {supervision.speaker for supervision in cut.supervisions}
-        try:
-            output = self.graph(
-                cut.load_audio().mean(axis=0),
-                cut.sampling_rate,
-                id=id,
-                epoch=self._epoch.for_clip(id),
-                speaker=speakers.pop() if len(speakers) == 1 else None,
-            )
-        except AudioError as error:
-            raise AudioError(f"cut '{cut.id}': {error}") from None
+        epoch = self._epoch.for_clip(id)
+        source = Source(mixed(cut.load_audio()), cut.sampling_rate, id, _row(cut))
+        output, clean = self._degrade(source, epoch)
+        custom = _kept_custom(cut, output) | source.history | {"trace": output.trace}
+        # The new recording is in memory, and a later transform must still know the old.
+        custom.setdefault("sources", source.row["sources"])
+        if clean is not None:
+            custom["clean"] = _recording(f"{cut.id}-clean", clean, output.sample_rate)
         return MonoCut(
             id=cut.id,
             start=0,
             duration=output.duration_s,
             channel=0,
             supervisions=_moved_supervisions(cut, output, cut.id),
-            recording=_recording(cut.id, output),
-            custom=_kept_custom(cut, output) | {"trace": output.trace},
+            recording=_recording(cut.id, output.audio, output.sample_rate),
+            custom=custom,
         )
 
 
-class Dataset:
+class Dataset(FixedSettings):
     """Puts a transform before a Lhotse-style dataset that has no `cut_transforms`, as NeMo's."""
 
+    dataset: Any
+    transform: Transform
+
     def __init__(self, dataset: Any, transform: Transform) -> None:
-        self.dataset = dataset
-        self.transform = transform
+        self._fix(dataset=dataset, transform=transform)
 
     def __getitem__(self, cuts: CutSet) -> Any:
         return self.dataset[self.transform(cuts)]

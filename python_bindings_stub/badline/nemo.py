@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from lightning.pytorch import Callback
 from nemo.collections.asr.parts.preprocessing import perturb
 
+from badline._adapter import Adapter, Source
 from badline._checks import AnyPath
 from badline._epoch import Epoch
 from badline.errors import UsageError
 from badline.graph import Graph, RecipeSource, native_recipe
+from badline.lightning import EpochCallback
 from badline.manifest import Clips
 
 __all__ = ["EpochCallback", "Perturbation", "set_epoch"]
@@ -28,12 +29,12 @@ def _place(path: str, offset_s: float | None) -> tuple[str, float]:
     return os.path.abspath(path), offset_s or 0
 
 
-class Perturbation(perturb.Perturbation):  # type: ignore[misc]
+class Perturbation(Adapter, perturb.Perturbation):  # type: ignore[misc]
     """Runs a recipe in NeMo's `augmentor`. Give it `prob: 1.0`: NeMo's own draw ignores the id.
 
     NeMo tells a perturbation only a clip's file and offset, so `manifest` must name the manifests
     that the dataset reads, in which its id is looked up. The rest are Graph's arguments, and
-    `speech` defaults to the manifest if there is only one.
+    `speech` defaults to the manifest if there is only one. `epoch` pins it, as for validation.
     """
 
     def __init__(
@@ -44,23 +45,26 @@ class Perturbation(perturb.Perturbation):  # type: ignore[misc]
         noise: AnyPath | None = None,
         speech: AnyPath | None = None,
         rirs: AnyPath | None = None,
+        epoch: int | None = None,
     ) -> None:
         if isinstance(manifest, str | os.PathLike):
             manifest = os.fspath(manifest).split(",")
         manifests = list(manifest)
         if speech is None and len(manifests) == 1 and native_recipe(recipe).needs_bank("speech"):
             speech = manifests[0]
-        self.graph = Graph(recipe, seed=seed, noise=noise, speech=speech, rirs=rirs)
-        self._epoch = _epoch
-        self._keys = {
-            _place(clip.path, clip.offset_s): (clip.id, clip.speaker)
-            for path in manifests
-            for clip in Clips(path)
+        super().__init__(Graph(recipe, seed=seed, noise=noise, speech=speech, rirs=rirs), epoch)
+        if epoch is None:
+            self._epoch = _epoch
+        self._clips = [Clips(path) for path in manifests]
+        self._places = {
+            _place(clip.path, clip.offset_s): (manifest, index)
+            for manifest, clips in enumerate(self._clips)
+            for index, clip in enumerate(clips)
         }
 
     def perturb(self, data: Any) -> None:
-        key = self._keys.get(_place(data.audio_file or "", data.offset))
-        if key is None:
+        place = self._places.get(_place(data.audio_file or "", data.offset))
+        if place is None:
             raise UsageError(
                 f"{data.audio_file} is not in badline's `manifest`, so it has no id. Tarred audio "
                 "reaches a perturbation without a name: for that, use badline.lhotse.Dataset"
@@ -70,36 +74,11 @@ class Perturbation(perturb.Perturbation):  # type: ignore[misc]
                 f"the dataset's sample_rate is {data.sample_rate} and the recipe's is "
                 f"{self.graph.sample_rate}; make them the same"
             )
-        id, speaker = key
-        epoch = self._epoch.for_clip(id)
-        output = self.graph(data.samples, data.sample_rate, id=id, epoch=epoch, speaker=speaker)
+        clip = self._clips[place[0]][place[1]]
+        row = clip.fields | {"speaker": clip.speaker, "audio_filepath": clip.path}
+        source = Source(data.samples, data.sample_rate, clip.id, row)
+        output, _ = self._degrade(source, self._epoch.for_clip(clip.id))
         data._samples = output.audio  # NeMo has no setter, and its own perturbations do this.
-
-
-class EpochCallback(Callback):  # type: ignore[misc]
-    """Passes a Lightning trainer's epoch to every perturbation, and to `targets`' `set_epoch`."""
-
-    def __init__(self, *targets: Any) -> None:
-        self._targets = targets
-        self._resuming = False
-
-    def on_fit_start(self, trainer: Any, module: Any) -> None:
-        if not self._resuming:
-            self._set(trainer.current_epoch)
-        self._resuming = False
-
-    def on_load_checkpoint(self, trainer: Any, module: Any, checkpoint: dict[str, Any]) -> None:
-        # Workers start on their first batches before the trainer announces its first epoch.
-        self._set(checkpoint["loops"]["fit_loop"]["epoch_progress"]["current"]["processed"])
-        self._resuming = True
-
-    def on_train_epoch_start(self, trainer: Any, module: Any) -> None:
-        self._set(trainer.current_epoch)
-
-    def _set(self, epoch: int) -> None:
-        set_epoch(epoch)
-        for target in self._targets:
-            target.set_epoch(epoch)
 
 
 if "badline" not in perturb.perturbation_types:

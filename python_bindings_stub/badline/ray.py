@@ -58,6 +58,7 @@ def augment(
     format: Format = "wav",
     copies: int = 1,
     manifest_format: ManifestFormat = "nemo",
+    clean: bool = False,
     overwrite: bool = False,
     workers: int | None = None,
     threads: int = 1,
@@ -82,6 +83,7 @@ def augment(
         "0/1",
         copies,
         manifest_format,
+        clean,
     )
 
     def write(first: int, total: int) -> Iterator[Written]:

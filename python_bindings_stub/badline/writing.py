@@ -55,6 +55,7 @@ class Job:
     shard: str = "0/1"
     copies: int = 1
     manifest_format: ManifestFormat = "nemo"
+    clean: bool = False
 
     def run(
         self,
@@ -83,6 +84,7 @@ class Job:
             self.clips.source,
             whole_number("copies", self.copies),
             self.manifest_format,
+            bool(self.clean),
         )
 
 
@@ -97,13 +99,15 @@ def augment(
     format: Format = "wav",
     copies: int = 1,
     manifest_format: ManifestFormat = "nemo",
+    clean: bool = False,
     overwrite: bool = False,
     progress: Callable[[int, int], object] | None = None,
 ) -> AugmentSummary:
     """Does what `badline augment` does: writes `folder`/audio and `folder`/manifest.jsonl.
 
     A bad clip is left out, with a warning, and the others finish. `progress` is called with the
-    number of clips done and their total.
+    number of clips done and their total. `clean` also writes `folder`/clean: each clean clip, moved
+    in time as the degraded one was, which its row names in `clean_filepath`.
     """
     job = Job(
         graph,
@@ -116,5 +120,6 @@ def augment(
         shard,
         copies,
         manifest_format,
+        clean,
     )
     return job.run(progress)

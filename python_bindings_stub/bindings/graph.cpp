@@ -1,6 +1,7 @@
 #include "badline/graph.hpp"
 
 #include "audio/fingerprint.hpp"
+#include "badline/pairs.hpp"
 #include "clips/origin.hpp"
 #include "convert.hpp"
 #include "output.hpp"
@@ -89,6 +90,13 @@ void bind_graph(nb::module_& module) {
                  without_gil([&] { return self(span_of(audio), sample_rate, key); }));
            })
       .def("batch", degrade_batch)
+      .def("clean",
+           [](const Graph& self, const Samples& audio, int sample_rate, nb::handle steps,
+              std::size_t size) {
+             const Trace trace{to_value(steps).list()};
+             return to_array(without_gil(
+                 [&] { return aligned_clean(self, span_of(audio), sample_rate, trace, size); }));
+           })
       .def("replay",
            [](const Graph& self, const Samples& audio, int sample_rate, nb::handle steps) {
              const Trace trace{to_value(steps).list()};

@@ -40,10 +40,11 @@ void bind_manifest(nb::module_& module) {
              return nb::make_tuple(to_array(std::move(audio.samples)), audio.sample_rate);
            })
       .def("degrade", [](const ClipList& self, std::size_t index, const Graph& graph,
-                         std::uint64_t epoch) {
-        detail::TrainingExample example =
-            without_gil([&] { return detail::make_example(graph, self.clips.at(index), epoch); });
-        return nb::make_tuple(to_array(std::move(example.audio)), to_python(example.fields));
+                         std::uint64_t epoch, bool clean) {
+        detail::TrainingExample example = without_gil(
+            [&] { return detail::make_example(graph, self.clips.at(index), epoch, clean); });
+        return nb::make_tuple(to_array(std::move(example.audio)),
+                              to_array(std::move(example.clean)), to_python(example.fields));
       });
 
   module.def("degraded_fields",

@@ -45,7 +45,7 @@ void bind_writing(nb::module_& module) {
       .def("__init__",
            [](AugmentOptions* self, std::uint64_t epoch, int threads, std::string_view shard,
               AudioFormat format, bool overwrite, const std::filesystem::path& input,
-              std::size_t copies, std::string_view manifest_format) {
+              std::size_t copies, std::string_view manifest_format, bool clean) {
              new (self) AugmentOptions{.epoch = epoch,
                                        .threads = threads,
                                        .shard = Shard::parse(shard),
@@ -53,7 +53,8 @@ void bind_writing(nb::module_& module) {
                                        .overwrite = overwrite,
                                        .input = input,
                                        .copies = copies,
-                                       .manifest_format = manifest_format_named(manifest_format)};
+                                       .manifest_format = manifest_format_named(manifest_format),
+                                       .clean = clean};
            });
   module.def("augment", augment_list);
   module.def("write_clips", [](const Graph& graph, const ClipList& list, std::size_t first,

@@ -127,7 +127,7 @@ def ray_cluster():
 
 def files_of(folder):
     """The bytes of a run's output, by name."""
-    paths = [folder / "manifest.jsonl", *(folder / "audio").iterdir()]
+    paths = [folder / "manifest.jsonl", *folder.glob("audio/*"), *folder.glob("clean/*")]
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 

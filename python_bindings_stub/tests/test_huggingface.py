@@ -1,9 +1,10 @@
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import RATE
+from conftest import RATE, voice
 
 import badline
 from badline.huggingface import Transform
@@ -81,6 +82,40 @@ def test_the_cache_of_map_tells_epochs_apart_and_processes_agree(
     for rows, epoch in zip(mapped, (0, 1, 0), strict=True):
         check_rows(rows, epoch)
     assert mapped[0].cache_files == mapped[2].cache_files
+
+
+@pytest.mark.parametrize("changed", ["clip.wav", "noise/noise-0.wav"])
+@pytest.mark.parametrize("form", ["path", "feature", "in a function", "in another column"])
+def test_the_cache_of_map_notices_other_audio_under_a_name(noise, tmp_path, changed, form):
+    path = str(tmp_path / "clip.wav")
+    badline.save(path, voice(0), RATE)
+    shutil.copytree(noise, tmp_path / "noise", ignore=shutil.ignore_patterns("*-[12].wav"))
+    column = "file" if form == "in another column" else "audio"
+    rows = datasets.Dataset.from_dict({"id": ["a"], column: [path]})
+    if form == "feature":
+        rows = rows.cast_column("audio", datasets.Audio())
+    # `save_to_disk` would take the audio into the table.
+    rows = rows.map(
+        lambda row: {"n": 1}, input_columns="id", cache_file_name=str(tmp_path / "a.arrow")
+    )
+
+    def mapped():
+        graph = badline.Graph({"steps": [{"type": "noise", "snr_db": 0}]}, noise=tmp_path / "noise")
+        transform = Transform(graph, epoch=0)
+        made = rows.map(
+            transform
+            if form in ("path", "feature")
+            else lambda row: transform({"id": row["id"], "audio": row[column]})
+        )
+        wanted = graph(*badline.load(path), id="a").audio
+        np.testing.assert_allclose(made[0]["audio"]["array"], wanted, 0, 1 / 32768)
+        return made.cache_files
+
+    first = mapped()
+    assert first
+    assert (mapped() == first) == (form != "in another column")
+    badline.save(tmp_path / changed, badline.load(tmp_path / changed)[0][::-1], RATE)
+    assert mapped() != first
 
 
 @pytest.mark.parametrize("dataset", ["paths"], indirect=True)

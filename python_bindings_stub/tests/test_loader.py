@@ -1,12 +1,14 @@
 import json
 import multiprocessing
 import os
+import shutil
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import interrupt_soon, read_rows, write_rows
+from conftest import RATE, interrupt_soon, read_rows, voice, write_rows
 
 import badline
 
@@ -99,6 +101,53 @@ def test_other_settings_can_resume_only_between_epochs(make):
     assert next(iter(other))["epoch"] == 1
     with pytest.raises(badline.UsageError, match="not the state_dict"):
         other.load_state_dict({"epoch": 1})
+
+
+def test_a_state_from_the_last_batch_leaves_no_empty_epoch(make):
+    loader = make()
+    state = [loader.state_dict() for _ in loader][-1]
+    for told, epochs in (None, [1] * 6), (1, [1] * 6), (0, []):
+        resumed = make()
+        resumed.load_state_dict(state)
+        if told is not None:
+            resumed.set_epoch(told)
+        assert [batch["epoch"] for batch in resumed] == epochs
+
+
+@pytest.mark.parametrize("changed", ["clips/3.wav", "noise/noise-1.wav"])
+def test_a_state_takes_a_copy_of_its_audio_and_no_other(noise, tmp_path, changed):
+    def loader_in(folder):
+        recipe = {"steps": [{"type": "noise", "snr_db": 10}]}
+        graph = badline.Graph(recipe, noise=folder / "noise")
+        return badline.Loader(folder / "clips", graph, batch_size=2)
+
+    here = shutil.copytree(noise, tmp_path / "here/noise").parent
+    (here / "clips").mkdir()
+    for index in range(6):
+        badline.save(here / f"clips/{index}.wav", voice(index), RATE)
+    loader = loader_in(here)
+    batches = iter(loader)
+    next(batches)
+    there = shutil.copytree(here, tmp_path / "there")
+    resumed = loader_in(there)
+    resumed.load_state_dict(state := loader.state_dict())
+    np.testing.assert_array_equal(next(iter(resumed))["audio"], next(batches)["audio"])
+    badline.save(there / changed, badline.load(there / changed)[0][::-1], RATE)
+    with pytest.raises(badline.UsageError, match="other audio under the same names"):
+        loader_in(there).load_state_dict(state)
+
+
+def test_a_state_reads_little_of_a_large_corpus(tmp_path):
+    def bytes_read():
+        return int(Path("/proc/self/io").read_text().split()[1])
+
+    for index in range(4):
+        with open(tmp_path / f"{index}.wav", "wb") as sparse:
+            sparse.truncate(2**30)
+    loader = badline.Loader(tmp_path, badline.Graph({"steps": []}), batch_size=2)
+    before = bytes_read()
+    loader.state_dict()
+    assert 2**25 < bytes_read() - before < 2**26 + 2**20
 
 
 def test_a_bad_clip_raises_or_is_reported(manifest, graph, tmp_path):

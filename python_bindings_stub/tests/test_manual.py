@@ -1,5 +1,6 @@
 """Runs every snippet of the README and the manual, in a folder with the files that they name."""
 
+import importlib
 import json
 import os
 import re
@@ -21,6 +22,8 @@ SNIPPETS = [
     for page in PAGES
     for text in [page.read_text()]
     for found in re.finditer(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    # The test run has itself built the project, and test_nemo.py runs NeMo's configuration.
+    if not re.match("scripts/|cmake |train_ds:", found[2])
 ]
 
 # What would need a GPU, a cluster or minutes, and what runs in its place.
@@ -31,6 +34,9 @@ STAND_INS = {
     ".cuda()": "",
     ', resources={"num_gpus": 1}': "",
     "loader.epoch, 100": "loader.epoch, 2",
+    "range(100)": "range(2)",
+    "max_epochs=100": "max_epochs=2",
+    "max_steps=1000, per_device_train_batch_size=16": "max_steps=1, per_device_train_batch_size=1",
     "--dev-hours 5 --test-hours 10": "--dev-hours 0.002 --test-hours 0.004",
     "num_workers=8": "num_workers=2",
     '"/shared/': '"',
@@ -61,6 +67,8 @@ def files(tmp_path_factory, noise):
     )
     turn = {"id": "t", "recording_id": "0", "start": 0, "duration": 1, "text": "hi", "speaker": "a"}
     subprocess.run(["gzip", write_rows(folder / "supervisions.jsonl", [turn])], check=True)
+
+    badline.write_manifest(folder / "train.jsonl", folder / "train-cuts.jsonl.gz", format="lhotse")
 
     test = folder / "test.jsonl"
     report = badline.evaluate(test, load_model(), output=folder / "release")
@@ -97,17 +105,8 @@ def given_names(code):
         "text": "İki",
         "load_model": lambda: lambda audios: ["hello there"] * len(audios),
     }
-    imports = {
-        "badline.torch": "import badline.torch\nfrom torch.utils.data import DataLoader",
-        "badline.ray": "import badline.ray",
-        "badline.lhotse": "import badline.lhotse\nfrom lhotse import Fbank\n"
-        "from lhotse.dataset import K2SpeechRecognitionDataset, OnTheFlyFeatures",
-        "badline.huggingface": "import badline.huggingface, datasets\n"
-        "dataset = datasets.Dataset.from_dict({'id': list('01234567'), 'audio': ['0.wav'] * 8})",
-    }
-    for module, preamble in imports.items():
-        if module in code:
-            exec(preamble, names)
+    if "badline.ray" in code:
+        importlib.import_module("badline.ray")
     return names
 
 
@@ -118,8 +117,6 @@ def run_python(code, request):
 
 
 def run_sh(code, _):
-    if re.match(r"scripts/|cmake ", code):
-        pytest.skip("this builds the project, as the test run itself has")
     shell = f'badline() {{ "{sys.executable}" -m badline "$@"; }}\n{code}'
     subprocess.run(
         ["bash", "-euc", shell], env={**os.environ, "SLURM_ARRAY_TASK_ID": "63"}, check=True
@@ -127,8 +124,6 @@ def run_sh(code, _):
 
 
 def run_yaml(code, _):
-    if code.startswith("train_ds:"):
-        pytest.skip("this is NeMo's configuration, which test_nemo.py runs")
     Path("snippet.yaml").write_text("steps: []\n" + code if code.startswith("features") else code)
     if code.startswith("conditions:"):
         badline.evaluate("dev.jsonl", load_model(), conditions="snippet.yaml")

@@ -1,4 +1,5 @@
 import io
+import re
 import runpy
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from lightning.pytorch import Callback, Trainer
 from lightning.pytorch.callbacks import ModelCheckpoint
 from nemo.collections.asr.parts.preprocessing.features import WaveformFeaturizer
 from nemo.collections.asr.parts.preprocessing.perturb import process_augmentations
+from omegaconf import OmegaConf
 
 import badline.nemo
 
@@ -69,6 +71,39 @@ def test_a_segment_gets_the_id_that_its_manifest_gives_it(manifest, tmp_path):
     audio, rate = badline.load(path, offset_s=0.5, duration_s=0.5)
     wanted = badline.Graph(recipe)(audio, rate, id="at-0.5", epoch=4).audio
     np.testing.assert_array_equal(reader.process(path, offset=0.5, duration=0.5), wanted)
+
+
+def test_a_clip_s_own_speaker_and_file_stay_out_of_its_babble(manifest, tmp_path):
+    paths = [str(manifest.parent / f"clip-0{i}.flac") for i in range(3)]
+    bank = [{"audio_filepath": path, "speaker": f"s{i}"} for i, path in enumerate(paths)]
+    row = {
+        "audio_filepath": paths[0],
+        "id": "other",
+        "turns": [{"speaker": "s1", "start": 0, "end": 0.1}],
+    }
+    recipe = {"steps": [{"type": "babble", "voices": 3, "snr_db": 10}]}
+    speech, listed = (
+        write_rows(tmp_path / "bank.jsonl", bank),
+        write_rows(tmp_path / "m.jsonl", [row]),
+    )
+    wanted = badline.Graph(recipe, speech=speech)(
+        *badline.load(paths[0]), id="other", epoch=1, row=row
+    )
+    assert {source["file"] for source in wanted.trace[0]["sources"]} == {"clip-02"}
+    reader = featurizer(recipe=recipe, manifest=[listed], speech=speech, epoch=1)
+    np.testing.assert_array_equal(reader.process(paths[0]), wanted.audio)
+
+
+def test_the_manual_s_configuration_runs(manifest, noise):
+    page = (EXAMPLE.parents[1] / "docs/training.md").read_text()
+    text = re.search(r"```yaml\n(train_ds:.*?)```", page, re.DOTALL)[1]
+    text = text.replace("train.jsonl", str(manifest)).replace("musan/noise", str(noise))
+    augmentor = process_augmentations(OmegaConf.create(text).train_ds.augmentor)
+    badline.nemo.set_epoch(3)
+    path = str(manifest.parent / "clip-01.flac")
+    graph = badline.Graph("call-train", noise=noise, speech=manifest)
+    wanted = graph(*badline.load(path), id="clip-01", epoch=3).audio
+    np.testing.assert_array_equal(WaveformFeaturizer(augmentor=augmentor).process(path), wanted)
 
 
 def test_audio_without_a_name_is_refused(manifest):

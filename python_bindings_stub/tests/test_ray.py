@@ -34,9 +34,9 @@ def test_a_cluster_writes_the_bytes_of_one_process_though_a_worker_is_killed(
     marker = tmp_path / "killed"
     steps = [{"type": "die_once", "marker": marker, "driver": os.getpid()}, *graph.recipe["steps"]]
     fatal = badline.Graph({"steps": steps}, seed=1, noise=noise, speech=manifest)
-    badline.augment(fatal, manifest, tmp_path / "alone", epoch=3)
+    badline.augment(fatal, manifest, tmp_path / "alone", epoch=3, clean=True)
     assert not marker.exists()
-    summary = badline.ray.augment(fatal, manifest, tmp_path / "cluster", epoch=3)
+    summary = badline.ray.augment(fatal, manifest, tmp_path / "cluster", epoch=3, clean=True)
     assert marker.exists()
     assert summary.clips == 23
     assert files_of(tmp_path / "cluster") == files_of(tmp_path / "alone")

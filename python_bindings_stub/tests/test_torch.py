@@ -1,5 +1,4 @@
 import pickle
-import warnings
 
 import numpy as np
 import pytest
@@ -88,13 +87,43 @@ def test_the_sampler_moves_on_by_itself(manifest, graph, batch_size):
     assert [{batch["epoch"] for batch in loader} for _ in range(3)] == [{0}, {1}, {2}]
 
 
-def test_repeating_epoch_0_by_accident_is_not_silent(dataset):
-    loader = DataLoader(dataset, 5, collate_fn=collate)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        list(loader)
-    with pytest.warns(UserWarning, match="epoch 0 again: call set_epoch"):
-        list(loader)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"batch_size": None},
+        {"num_workers": 1},
+        {"num_workers": 1, "multiprocessing_context": "spawn"},
+    ],
+    ids=str,
+)
+def test_a_first_batch_needs_an_epoch_and_a_look_does_not(manifest, graph, options):
+    dataset = ManifestDataset(manifest, graph)
+    assert [dataset[index]["epoch"] for index in (0, 1, 0, 0, 2, 0)] == [0] * 6
+    with pytest.raises(badline.UsageError, match=r"no epoch was set.*call set_epoch\(epoch\)"):
+        next(iter(DataLoader(dataset, collate_fn=list, **options)))
+
+
+def test_a_plain_loop_cannot_repeat_epoch_0_by_accident(dataset):
+    assert len(list(dataset)) == 23
+    with pytest.raises(badline.UsageError, match="no epoch was set"):
+        list(dataset)
+
+
+def test_a_sampler_s_settings_take_effect_or_raise(dataset):
+    sampler = Sampler(dataset)
+    sampler.shuffle = False
+    assert list(sampler) == list(range(23))
+    for name in "rank", "num_replicas", "epoch", "dataset":
+        with pytest.raises(AttributeError):
+            setattr(sampler, name, 1)
+
+
+def test_accelerate_s_count_does_not_undo_the_epoch_that_was_set(dataset):
+    accelerate = pytest.importorskip("accelerate.data_loader")
+    loader = accelerate.prepare_data_loader(DataLoader(dataset, 23, collate_fn=collate))
+    dataset.set_epoch(5)
+    assert [batch["epoch"] for _ in range(2) for batch in loader] == [5, 6]
 
 
 @pytest.mark.filterwarnings("error")

@@ -45,6 +45,7 @@ Value describe_job(const detail::CorpusJob& job, const AugmentOptions& options) 
       described[number == 1 ? key : fmt::format("{} {}", key, number)] = value;
   }
   described["format"] = static_cast<int>(options.format);
+  described["choice of clean clips"] = options.clean;
   described["number of shards"] = options.shard.count;
   return described;
 }
@@ -82,6 +83,7 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
   AugmentSummary summary{.manifest = folder / OutputFolder::manifest_name};
   check_distinct_ids(job.outputs);
   protect_audio(folder / OutputFolder::audio_folder, job.graphs, job.inputs);
+  if (options.clean) protect_audio(folder / OutputFolder::clean_folder, job.graphs, job.inputs);
   protect_manifests(summary.manifest, job.graphs, options.input);
   if (const ManifestFormat format = options.manifest_format; format != ManifestFormat::nemo) {
     const fs::path listing = OutputFolder::listing(folder, format);
@@ -96,7 +98,8 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
   FolderJob claim{
       describe_job(job, options),
       {},
-      Sources(job.inputs, clip_for_clip ? own : job.inputs, job.graphs, options.threads)};
+      Sources(job.inputs, clip_for_clip ? own : job.inputs, job.graphs, options.threads),
+      options.clean};
   for (const Clip& clip : own) {
     for (std::size_t copy = 0; copy < options.copies; ++copy)
       claim.files.push_back(file_of_copy(clip, copy, options));
@@ -138,8 +141,9 @@ AugmentSummary augment(const Graph& graph, std::span<const Clip> clips, const fs
 
 Output augment_to_file(const Graph& graph, const Clip& clip, const fs::path& file,
                        const AugmentOptions& options) {
-  if (options.copies != 1 || options.manifest_format != ManifestFormat::nemo) {
-    detail::fail("{}: copies and manifests need a folder as the output", file.string());
+  if (options.copies != 1 || options.clean || options.manifest_format != ManifestFormat::nemo) {
+    detail::fail("{}: copies, clean clips and manifests need a folder as the output",
+                 file.string());
   }
   protect_audio(file, {&graph, 1}, {&clip, 1});
   std::optional<AudioFormat> format;

@@ -5,8 +5,10 @@
 #include "audio/recordings.hpp"
 #include "augment/copies.hpp"
 #include "augment/output_folder.hpp"
+#include "badline/pairs.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "clips/origin.hpp"
 
 namespace badline::detail {
 namespace {
@@ -28,6 +30,11 @@ std::vector<WrittenClip> write_each_copy(const MakerFor& maker_for, std::span<co
         MadeClip made = make(copy);
         save(folder / name(copy), made.audio.samples, made.audio.sample_rate, options.format);
         made.fields["audio_filepath"] = name(copy);
+        if (options.clean) {
+          const std::string file = OutputFolder::clean_file(name(copy));
+          save(folder / file, made.clean, made.audio.sample_rate, options.format);
+          made.fields[clean_field] = file;
+        }
         result.row += made.fields.to_json() + "\n";
         result.duration_s += made.fields.at("duration").number();
       }
@@ -55,7 +62,12 @@ void check_distinct_ids(std::span<const Clip> clips) {
 }
 
 Output degrade_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch) {
-  Output output = graph(clip, epoch);
+  return degrade_clip(graph, clip, load(clip), epoch);
+}
+
+Output degrade_clip(const Graph& graph, const Clip& clip, const Audio& audio, std::uint64_t epoch) {
+  Output output =
+      graph(audio.samples, audio.sample_rate, {clip.id, epoch, clip.speaker, origin_of(clip)});
   if (output.audio.empty()) fail<AudioError>("{}: it holds no audio", clip.path);
   return output;
 }
@@ -65,6 +77,7 @@ std::vector<WrittenClip> write_made_clips(const std::function<MadeClip(const Cli
                                           const std::filesystem::path& folder,
                                           const AugmentOptions& options) {
   if (options.copies != 1) fail("copies is {}, and only `augment` makes copies", options.copies);
+  if (options.clean) fail("only `augment` writes clean clips");
   const auto maker_for = [&](const Clip& clip) { return [&](std::size_t) { return make(clip); }; };
   return write_each_copy(maker_for, clips, folder, options);
 }
@@ -77,7 +90,13 @@ std::vector<WrittenClip> write_clips(const Graph& graph, std::span<const Clip> c
     return [&, audio = load(clip)](std::size_t copy) {
       Output output = copies.degrade(clip, audio, copy);
       Value fields = copies.fields(clip, output, copy);
-      return MadeClip{{std::move(output.audio), output.sample_rate}, std::move(fields)};
+      std::vector<float> clean;
+      if (options.clean) {
+        clean = aligned_clean(graph, audio.samples, audio.sample_rate, output.trace,
+                              output.audio.size());
+      }
+      return MadeClip{
+          {std::move(output.audio), output.sample_rate}, std::move(fields), std::move(clean)};
     };
   };
   return write_each_copy(maker_for, clips, folder, options);

@@ -8,10 +8,14 @@
 
 namespace badline::detail {
 
+inline constexpr const char* clean_field = "clean_filepath";
+
 void check_distinct_ids(std::span<const Clip> clips);
 
 /// Throws AudioError at a clip without audio.
 Output degrade_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch);
+/// For a clip that is loaded already.
+Output degrade_clip(const Graph& graph, const Clip& clip, const Audio& audio, std::uint64_t epoch);
 
 /// Where a copy of a clip goes, from the output folder.
 std::string file_of_copy(const Clip& clip, std::size_t copy, const AugmentOptions& options);
@@ -24,7 +28,8 @@ struct WrittenClip {
 
 struct MadeClip {
   Audio audio;
-  Value fields;  ///< Its row, with `duration`.
+  Value fields;              ///< Its row, with `duration`.
+  std::vector<float> clean;  ///< Only with AugmentOptions::clean.
 };
 
 /// As `write_clips`, for audio that `make` gives or refuses with AudioError.

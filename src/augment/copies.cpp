@@ -1,8 +1,7 @@
 #include "augment/copies.hpp"
 
-#include "badline/augment.hpp"
+#include "augment/clip_writer.hpp"
 #include "base/fail.hpp"
-#include "clips/origin.hpp"
 
 namespace badline::detail {
 namespace {
@@ -42,10 +41,7 @@ std::string id_of_copy(const Clip& clip, std::size_t copy, std::size_t count) {
 }
 
 Output Copies::degrade(const Clip& clip, const Audio& audio, std::size_t copy) const {
-  Output output = graphs_[copy](audio.samples, audio.sample_rate,
-                                {clip.id, epoch_ * size() + copy, clip.speaker, origin_of(clip)});
-  if (output.audio.empty()) fail<AudioError>("{}: it holds no audio", clip.path);
-  return output;
+  return degrade_clip(graphs_[copy], clip, audio, epoch_ * size() + copy);
 }
 
 Value Copies::fields(const Clip& clip, const Output& output, std::size_t copy) const {

@@ -1,4 +1,4 @@
-#include "badline/augment.hpp"
+#include "augment/clip_writer.hpp"
 #include "clips/times.hpp"
 #include "read/readers.hpp"
 
@@ -23,6 +23,7 @@ Value degraded_fields(const Clip& clip, const Output& output) {
   fields.erase(detail::channel_field.standard());
   fields.erase(detail::recording_samples_field);
   fields.erase(detail::recording_channels_field);
+  fields.erase(detail::clean_field);  // It was the partner of the old audio.
   const Value::Map updates = {{"offset", 0},
                               {"sample_rate", output.sample_rate},
                               {"sampling_rate", output.sample_rate},

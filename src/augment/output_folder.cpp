@@ -1,6 +1,7 @@
 #include "augment/output_folder.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "audio/fingerprint.hpp"
@@ -55,6 +56,7 @@ OutputFolder::OutputFolder(fs::path folder, FolderJob job, Shard shard, bool ove
     turn.lock(FileLock::Mode::exclusive);
     claim(overwrite);
     make_folder(audio);
+    if (job_.clean) make_folder(folder_ / clean_folder);
     note_passes();
     // Until this run ends, the audio of its shard may not be whole on the disk, so no manifest
     // names it. The rows are kept for clips that fail.
@@ -72,6 +74,16 @@ OutputFolder::OutputFolder(fs::path folder, FolderJob job, Shard shard, bool ove
 std::string OutputFolder::audio_file(std::string_view id, AudioFormat format) {
   return fmt::format("{}/{}.{}", audio_folder, file_name_for(id),
                      format == AudioFormat::flac ? "flac" : "wav");
+}
+
+std::string OutputFolder::clean_file(const fs::path& audio_file) {
+  return clean_folder / audio_file.filename();
+}
+
+std::vector<std::string> OutputFolder::own_files() const {
+  std::vector<std::string> files = job_.files;
+  if (job_.clean) std::ranges::transform(job_.files, std::back_inserter(files), clean_file);
+  return files;
 }
 
 void OutputFolder::claim(bool overwrite) {
@@ -97,7 +109,7 @@ void OutputFolder::claim(bool overwrite) {
     const std::set<std::string> written = written_files();
     refuse_others_files(written);
     remove_output(written);
-  } else if (earlier.find("version") && !fs::exists(own_list)) {
+  } else if (is_new || (earlier.find("version") && !fs::exists(own_list))) {
     refuse_others_files({});  // Version 1 kept no lists, so there the job's files are its own.
   }
   // Where there are no locks every shard seems alone, and must leave the others' files be.
@@ -107,7 +119,7 @@ void OutputFolder::claim(bool overwrite) {
     stored["version"] = 2;
     write_to_disk(job_file, stored.to_json(1) + "\n");
   }
-  write_file(own_list, join(job_.files, "\n") + "\n");
+  write_file(own_list, join(own_files(), "\n") + "\n");
   in_use_->lock(FileLock::Mode::shared);
 }
 
@@ -115,6 +127,7 @@ std::vector<std::string> OutputFolder::differences(const Value& earlier) {
   std::vector<std::string> changed;
   for (const auto& [key, value] : job_.settings.map()) {
     const Value* old = earlier.find(key);
+    if (!old && value == Value(false)) continue;  // An option that is newer than the folder.
     if (!old || (*old != value && !is_same_recipe(*old, value))) changed.push_back(key);
   }
   std::string record;
@@ -145,7 +158,7 @@ std::set<std::string> OutputFolder::written_files() const {
 }
 
 void OutputFolder::refuse_others_files(const std::set<std::string>& written) const {
-  for (const std::string& file : job_.files) {
+  for (const std::string& file : own_files()) {
     if (written.contains(file) || !fs::exists(fs::symlink_status(folder_ / file))) continue;
     fail(
         "{} is there, and no run that badline has a record of wrote it; move it, or choose another "
@@ -165,14 +178,15 @@ void OutputFolder::remove_output(const std::set<std::string>& written) const {
   for (const char* extension : {".jsonl", ".earlier"}) remove_all(extension);
   sync_folder(folder_, true);
   for (const std::string& file : written) {
-    if (fs::path(file).parent_path() == audio_folder) fs::remove(folder_ / file);
+    const fs::path parent = fs::path(file).parent_path();
+    if (parent == audio_folder || parent == clean_folder) fs::remove(folder_ / file);
   }
   for (const char* extension : {".sources", ".files"}) remove_all(extension);
   fs::remove(folder_ / passes_file);
 }
 
 void OutputFolder::remove_leftovers() const {
-  for (const fs::path& folder : {folder_, state_, folder_ / audio_folder}) {
+  for (const fs::path& folder : {folder_, state_, folder_ / audio_folder, folder_ / clean_folder}) {
     if (!fs::exists(folder)) continue;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       if (AtomicFile::is_leftover(entry.path())) fs::remove(entry.path());
@@ -202,6 +216,7 @@ std::string OutputFolder::settle_rows(std::vector<std::string> rows) {
     std::error_code absent;
     if (const auto row = row_of.find(file); row == row_of.end()) {
       fs::remove(folder_ / file, absent);  // A copy that was written before its clip failed.
+      if (job_.clean) fs::remove(folder_ / clean_file(file), absent);
     } else if (fs::exists(folder_ / file, absent)) {
       (settled += row->second) += '\n';
     }
@@ -218,6 +233,7 @@ std::size_t OutputFolder::publish(std::vector<std::string> rows,
   const fs::path record = shard_file(shard_.index, "sources");
   write_file(record, job_.sources.record(read_if_there(record), failures));
   sync_folder(folder_ / audio_folder, true);
+  if (job_.clean) sync_folder(folder_ / clean_folder, true);
   FileLock turn(state_ / "turn.lock");
   turn.lock(FileLock::Mode::exclusive);
   file.commit_to_disk();

@@ -18,6 +18,7 @@ struct FolderJob {
   Value settings;                  ///< Whatever decides the output, beside the sources' contents.
   std::vector<std::string> files;  ///< That this shard is to write, in its manifest's order.
   Sources sources;
+  bool clean = false;  ///< Whether each of `files` has a clean partner.
 };
 
 /// A folder of audio and its manifest, claimed for one job. Shards of that job may share it, and
@@ -30,8 +31,10 @@ class OutputFolder {
   OutputFolder(std::filesystem::path folder, FolderJob job, Shard shard, bool overwrite);
 
   static constexpr const char* audio_folder = "audio";
+  static constexpr const char* clean_folder = "clean";
   static constexpr const char* manifest_name = "manifest.jsonl";
   static std::string audio_file(std::string_view id, AudioFormat format = AudioFormat::wav);
+  static std::string clean_file(const std::filesystem::path& audio_file);
 
   /// Stores this shard's rows, each with its line end, and makes the manifest of all the shards
   /// that have finished here. Returns how many those are. What failed keeps its earlier output.
@@ -46,6 +49,8 @@ class OutputFolder {
   void claim(bool overwrite);
   /// What differs between this job and the folder's.
   std::vector<std::string> differences(const Value& earlier);
+  /// What this shard is to write, with the clean clips.
+  std::vector<std::string> own_files() const;
   /// The audio that runs have written here.
   std::set<std::string> written_files() const;
   void refuse_others_files(const std::set<std::string>& written) const;

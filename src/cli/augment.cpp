@@ -14,6 +14,7 @@ struct AugmentArguments {
   std::string output;
   std::string recipe;
   std::uint64_t copies = 1;
+  bool clean = false;
   WriteArguments writing;
   JobArguments job;
 };
@@ -23,6 +24,7 @@ ExitStatus run_augment(const AugmentArguments& given) {
   ProgressBar bar;
   AugmentOptions options = given.writing.options(given.job, given.input, bar.callback());
   options.copies = given.copies;
+  options.clean = given.clean;
   const std::vector<Clip> clips = given.job.read_input(given.input, given.output);
   const Graph graph(recipe, given.job.graph_options(clips, {&recipe, 1}));
 
@@ -52,8 +54,8 @@ Command augment_command() {
            {"-o,--output", &given->output, "A folder, or for one clip a .wav or .flac", "OUT",
             true},
            {"--recipe", &given->recipe, "A preset or a YAML file", "NAME_OR_FILE", true},
-           {"--copies", &given->copies, "Write each clip N times; speeds are taken in turn",
-            "N"}})),
+           {"--copies", &given->copies, "Write each clip N times; speeds are taken in turn", "N"},
+           {"--clean", &given->clean, "Also write each clean clip, moved in time alike"}})),
       .run = [given] { return run_augment(*given); }};
 }
 

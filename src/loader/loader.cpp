@@ -52,6 +52,17 @@ std::string Loader::fingerprint() const {
   return fmt::format("{:016x}", derive_seed(seeded, detail::fingerprint_of_ids(plan_->clips)));
 }
 
+std::string Loader::audio_fingerprint() const {
+  const GraphOptions& banks = plan_->graph.options();
+  const int threads = plan_->options.threads;
+  detail::Fingerprint all;
+  all.add(detail::spot_check_of_clips(plan_->clips, threads));
+  for (const Bank& bank : {banks.noise, banks.speech, banks.rirs}) {
+    all.add(detail::spot_check_of_clips(bank.clips(), threads));
+  }
+  return all.hex();
+}
+
 BatchStream::BatchStream(std::unique_ptr<detail::Prefetcher> prefetcher)
     : prefetcher_(std::move(prefetcher)), process_(::getpid()) {}
 

@@ -61,7 +61,8 @@ void Prefetcher::work() {
 
     lock.unlock();
     try {
-      slot.examples[row] = make_example(plan_->graph, plan_->clips[clips[row]], epoch_);
+      slot.examples[row] =
+          make_example(plan_->graph, plan_->clips[clips[row]], epoch_, plan_->options.clean);
     } catch (...) {
       slot.errors[row] = std::current_exception();
     }
@@ -85,7 +86,11 @@ void Prefetcher::assemble(Slot& slot, std::span<const std::size_t> clips) const 
   for (const TrainingExample& example : slot.examples) {
     batch.width = std::max(batch.width, example.audio.size());
   }
-  batch.audio.reserve(batch.width * clips.size());
+  const auto append = [&](std::vector<float>& rows, const std::vector<float>& clip) {
+    rows.reserve(batch.width * clips.size());
+    rows.insert(rows.end(), clip.begin(), clip.end());
+    rows.resize(batch.width * batch.size());
+  };
   for (std::size_t row = 0; row < clips.size(); ++row) {
     try {
       if (slot.errors[row]) std::rethrow_exception(slot.errors[row]);
@@ -98,8 +103,8 @@ void Prefetcher::assemble(Slot& slot, std::span<const std::size_t> clips) const 
     TrainingExample example = std::move(slot.examples[row]);
     batch.lengths.push_back(static_cast<std::int64_t>(example.audio.size()));
     batch.fields.push_back(std::move(example.fields));
-    batch.audio.insert(batch.audio.end(), example.audio.begin(), example.audio.end());
-    batch.audio.resize(batch.width * batch.size());
+    append(batch.audio, example.audio);
+    if (plan_->options.clean) append(batch.clean, example.clean);
   }
 }
 

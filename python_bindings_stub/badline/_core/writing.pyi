@@ -21,6 +21,7 @@ class Options:
         input: AnyPath,
         copies: int,
         manifest_format: str,
+        clean: bool,
         /,
     ) -> None: ...
 

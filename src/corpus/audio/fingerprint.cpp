@@ -29,6 +29,31 @@ std::vector<std::string> files_behind(const Clip& clip) {
   return words;
 }
 
+std::string describe_segment(const Clip& clip) {
+  const auto& [offset_s, duration_s, channel] = clip.segment;
+  return fmt::format("{} {} {}", offset_s, duration_s.value_or(-1), channel.value_or(-1));
+}
+
+/// Of the file or the archive that holds it; 0 if there is none.
+std::uintmax_t stored_size(const std::string& path) {
+  const auto member = TarPath::of(path);
+  std::error_code absent;
+  const std::uintmax_t size = std::filesystem::file_size(member ? member->archive : path, absent);
+  return absent ? 0 : size;
+}
+
+/// Adds the whole file if it is within `budget` bytes, and otherwise parts from across it.
+void add_spots(Fingerprint& fingerprint, const std::string& path, std::size_t budget) try {
+  constexpr std::size_t spots = 4;
+  const StoredBytes bytes = open_file_or_member(path);
+  const std::size_t stride = bytes.size / spots + 1;
+  for (std::size_t at = 0; at < bytes.size; at += stride) {
+    fingerprint.add(bytes.read(at, std::min(stride, budget / spots)));
+  }
+} catch (const AudioError&) {
+  fingerprint.add("unreadable");
+}
+
 }  // namespace
 
 Fingerprint& Fingerprint::add(std::string_view text) {
@@ -103,9 +128,39 @@ std::string fingerprint_of_clips(std::span<const Clip> clips, int threads) {
   Fingerprint all;
   for (const auto& [id, clip] : by_id) {
     all.add(id).add(clip->speaker).add(files[clip->path]);
-    const auto& [offset_s, duration_s, channel] = clip->segment;
-    all.add(fmt::format("{} {} {}", offset_s, duration_s.value_or(-1), channel.value_or(-1)));
+    all.add(describe_segment(*clip));
     if (clip->source != AudioSource::file) all.add(clip->path);
+  }
+  return all.hex();
+}
+
+std::string spot_check_of_clips(std::span<const Clip> clips, int threads) {
+  constexpr std::size_t most_bytes = std::size_t{64} << 20;
+  constexpr std::size_t most_files = 1024;
+  const std::size_t stride = clips.size() / most_files + 1;
+  std::vector<Fingerprint> each(clips.size());
+  parallel_for(clips.size(), threads, [&](std::size_t i) {
+    const Clip& clip = clips[i];
+    each[i].add(clip.id).add(clip.speaker).add(describe_segment(clip));
+    const std::vector<std::string> files = files_behind(clip);
+    for (const std::string& file : files) {
+      const std::uintmax_t size = stored_size(file);
+      if (size == 0) continue;
+      each[i].add(std::to_string(size));
+      const std::size_t read_clips = (clips.size() + stride - 1) / stride;
+      if (i % stride == 0) add_spots(each[i], file, most_bytes / read_clips / files.size());
+    }
+  });
+  Fingerprint all;
+  for (const Fingerprint& clip : each) all.add(clip.hex());
+  return all.hex();
+}
+
+std::string stamp_of_clips(std::span<const Clip> clips) {
+  Fingerprint all;
+  for (const Clip& clip : clips) {
+    all.add(clip.id).add(clip.speaker).add(describe_segment(clip)).add(clip.fields().to_json());
+    all.add(std::to_string(stamp_of(clip)));
   }
   return all.hex();
 }

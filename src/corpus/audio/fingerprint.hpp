@@ -42,4 +42,11 @@ std::string fingerprint_of_ids(std::span<const Clip> clips);
 /// Of the clips' ids, speakers and audio, whatever their order and wherever the files lie.
 std::string fingerprint_of_clips(std::span<const Clip> clips, int threads);
 
+/// As that, for a corpus too large to read: of the clips in their order, the size of every file,
+/// and at most 64 MiB from across them. A copy of the corpus has the same.
+std::string spot_check_of_clips(std::span<const Clip> clips, int threads);
+
+/// Of the clips' rows and their files' stamps.
+std::string stamp_of_clips(std::span<const Clip> clips);
+
 }  // namespace badline::detail

@@ -46,6 +46,9 @@ Origin origin_of(const Clip& clip) {
   add(origin.recordings, fields.find("recording_id"));
   add(origin.recordings, fields.find("copy_of"));
   add_each(origin.recordings, "sources", "id");
+  std::vector<std::string> files;
+  add_each(files, "sources", "audio_filepath");
+  for (const std::string& file : files) origin.recordings.push_back(name_of_file(file));
   add_each(origin.speakers, "turns", "speaker");
 
   if (const Value* trace = fields.find("trace"); trace && !trace->is_null()) {
