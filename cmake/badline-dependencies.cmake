@@ -44,6 +44,7 @@ badline_require(opencore-amrnb libopencore-amrnb-dev)
 badline_require(opencore-amrwb libopencore-amrwb-dev)
 badline_require(opus libopus-dev)
 badline_require(pocketsphinx libpocketsphinx-dev)
+list(REMOVE_ITEM badline_missing libpocketsphinx-dev)  # Without it, the recognizer says so.
 badline_require(samplerate libsamplerate0-dev)
 badline_require(simdjson libsimdjson-dev)
 badline_require(sndfile libsndfile1-dev)

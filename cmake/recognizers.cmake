@@ -1,21 +1,27 @@
-# The recognizers that are linked in. Their headers define bare macros, so each compiles alone.
-set_source_files_properties(jobs/recognizers/pocketsphinx.cpp jobs/recognizers/sherpa_onnx.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The recognizers that are linked in, each if it is there. Their headers define bare macros, so each
+# compiles alone.
+set(recognizers ${PROJECT_SOURCE_DIR}/src/jobs/recognizers)
+set_source_files_properties(${recognizers}/pocketsphinx.cpp ${recognizers}/sherpa_onnx.cpp
+  ${recognizers}/built_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-pkg_get_variable(pocketsphinx_models pocketsphinx modeldir)
-list(TRANSFORM badline_pocketsphinx_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE sphinx_includes)
-set_property(SOURCE jobs/recognizers/pocketsphinx.cpp PROPERTY COMPILE_OPTIONS ${sphinx_includes})
-set_property(SOURCE jobs/recognizers/pocketsphinx.cpp PROPERTY COMPILE_DEFINITIONS
-  BADLINE_POCKETSPHINX_MODELS="${pocketsphinx_models}"
-  BADLINE_POCKETSPHINX_VERSION="${badline_pocketsphinx_VERSION}")
+if(badline_pocketsphinx_FOUND)
+  pkg_get_variable(pocketsphinx_models pocketsphinx modeldir)
+  list(TRANSFORM badline_pocketsphinx_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE sphinx_includes)
+  set_property(SOURCE ${recognizers}/pocketsphinx.cpp PROPERTY COMPILE_OPTIONS ${sphinx_includes})
+  set_property(SOURCE ${recognizers}/pocketsphinx.cpp ${recognizers}/built_in.cpp
+    APPEND PROPERTY COMPILE_DEFINITIONS BADLINE_WITH_POCKETSPHINX
+    BADLINE_POCKETSPHINX_MODELS="${pocketsphinx_models}"
+    BADLINE_POCKETSPHINX_VERSION="${badline_pocketsphinx_VERSION}")
+endif()
 
 set(BADLINE_SHERPA_ONNX "" CACHE PATH "A folder with sherpa-onnx's include/ and lib/, to link it")
 if(BADLINE_SHERPA_ONNX)
   find_library(sherpa_onnx_library sherpa-onnx-c-api PATHS ${BADLINE_SHERPA_ONNX}/lib
                NO_DEFAULT_PATH NO_CACHE REQUIRED)
   target_link_libraries(badline PRIVATE ${sherpa_onnx_library})
-  set_source_files_properties(jobs/recognizers/sherpa_onnx.cpp PROPERTIES
-    COMPILE_DEFINITIONS BADLINE_WITH_SHERPA_ONNX
-    COMPILE_OPTIONS "-isystem;${BADLINE_SHERPA_ONNX}/include")
+  set_property(SOURCE ${recognizers}/sherpa_onnx.cpp
+    PROPERTY COMPILE_OPTIONS -isystem ${BADLINE_SHERPA_ONNX}/include)
+  set_property(SOURCE ${recognizers}/sherpa_onnx.cpp ${recognizers}/built_in.cpp
+    APPEND PROPERTY COMPILE_DEFINITIONS BADLINE_WITH_SHERPA_ONNX)
   list(APPEND CMAKE_INSTALL_RPATH ${BADLINE_SHERPA_ONNX}/lib)
 endif()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -9,7 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "badline/value.hpp"
+#include "badline/manifest.hpp"
+#include "badline/summary.hpp"
 
 namespace badline {
 
@@ -18,38 +19,116 @@ enum class TableFormat { text, markdown, latex, csv };
 /// From "text", "markdown", "latex" or "csv". Throws UsageError.
 TableFormat table_format_named(std::string_view name);
 
-/// What an evaluation found: the contents of report.json, whose keys docs/evaluation.md lists.
-class Report {
- public:
+/// Who made the hypotheses.
+struct RecognizerIdentity {
+  std::string name;
+  std::string fingerprint;  ///< Empty when the model is unknown.
+
+  bool operator==(const RecognizerIdentity&) const = default;
+};
+
+/// A condition's scores, how the recognizer fared, and how the audio was made.
+struct ConditionReport : ConditionScores {
+  std::size_t clips = 0;
+  std::size_t failed = 0;
+  std::size_t empty = 0;
+  double duration_s = 0;
+  double real_time_factor = 0;
+  Value recipe;
+  Value sweep;  ///< As in Condition.
+  std::string audio_fingerprint;
+};
+
+struct TrialFailure : ClipFailure {
+  std::string condition;
+  std::string in;  ///< "audio" or "recognizer".
+};
+
+/// What `compare` pairs reports by.
+struct ClipErrors {
+  std::string id;
+  std::string speaker;
+  std::string reference_hash;
+  std::size_t words = 0;
+  std::vector<std::optional<std::size_t>> word_errors;  ///< Under each condition that it had.
+};
+
+struct TestSetRecord {
+  std::string manifest;
+  std::string shard = "0/1";
+  std::size_t clips = 0;
+  std::string audio_fingerprint;
+  std::string text_fingerprint;
+};
+
+struct BankRecord {
+  std::string source;
+  std::size_t clips = 0;
+  std::string fingerprint;
+};
+
+/// What an evaluation found. The members are the keys of report.json: see docs/evaluation.md.
+struct Report : Summary<ConditionReport> {
   static constexpr int version = 1;
 
-  /// Throws UsageError unless `data` is a report of this version.
-  explicit Report(Value data);
+  RecognizerIdentity recognizer;
+  std::vector<Breakdown> breakdowns;
+  std::optional<std::string> clean;  ///< The condition that changes are from.
+  std::vector<TrialFailure> failures;
+  std::uint64_t seed = 0;
+  std::uint64_t epoch = 0;
+  bool assign = false;
+  Value normalizer = Value::Map();
+  TestSetRecord data;
+  std::vector<std::pair<std::string, BankRecord>> banks;
+  Value versions;
+  std::vector<ClipErrors> clips;
+
+  /// Throws UsageError unless `json` is a report of this version.
+  static Report from_value(const Value& json);
   /// From a report.json, or the folder that holds one.
   static Report load(const std::filesystem::path& path);
 
-  const Value& data() const { return data_; }
-  /// An entry of `conditions`. Throws UsageError, with the nearest name, if there is none.
-  const Value& condition(std::string_view name) const;
+  /// Throws UsageError, with the nearest name, if there is none.
+  const ConditionReport& condition(std::string_view name) const;
   /// NaN if the condition has no scored words.
-  double wer(std::string_view condition) const;
-  double cer(std::string_view condition) const;
+  double wer(std::string_view name) const { return condition(name).wer(); }
+  double cer(std::string_view name) const { return condition(name).cer(); }
   /// Over all conditions, the clips that could not be read, which are in no rate, or on which the
   /// recognizer failed, which count as wholly deleted.
-  std::size_t failed() const;
+  std::size_t failed() const { return failures.size(); }
 
+  Value to_value() const;
   /// What report.json holds. It leaves out the failures' paths and causes, which can be private.
   std::string to_json() const;
   std::string table(TableFormat format = TableFormat::text) const;
+};
 
- private:
-  Value data_;
+/// One report under one condition. All but the first have a change from that, and a verdict.
+struct ComparedScores : MeanRates {
+  Bounds wer_interval;
+  std::size_t failed = 0;
+  std::optional<double> wer_change;
+  Bounds wer_change_interval;
+  double p_value = 1;
+  /// "worse", "better", "no clear change", "too few clips" or "other audio".
+  std::string verdict;
+};
+
+struct ComparedCondition {
+  std::string name;
+  std::vector<ComparedScores> reports;
 };
 
 /// Reports side by side, each with its paired change from the first.
 struct Comparison {
-  Value data;
+  std::vector<std::string> reports;
+  std::vector<ComparedCondition> conditions;
+  Resampling statistics;
+  std::vector<std::string> notes;
 
+  static Comparison from_value(const Value& json);
+  Value to_value() const;
   std::string table(TableFormat format = TableFormat::text) const;
 };
 

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "badline/normalize.hpp"
-#include "badline/value.hpp"
+#include "badline/summary.hpp"
 
 namespace badline {
 
@@ -15,7 +14,6 @@ struct Transcript {
   std::string text;
   std::string speaker;  ///< Empty when unknown.
   std::size_t line = 0;
-  Value fields = Value::Map{};  ///< The whole row, in formats that have named fields.
 };
 
 /// Which text to take from a file that has both.
@@ -37,9 +35,27 @@ struct ScoreFilesOptions {
   int threads = 0;  ///< 0 for all cores.
 };
 
-/// Joins two files by id and scores them, with the keys of a report's condition. An id that is
-/// missing or repeated throws UsageError, which names it.
-Value score_files(const std::filesystem::path& references, const std::filesystem::path& hypotheses,
-                  const ScoreFilesOptions& options = {});
+struct AlignedSegment {
+  std::string id;
+  std::size_t words = 0;
+  std::size_t word_errors = 0;
+  std::vector<AlignedPair> alignment;
+};
+
+struct FileScores : ConditionScores {
+  Resampling statistics;
+  Value normalizer;
+  std::vector<Breakdown> breakdowns;
+  std::optional<std::vector<AlignedSegment>> alignments;
+
+  /// What `badline score --json` prints.
+  Value to_value() const;
+};
+
+/// Joins two files by id and scores them. An id that is missing or repeated throws UsageError,
+/// which names it.
+FileScores score_files(const std::filesystem::path& references,
+                       const std::filesystem::path& hypotheses,
+                       const ScoreFilesOptions& options = {});
 
 }  // namespace badline

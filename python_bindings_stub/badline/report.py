@@ -54,7 +54,7 @@ class Report:
         return list(self.data["failures"])
 
     def __getitem__(self, condition: str) -> ConditionScores:
-        return record_from(ConditionScores, self._native.condition(condition))
+        return self.conditions[self._native.place_of(condition)]
 
     def __iter__(self) -> Iterator[str]:
         """The conditions' names, as a dict gives its keys."""

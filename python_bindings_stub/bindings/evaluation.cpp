@@ -40,21 +40,26 @@ struct EvalInputs {
 
 void bind_reports(nb::module_& module) {
   nb::class_<Report>(module, "Report")
-      .def("__init__", [](Report* self, nb::handle data) { new (self) Report(to_value(data)); })
+      .def("__init__",
+           [](Report* self, nb::handle data) {
+             new (self) Report(Report::from_value(to_value(data)));
+           })
       .def_static("load", Report::load)
-      .def("data", [](const Report& self) { return to_python(self.data()); })
-      .def("condition", [](const Report& self,
-                           std::string_view name) { return to_python(self.condition(name)); })
+      .def("data", [](const Report& self) { return to_python(self.to_value()); })
+      .def("place_of",
+           [](const Report& self, std::string_view name) {
+             return &self.condition(name) - self.conditions.data();
+           })
       .def("to_json", &Report::to_json)
       .def("table", [](const Report& self, std::string_view format) {
         return self.table(table_format_named(format));
       });
   module.def("compare",
              [](const std::vector<Report>& reports, const std::vector<std::string>& names) {
-               return to_python(without_gil([&] { return compare(reports, names); }).data);
+               return to_python(without_gil([&] { return compare(reports, names); }).to_value());
              });
   module.def("comparison_table", [](nb::handle data, std::string_view format) {
-    return Comparison{to_value(data)}.table(table_format_named(format));
+    return Comparison::from_value(to_value(data)).table(table_format_named(format));
   });
   module.def("check_gates",
              [](const Report& report, const std::map<std::string, double>& max_wer,

@@ -40,7 +40,8 @@ void bind_scoring(nb::module_& module) {
                                const Normalizer& normalizer, const std::vector<std::string>& by,
                                const std::string& condition, std::size_t resamples, int threads) {
     const ScoreFilesOptions options{normalizer, by, condition, false, resamples, threads};
-    return to_python(without_gil([&] { return score_files(references, hypotheses, options); }));
+    return to_python(
+        without_gil([&] { return score_files(references, hypotheses, options); }).to_value());
   });
 }
 

@@ -9,12 +9,13 @@
 #include <type_traits>
 
 #include "badline/value.hpp"
+#include "base/fail.hpp"
 
 // A struct's JSON members, declared once for both directions, in namespace badline::detail:
 //
 //   void json_fields(auto& field, Thing& self) {
-//     field("name", self.name);
-//     field("rate", self.rate());       // What is not a member is written, and never read.
+//     BADLINE_FIELDS(self.name, self.rate());  // A function's result is written, and never read.
+//     field("in_all", self.total);
 //     field.if_set("note", self.note);  // An empty optional is left out, where it would be null.
 //   }
 //
@@ -104,11 +105,27 @@ void read_json(const Value& json, Member& member) {
       read_json(item, member.insert(member.end(), {name, {}})->second);
     }
   } else if constexpr (std::ranges::sized_range<Member>) {
-    for (const Value& item : json.list()) read_json(item, member.emplace_back());
+    const Value::List& items = json.list();
+    if constexpr (requires { member.resize(0); }) member.resize(items.size());
+    if (items.size() != member.size())
+      fail("expected {} items: {:.80}", member.size(), json.to_json());
+    for (std::size_t i = 0; i < items.size(); ++i) read_json(items[i], member[i]);
   } else {
     FieldReader field{json};
     json_fields(field, member);
   }
 }
+
+/// `list` is the source text of `members`, in which each name follows "self.".
+template <class... Members>
+void fields_by_name(auto& field, std::string_view list, Members&&... members) {
+  const auto next_name = [&] {
+    list.remove_prefix(list.find('.') + 1);
+    return list.substr(0, list.find_first_of("(,"));
+  };
+  (field(next_name(), std::forward<Members>(members)), ...);
+}
+
+#define BADLINE_FIELDS(...) fields_by_name(field, #__VA_ARGS__, __VA_ARGS__)
 
 }  // namespace badline::detail

@@ -22,12 +22,11 @@ ExitStatus run_compare(const CompareArguments& given) {
   for (const std::filesystem::path path : given.paths) {
     const bool in_its_folder = path.is_absolute() && path.filename() == "report.json";
     places.push_back(in_its_folder ? path.parent_path() : path);
-    recognizers.insert(
-        reports.emplace_back(Report::load(path)).data().at("recognizer").at("name").string());
+    recognizers.insert(reports.emplace_back(Report::load(path)).recognizer.name);
   }
   const Comparison comparison =
       recognizers.size() == reports.size() ? compare(reports) : compare(reports, places);
-  fmt::print("{}", given.json ? comparison.data.to_json(2) + '\n'
+  fmt::print("{}", given.json ? comparison.to_value().to_json(2) + '\n'
                               : comparison.table(table_format_named(given.format)));
   return done;
 }

@@ -86,12 +86,10 @@ Report recognize_and_report(const EvalArguments& given, std::span<const Clip> cl
 
 ExitStatus print_report(const Report& report, const Gates& gates, const EvalOptions& options) {
   std::vector<ClipFailure> failures;
-  for (const Value& failure : report.data().at("failures").list()) {
-    const std::string& cause = failure.at("cause").string();
-    const bool in_audio = failure.at("in").string() == "audio";
-    failures.push_back({failure.at("id").string() + "' under '" + failure.at("condition").string(),
-                        failure.at("path").string(),
-                        in_audio ? cause : "the recognizer failed: " + cause});
+  failures.reserve(report.failed());
+  for (const TrialFailure& failure : report.failures) {
+    failures.push_back({failure.id + "' under '" + failure.condition, failure.path,
+                        (failure.in == "audio" ? "" : "the recognizer failed: ") + failure.cause});
   }
   const ExitStatus status = report_failures(failures);
   fmt::print("{}\n", report.table());

@@ -20,13 +20,12 @@ struct ScoreArguments {
   ScoringArguments scoring;
 };
 
-void print_alignment(const Value& segment) {
+void print_alignment(const AlignedSegment& segment) {
+  constexpr const char* edit_marks[] = {"", "S", "D", "I"};
   std::string lines[] = {"  ref:", "  hyp:", "      "};
-  for (const Value& column : segment.at("alignment").list()) {
-    const char initial = column.list()[0].string()[0];
-    std::string cells[] = {printable(column.list()[1].string()),
-                           printable(column.list()[2].string()),
-                           initial == 'm' ? "" : std::string(1, initial - 'a' + 'A')};
+  for (const AlignedPair& pair : segment.alignment) {
+    std::string cells[] = {printable(pair.reference), printable(pair.hypothesis),
+                           edit_marks[static_cast<int>(pair.edit)]};
     const std::size_t width = std::max(
         {detail::display_width(cells[0]), detail::display_width(cells[1]), std::size_t{1}});
     for (int i = 0; i < 3; ++i) {
@@ -34,8 +33,8 @@ void print_alignment(const Value& segment) {
       lines[i] += ' ' + cells[i].append(width - detail::display_width(cells[i]), filler);
     }
   }
-  fmt::print("{}: {} wrong in {} words\n", printable(segment.at("id").string()),
-             segment.at("word_errors").integer(), segment.at("words").integer());
+  fmt::print("{}: {} wrong in {} words\n", printable(segment.id), segment.word_errors,
+             segment.words);
   for (const std::string& line : lines)
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
 }
@@ -44,14 +43,12 @@ ExitStatus run_score(ScoreArguments& given) {
   given.options.normalizer = given.scoring.normalizer();
   given.options.by = given.scoring.fields();
   given.options.resamples = given.scoring.resamples;
-  const Value result = score_files(given.references, given.hypotheses, given.options);
+  const FileScores result = score_files(given.references, given.hypotheses, given.options);
   if (given.json) {
-    fmt::print("{}\n", result.to_json(2));
+    fmt::print("{}\n", result.to_value().to_json(2));
     return done;
   }
-  if (given.options.alignments) {
-    for (const Value& segment : result.at("alignments").list()) print_alignment(segment);
-  }
+  if (result.alignments) std::ranges::for_each(*result.alignments, print_alignment);
   fmt::print("{}", detail::format_tables(detail::score_tables(result), TableFormat::text));
   return done;
 }

@@ -18,8 +18,7 @@ struct Shelf {
 void json_fields(auto& field, Shelf& self) {
   field("books", self.books);
   field("empty", self.books == 0);
-  field("width_m", self.width_m);
-  field("label", self.label);
+  BADLINE_FIELDS(self.width_m, self.label);
   field.if_set("sorted", self.sorted);
   field("years", self.years);
   field("notes", self.notes);

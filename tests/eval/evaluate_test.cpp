@@ -35,25 +35,24 @@ TEST_F(Evaluate, ReportsEachConditionAndItsPairedChange) {
   const Report report = run({.output = out});
   EXPECT_DOUBLE_EQ(report.wer("clean"), 0.05);
   EXPECT_DOUBLE_EQ(report.wer("white-20"), 0.25);
-  const Value& noisy = report.condition("white-0");
-  EXPECT_EQ(noisy.at("words"), Value(120));
-  EXPECT_EQ(noisy.at("word_deletions"), Value(66));
+  const ConditionReport& noisy = report.condition("white-0");
+  EXPECT_EQ(noisy.words, 120);
+  EXPECT_EQ(noisy.word_edits.deletions, 66);
   // Speakers differ, but noise costs every one the same, which only pairing can show.
-  EXPECT_LT(noisy.at("wer_interval").list()[0].number(), 0.52);
-  EXPECT_NEAR(noisy.at("wer_change_interval").list()[0].number(), 0.5, 1e-9);
-  EXPECT_DOUBLE_EQ(report.data().at("pooled").at("wer").number(), 0.85 / 3);
-  EXPECT_EQ(report.data().at("statistics").at("units"), Value(6));
-  EXPECT_EQ(Report::load(out).data(), report.data());
+  EXPECT_LT(noisy.wer_interval.value()[0], 0.52);
+  EXPECT_NEAR(noisy.wer_change_interval.value()[0], 0.5, 1e-9);
+  EXPECT_DOUBLE_EQ(report.pooled.wer(), 0.85 / 3);
+  EXPECT_EQ(report.statistics.units, 6);
+  EXPECT_EQ(Report::load(out).to_value(), report.to_value());
   EXPECT_EQ(read_json_rows(out / "hypotheses.jsonl").size(), 36);
 }
 
 TEST_F(Evaluate, GivesOneReportForAnyOrderBatchAndThreads) {
   const std::string expected = without_timing(run({.threads = 1}));
   std::ranges::reverse(corpus.clips);
-  const auto same = [&](const Report& report) {
-    Value data = report.data();
-    std::ranges::reverse(data["clips"].list());
-    return without_timing(Report(data)) == expected;
+  const auto same = [&](Report report) {
+    std::ranges::reverse(report.clips);
+    return without_timing(report) == expected;
   };
   recognizer.settings.batch_size = 5;
   EXPECT_TRUE(same(run({.threads = 3})));
@@ -77,12 +76,12 @@ TEST_F(Evaluate, CountsAFailedClipAsDeletedAndNotAsEmpty) {
   };
   corpus.folder.write("clip01.wav", "not audio");
   const Report report = run({.output = out});
-  const Value& noisy = report.condition("white-0");
-  EXPECT_EQ(noisy.at("failed"), Value(2));
-  EXPECT_EQ(noisy.at("empty"), Value(5));
-  EXPECT_EQ(noisy.at("words"), Value(110));
-  EXPECT_EQ(noisy.at("word_deletions"), Value(10 + 5 * 9 + 5 * 10));
-  EXPECT_NEAR(noisy.at("wer_change").number(), (6 + 10 * 5) / 110.0, 1e-9);
+  const ConditionReport& noisy = report.condition("white-0");
+  EXPECT_EQ(noisy.failed, 2);
+  EXPECT_EQ(noisy.empty, 5);
+  EXPECT_EQ(noisy.words, 110);
+  EXPECT_EQ(noisy.word_edits.deletions, 10 + 5 * 9 + 5 * 10);
+  EXPECT_NEAR(noisy.wer_change.value(), (6 + 10 * 5) / 110.0, 1e-9);
   EXPECT_EQ(report.failed(), 4);
   EXPECT_TRUE(contains(report.table(), "failed counts as deleted"));
   EXPECT_EQ(without_timing(import(out)), without_timing(report));
@@ -211,7 +210,7 @@ TEST_F(Evaluate, ScoresHypothesesOfRenderedAudio) {
     kaldi += clip.id + " " + recognizer.transcribe(load(clip).samples) + "\n";
   }
   const Report report = import(corpus.folder.write("text", kaldi));
-  EXPECT_EQ(report.data().at("clips"), run().data().at("clips"));
+  EXPECT_EQ(report.to_value().at("clips"), run().to_value().at("clips"));
   EXPECT_ERROR(import(manifest), "has no 'pred_text'");
   EXPECT_ERROR(import(corpus.folder.write("text", kaldi + "clean__clip00 x")), "is also at");
   EXPECT_ERROR(import(corpus.folder.write("text", "clip00 x")), "'clip00' is not in this");
@@ -224,22 +223,42 @@ TEST_F(Evaluate, AssignsAThirdOfTheClipsToClean) {
   conditions = noise_conditions("[0, 5, 15, 20]");
   const Report report = run({.assign = true});
   EXPECT_EQ(recognizer.calls, 600);
-  EXPECT_NEAR(report.condition("clean").at("clips").number(), 200, 35);
-  EXPECT_NEAR(report.condition("white-20").at("clips").number(), 100, 30);
+  EXPECT_NEAR(report.condition("clean").clips, 200, 35);
+  EXPECT_NEAR(report.condition("white-20").clips, 100, 30);
 }
 
 TEST_F(Evaluate, BreaksDownByAnyField) {
   corpus.clips.resize(4);  // Of which m has 0 and 3, and f has 1 and 2.
   corpus.clips.erase(corpus.clips.begin());
   const Report report = run({.by = {"gender"}});
-  const Value& breakdown = report.data().at("breakdowns").list().at(0);
-  const Value& women = breakdown.at("groups").list().at(0);
-  EXPECT_EQ(women.at("value"), Value("f"));
-  EXPECT_DOUBLE_EQ(women.at("conditions").list()[0].at("wer").number(), 0.05);
-  EXPECT_DOUBLE_EQ(breakdown.at("macro").list()[0].at("wer").number(), 0.075);
+  const Breakdown& breakdown = report.breakdowns.at(0);
+  EXPECT_EQ(breakdown.groups.at(0).value, "f");
+  EXPECT_DOUBLE_EQ(breakdown.groups.at(0).conditions.at(0).wer(), 0.05);
+  EXPECT_DOUBLE_EQ(breakdown.macro.at(0).wer, 0.075);
+  EXPECT_EQ(run({.by = {"Gender"}}).breakdowns.at(0).groups.size(), 2);
   EXPECT_DOUBLE_EQ(report.wer("clean"), 0.2 / 3);
   EXPECT_ERROR(run({.by = {"gendr"}}), "did you mean 'gender'");
   EXPECT_EQ(recognizer.calls, 0);
+}
+
+TEST_F(Evaluate, TakesARowsTurnsAsItsText) {
+  corpus.clips = read_clips(corpus.folder.write(
+      "turns.jsonl", R"({"audio_filepath": "clip00.wav", "turns": [)"
+                     R"({"speaker": "a", "start": 0, "end": 0.1, "text": "a b c d e"},)"
+                     R"({"speaker": "b", "start": 0.1, "end": 0.2, "text": "f g h i j"}]})"));
+  const Report report = run();
+  EXPECT_EQ(report.wer("clean"), 0);
+  EXPECT_EQ(report.condition("clean").speaker_changes, 1);
+}
+
+TEST_F(Evaluate, StartsNoThreadWhenGivenOne) {
+  const auto threads = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  const auto before = threads();
+  recognizer.before = [&](auto...) { EXPECT_LE(threads(), before); };
+  run({.threads = 1});
+  EXPECT_EQ(recognizer.calls, 36);
 }
 
 TEST_F(Evaluate, LeavesOtherPeoplesFilesAlone) {

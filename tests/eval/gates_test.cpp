@@ -10,46 +10,28 @@ struct PaperTest {
   std::size_t speakers = 2;
   std::size_t conditions = 1;
 
-  Report report(const std::function<Value(std::size_t clip, std::size_t condition)>& errors) const {
-    Value::List entries;
-    for (std::size_t i = 0; i < conditions; ++i) {
-      entries.emplace_back(Value::Map{{"name", std::to_string(i)},
-                                      {"cer", 0},
-                                      {"clips", words.size()},
-                                      {"failed", 0},
-                                      {"audio_fingerprint", ""}});
-    }
-    Value::List clips;
-    Value::List failures;
+  using Errors = std::optional<std::size_t>;
+
+  Report report(
+      const std::function<Errors(std::size_t clip, std::size_t condition)>& errors) const {
+    Report report;
+    report.statistics.resamples = 100;
+    for (std::size_t i = 0; i < conditions; ++i)
+      report.conditions.emplace_back().name = std::to_string(i);
     for (std::size_t clip = 0; clip < words.size(); ++clip) {
-      Value::List counts;
+      ClipErrors& entry = report.clips.emplace_back(
+          ClipErrors{std::to_string(clip), std::to_string(clip % speakers), "", words[clip]});
       for (std::size_t i = 0; i < conditions; ++i) {
-        if (!counts.emplace_back(errors(clip, i)).is_null()) continue;
-        failures.emplace_back(Value::Map{
-            {"id", std::to_string(clip)}, {"condition", std::to_string(i)}, {"in", "recognizer"}});
+        if (entry.word_errors.emplace_back(errors(clip, i))) continue;
+        report.failures.push_back({{entry.id}, std::to_string(i), "recognizer"});
       }
-      clips.emplace_back(Value::Map{{"id", std::to_string(clip)},
-                                    {"speaker", std::to_string(clip % speakers)},
-                                    {"reference_hash", ""},
-                                    {"words", words[clip]},
-                                    {"word_errors", counts}});
     }
-    Value data = Value::from_json(R"({"format": "badline-report", "version": 1, "breakdowns": [],
-        "recognizer": {"name": ""}, "normalizer": {}, "statistics": {"resamples": 100}, "data": {"shard": "0/1"}})");
-    data["conditions"] = std::move(entries);
-    data["failures"] = std::move(failures);
-    data["clips"] = std::move(clips);
-    return Report(std::move(data));
+    return report;
   }
 };
 
-Value verdict_of(const Report& before, const Report& now) {
-  return compare(std::vector{before, now})
-      .data.at("conditions")
-      .list()[0]
-      .at("reports")
-      .list()[1]
-      .at("verdict");
+std::string verdict_of(const Report& before, const Report& now) {
+  return compare(std::vector{before, now}).conditions.at(0).reports.at(1).verdict;
 }
 
 TEST(Gates, TripOnARiseThatFewSpeakersShow) {
@@ -57,8 +39,8 @@ TEST(Gates, TripOnARiseThatFewSpeakersShow) {
   const Report good = two.report([](auto clip, auto) { return clip / 2 % 2; });
   const Report bad = two.report([](auto clip, auto) { return 8 + clip % 2 * 2; });
   EXPECT_TRUE(contains(check_gates(bad, {.baseline = good, .max_rise = 1}).at(0), "significant"));
-  EXPECT_EQ(verdict_of(good, bad), Value("worse"));
-  EXPECT_EQ(verdict_of(bad, good), Value("better"));
+  EXPECT_EQ(verdict_of(good, bad), "worse");
+  EXPECT_EQ(verdict_of(bad, good), "better");
   EXPECT_TRUE(contains(compare(std::vector{good, bad}).table(), "2 speakers, which are too few"));
 
   const PaperTest ten{std::vector<std::uint32_t>(100, 8), 10};
@@ -73,7 +55,7 @@ TEST(Gates, TripAboveMaxRiseWhereNothingCanBeSignificant) {
   const auto with = [&](int more) {
     return test.report([&](auto clip, auto) { return clip == 0 ? 3 + more : 3; });
   };
-  EXPECT_EQ(verdict_of(before, with(2)), Value("too few clips"));
+  EXPECT_EQ(verdict_of(before, with(2)), "too few clips");
   EXPECT_TRUE(check_gates(with(1), {.baseline = before}).empty());
   EXPECT_TRUE(contains(check_gates(with(2), {.baseline = before}).at(0), "more than 5.00 points"));
   EXPECT_EQ(check_gates(with(1), {.baseline = before, .max_rise = 0.02}).size(), 1);
@@ -93,9 +75,9 @@ TEST(Gates, AskForMoreEvidenceOfMoreConditions) {
 TEST(Gates, CountAsDeletedWhatAnOlderReportLeftOut) {
   const PaperTest test{std::vector<std::uint32_t>(20, 10)};
   const Report failing =
-      test.report([](auto clip, auto) { return clip < 10 ? Value() : Value(0); });
+      test.report([](auto clip, auto) { return clip < 10 ? PaperTest::Errors() : 0; });
   const Report steady = test.report([](auto...) { return 0; });
-  EXPECT_EQ(verdict_of(steady, failing), Value("worse"));
+  EXPECT_EQ(verdict_of(steady, failing), "worse");
   EXPECT_TRUE(contains(compare(std::vector{steady, failing}).table(), " 50.00 "));
 }
 

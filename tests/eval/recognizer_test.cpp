@@ -147,9 +147,11 @@ TEST_F(CommandRecognizer, IsFingerprintedByItsIdAndItsFiles) {
 
 TEST_F(CommandRecognizer, IsFingerprintedByTheFoldersThatItNames) {
   const std::string model = corpus.folder / "lr=0.1";
+  std::filesystem::create_directory(model);
+  std::filesystem::create_directory_symlink("../checkpoint", model + "/encoder");
   for (const char* flag : {"", "--model=", "--set=model="}) {
     const auto fingerprint = [&](const char* weights) {
-      corpus.folder.write("lr=0.1/encoder/weights", weights);
+      corpus.folder.write("checkpoint/weights", weights);
       return make_recognizer(program("true") + " " + flag + model, {.model_id = "v1"})
           ->info()
           .fingerprint;

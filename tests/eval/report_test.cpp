@@ -82,7 +82,7 @@ TEST_F(Reports, HoldNoAudioTranscriptPathOrArgument) {
   const auto older_file = corpus.folder.write("older/report.json", older.to_json());
   shared["compared"] = run_badline({"compare", older_file, out, "--json"}).out;
   EXPECT_TRUE(contains(shared["compared"], "\"older\""));
-  shared["named"] = compare(std::vector(2, Report(older))).table();
+  shared["named"] = compare(std::vector(2, Report::from_value(older))).table();
   for (const auto& [name, text] : shared) {
     for (const std::string& part :
          std::vector<std::string>{home, "SECRET", "secret", "/bin", "base64"}) {
@@ -95,14 +95,24 @@ TEST_F(Reports, HoldNoAudioTranscriptPathOrArgument) {
   }
 }
 
+TEST_F(Reports, ReadBackAsTheyWereWritten) {
+  corpus.clips[1].text = "a, b 12 <sc> c d. e f";
+  const Report report = run(1, {.by = {"gender"}});
+  const Report read = Report::from_value(Value::from_json(report.to_json()));
+  EXPECT_EQ(read.to_json(), report.to_json());
+  EXPECT_EQ(read.pooled.marks.size(), 2);
+  EXPECT_EQ(Scores(read.pooled), Scores(report.pooled));
+}
+
 TEST_F(Reports, AreComparedClipByClip) {
   const Report before = run(0);
   std::ranges::reverse(corpus.clips);
   const Comparison comparison = compare(std::vector{before, run(1), before});
-  const Value::List& clean = comparison.data.at("conditions").list()[0].at("reports").list();
-  EXPECT_NEAR(clean[1].at("wer_change").number(), 0.1, 1e-9);
-  EXPECT_EQ(clean[1].at("verdict"), Value("worse"));
-  EXPECT_EQ(clean[2].at("verdict"), Value("no clear change"));
+  const std::vector<ComparedScores>& clean = comparison.conditions.at(0).reports;
+  EXPECT_NEAR(clean.at(1).wer_change.value(), 0.1, 1e-9);
+  EXPECT_EQ(clean.at(1).verdict, "worse");
+  EXPECT_EQ(clean.at(2).verdict, "no clear change");
+  EXPECT_EQ(Comparison::from_value(comparison.to_value()).table(), comparison.table());
   EXPECT_TRUE(contains(comparison.table(), "+10.00 to +10.00"));
   const std::string reseeded = compare(std::vector{before, run(0, {.seed = 1})}).table();
   EXPECT_TRUE(contains(reseeded, "audio differs under: white-20."));

@@ -77,10 +77,9 @@ class NoiseShyRecognizer : public Recognizer {
 };
 
 /// A report without what varies from run to run.
-inline std::string without_timing(const Report& report) {
-  Value data = report.data();
-  for (Value& condition : data["conditions"].list()) condition.erase("real_time_factor");
-  return data.to_json(1);
+inline std::string without_timing(Report report) {
+  for (ConditionReport& condition : report.conditions) condition.real_time_factor = 0;
+  return report.to_value().to_json(1);
 }
 
 }  // namespace badline::test

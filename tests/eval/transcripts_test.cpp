@@ -1,5 +1,6 @@
 #include "badline/transcripts.hpp"
 
+#include "badline/manifest.hpp"
 #include "storage/gzip.hpp"
 #include "support/command.hpp"
 
@@ -23,10 +24,10 @@ TEST(Transcripts, ReadAlikeInEveryFormat) {
                     {"id": "u2", "text": "two words", "pred_text": ""}
                     {"id": "u3", "pred_text": "oh"})"}};
   for (const auto& [name, text] : files) {
-    const Value result = score_files(references, folder.write(name, text));
-    EXPECT_EQ(result.at("words"), Value(5)) << name;
-    EXPECT_EQ(result.at("word_deletions"), Value(2)) << name;
-    EXPECT_EQ(result.at("word_errors"), Value(3)) << name;
+    const FileScores result = score_files(references, folder.write(name, text));
+    EXPECT_EQ(result.words, 5) << name;
+    EXPECT_EQ(result.word_edits.deletions, 2) << name;
+    EXPECT_EQ(result.word_errors(), 3) << name;
   }
 }
 
@@ -34,17 +35,34 @@ TEST(Transcripts, NeverScoreTheReferencesInPlaceOfHypotheses) {
   const TempFolder folder;
   const auto errors = [&](const char* text) {
     const auto references = folder.write("ref.csv", "id,label\na,x\nb,y\n");
-    return score_files(references, folder.write("hyp.csv", text)).at("word_errors");
+    return score_files(references, folder.write("hyp.csv", text)).word_errors();
   };
   EXPECT_ERROR(errors("id,text,whisper\na,x,no\nb,y,no\n"), "are the references themselves");
   EXPECT_ERROR(errors("id,sentence,transcription\na,x,no\nb,y,no\n"), "under one of: pred_text");
-  EXPECT_EQ(errors("id,text,pred\na,x,no\nb,y,no\n"), Value(2));
-  EXPECT_EQ(errors("id,text,model\na,x,v7\nb,no,v7\n"), Value(1));
-  EXPECT_EQ(errors("id,text\na,x\nb,y\n"), Value(0));
-  EXPECT_EQ(errors("id,text,path,speaker\na,x,a.wav,s1\nb,y,b.wav,s2\n"), Value(0));
-  EXPECT_EQ(errors("id,output\na,x\nb,y\n"), Value(0));
+  EXPECT_EQ(errors("id,text,pred\na,x,no\nb,y,no\n"), 2);
+  EXPECT_EQ(errors("id,text,model\na,x,v7\nb,no,v7\n"), 1);
+  EXPECT_EQ(errors("id,text\na,x\nb,y\n"), 0);
+  EXPECT_EQ(errors("id,text,path,speaker\na,x,a.wav,s1\nb,y,b.wav,s2\n"), 0);
+  EXPECT_EQ(errors("id,output\na,x\nb,y\n"), 0);
   EXPECT_ERROR(errors("id\na\nb\n"), "hyp.csv:1: expected an id and a text");
   EXPECT_ERROR(errors("clip,text\na,x\nb,y\n"), "hyp.csv:1: this may be a header");
+}
+
+TEST(Transcripts, HaveTheFieldsOfAManifest) {
+  const TempFolder folder;
+  const auto references = folder.write(
+      "ref.jsonl",
+      R"({"Key": "a", "audio_filepath": "1.wav", "Gender": "f", "Sentence": "x <Sc> y"})"
+      "\n"
+      R"({"audio_filepath": "2.wav", "offset": 1, "Gender": "m", "turns": [{"speaker": "s", "start": 0, "end": 1, "text": "z"}]})");
+  const std::vector<Clip> clips = read_clips(references);
+  const auto hypotheses = folder.write("hyp", clips.at(0).id + " x y\n" + clips.at(1).id + " w\n");
+  const FileScores result = score_files(references, hypotheses, {.by = {"gender"}});
+  EXPECT_EQ(result.words, 3);
+  EXPECT_EQ(result.speaker_changes, 1);
+  EXPECT_EQ(result.breakdowns.at(0).groups.at(1).value, "m");
+  EXPECT_EQ(result.breakdowns.at(0).groups.at(1).pooled.wer(), 1);
+  EXPECT_ERROR(score_files(references, hypotheses, {.by = {"gendre"}}), "Gender");
 }
 
 TEST(Transcripts, NameAMissingOrRepeatedId) {
@@ -63,6 +81,11 @@ TEST(Transcripts, NameAMissingOrRepeatedId) {
   EXPECT_ERROR(
       score("h.jsonl", "{\"id\":\"a\",\"pred_text\":\"x\"}\n{\"id\":\"b\",\"text\":\"y\"}"),
       "h.jsonl:2: the row has no text under any of: pred_text");
+  EXPECT_ERROR(
+      score("h.jsonl", "{\"id\":\"a\",\"text\":\"x\"}\n{\"id\":\"b\",\"pred_text\":\"y\"}"),
+      "h.jsonl:2: the rows above have no 'pred_text'");
+  EXPECT_ERROR(score("h.jsonl", R"({"id": "a", "pred_text": null, "error": "oom"})"),
+               "no hypothesis: oom");
 }
 
 TEST(Transcripts, GiveThePublishedLibriSpeechCount) {

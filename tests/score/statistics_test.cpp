@@ -66,14 +66,11 @@ TEST(Bootstrap, IsWiderOverSpeakersThanOverTheirClips) {
   EXPECT_FALSE(bootstrap(test.counts, std::vector<std::string>(600, "one")).over_speakers);
 }
 
-TEST(Bootstrap, DrawsTheSameOnAnyThreadsAndVectorWidth) {
+TEST(Bootstrap, DrawsTheSameOnAnyThreads) {
   Random random(3);
   const SimulatedTest test = simulate_test(random, 30, 20);
   const auto expected = bootstrap(test.counts, {}, {.resamples = 101, .threads = 1}).rates[1].draws;
-  on_every_target([&](bool) {
-    EXPECT_EQ(bootstrap(test.counts, {}, {.resamples = 101, .threads = 3}).rates[1].draws,
-              expected);
-  });
+  EXPECT_EQ(bootstrap(test.counts, {}, {.resamples = 101, .threads = 3}).rates[1].draws, expected);
 }
 
 TEST(Bootstrap, GivesNoIntervalForOneClip) {

@@ -1,9 +1,6 @@
 #include "audio/decoders.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdint>
@@ -11,44 +8,27 @@
 
 #include "audio/audio_file.hpp"
 #include "base/fail.hpp"
+#include "base/program.hpp"
 #include "base/text.hpp"
 
 namespace badline::detail {
 namespace {
 
 struct DecoderRun {
-  int start_error = 0;
+  bool started = false;
   bool succeeded = false;
   StoredBytes output;
   std::string complaint;  ///< The first line of its standard error.
 };
-
-/// Returns the error number of a start that failed, else 0.
-int start_decoder(std::vector<std::string> words, int input, int output, int errors, pid_t& child) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
-  const int error = posix_spawnp(&child, arguments[0], &files, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  return error;
-}
 
 /// The output goes to a file and not a pipe, so nothing can block and headers can be completed.
 DecoderRun run_decoder(const std::vector<std::string>& words, int input) {
   DecoderRun run;
   const StoredBytes errors = StoredBytes::scratch([&](int error_file) {
     run.output = StoredBytes::scratch([&](int output_file) {
-      pid_t child = 0;
-      int status = -1;
-      run.start_error = start_decoder(words, input, output_file, error_file, child);
-      if (run.start_error == 0) TEMP_FAILURE_RETRY(::waitpid(child, &status, 0));
-      run.succeeded = status == 0;
+      const pid_t child = start_program(words, {input, output_file, error_file});
+      run.started = child > 0;
+      run.succeeded = run.started && wait_for_program(child);
     });
   });
   const std::string start = errors.read(0, 300);
@@ -86,7 +66,7 @@ StoredBytes run_audio_command(const std::string& command) {
   // Kaldi's pipelines are written for bash, whose pipefail also tells of a stage that died.
   const DecoderRun run =
       run_decoder({"bash", "-o", "pipefail", "-c", "--", command}, nothing.get());
-  if (run.start_error != 0) throw AudioError("cannot start bash to run the command");
+  if (!run.started) throw AudioError("cannot start bash to run the command");
   if (!run.succeeded) fail<AudioError>("the command failed: {}", run.complaint);
   return run.output;
 }
@@ -97,30 +77,12 @@ StoredBytes decode_with_ffmpeg(const StoredBytes& media) {
       "aac,aiff,amr,ape,asf,au,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,nistsphere,ogg,shn,"
       "w64,wav,wv";
   const StoredBytes whole = media.start == 0 ? media : copy_to_scratch(media);
-  const DecoderRun run = run_decoder({"ffmpeg",
-                                      "-nostdin",
-                                      "-v",
-                                      "error",
-                                      "-xerror",
-                                      "-threads",
-                                      "1",
-                                      "-protocol_whitelist",
-                                      "file",
-                                      "-format_whitelist",
-                                      formats,
-                                      "-i",
-                                      "file:/dev/stdin",
-                                      "-map",
-                                      "0:a:0",
-                                      "-map_metadata",
-                                      "-1",
-                                      "-c:a",
-                                      "pcm_f32be",
-                                      "-f",
-                                      "au",
-                                      "pipe:1"},
-                                     whole.file->get());
-  if (run.start_error != 0) {
+  const std::string command = fmt::format(
+      "ffmpeg -nostdin -v error -xerror -threads 1 -protocol_whitelist file -format_whitelist {} "
+      "-i file:/dev/stdin -map 0:a:0 -map_metadata -1 -c:a pcm_f32be -f au pipe:1",
+      formats);
+  const DecoderRun run = run_decoder(split_command(command), whole.file->get());
+  if (!run.started) {
     throw AudioError(
         "other formats need the ffmpeg program, which was not found. On Debian or Ubuntu: sudo "
         "apt-get install ffmpeg");

@@ -78,8 +78,9 @@ Fingerprint& Fingerprint::add_file(const std::filesystem::path& path) try {
 }
 
 Fingerprint& Fingerprint::add_folder(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> files(std::filesystem::recursive_directory_iterator(folder),
-                                           {});
+  const std::filesystem::recursive_directory_iterator walk(
+      folder, std::filesystem::directory_options::follow_directory_symlink);
+  std::vector<std::filesystem::path> files(walk, {});
   std::ranges::sort(files);
   for (const auto& file : files) add(file.lexically_relative(folder).string()).add_file(file);
   return *this;

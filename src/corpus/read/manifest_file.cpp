@@ -77,7 +77,7 @@ std::vector<ManifestFile::Block> ManifestFile::next_blocks(bool quoted) {
 }
 
 void ManifestFile::visit_json_rows(std::string_view text, std::size_t first_line,
-                                   const std::function<void(Value&)>& visit) const {
+                                   const std::function<void(Value&, std::size_t)>& visit) const {
   if (is_json_list_) {
     std::string place;
     try {
@@ -85,7 +85,7 @@ void ManifestFile::visit_json_rows(std::string_view text, std::size_t first_line
       for (std::size_t i = 0; i < rows.list().size(); ++i) {
         place = fmt::format(" row {}:", i + 1);
         require_json_object(rows.list()[i]);
-        visit(rows.list()[i]);
+        visit(rows.list()[i], i + 1);
       }
     } catch (const UsageError& error) {
       fail("{}:{} {}", path_, place, error.what());
@@ -101,7 +101,7 @@ void ManifestFile::visit_json_rows(std::string_view text, std::size_t first_line
         fail("{}. A manifest has one JSON object on each line", error.what());
       }
       require_json_object(row);
-      visit(row);
+      visit(row, first_line + line.number - 1);
     });
   }
 }
@@ -110,7 +110,7 @@ Value ManifestFile::first_json_row() const {
   std::string_view text = head_;
   if (!is_json_list_) text = text.substr(0, text.find('\n', text.find('{')));
   Value first;
-  visit_json_rows(text, 1, [&](Value& row) {
+  visit_json_rows(text, 1, [&](Value& row, std::size_t) {
     if (first.is_null()) first = std::move(row);
   });
   return first.is_null() ? Value::Map() : first;

@@ -60,10 +60,13 @@ class ManifestFile {
   std::vector<Item> map_json_rows(const Read& read) {
     return map_blocks<Item>(
         false, [&](std::string_view text, std::size_t first_line, std::vector<Item>& items) {
-          visit_json_rows(text, first_line, [&](Value& row) { read(row, items); });
+          visit_json_rows(text, first_line, [&](Value& row, std::size_t) { read(row, items); });
         });
   }
 
+  /// Shows `visit` each object of a block, with its line, or its number in a JSON list.
+  void visit_json_rows(std::string_view text, std::size_t first_line,
+                       const std::function<void(Value&, std::size_t line)>& visit) const;
   /// The first JSON object, or an empty one.
   Value first_json_row() const;
 
@@ -75,8 +78,6 @@ class ManifestFile {
 
   std::vector<Block> next_blocks(bool quoted);
   std::size_t fill_block(bool quoted);
-  void visit_json_rows(std::string_view text, std::size_t first_line,
-                       const std::function<void(Value&)>& visit) const;
 
   std::string path_;
   int threads_;

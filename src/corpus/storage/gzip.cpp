@@ -28,19 +28,6 @@ bool InflatingReader::append_to(std::string& bytes, std::size_t count) {
   return bytes.size() > size;
 }
 
-std::string read_inflated(const std::filesystem::path& path) {
-  InflatingReader reader(path);
-  std::string bytes;
-  // Text never holds a NUL, so there is no need to read on after one.
-  for (std::size_t size = 0; reader.append_to(bytes, 1 << 20); size = bytes.size()) {
-    if (bytes.find('\0', size) != std::string::npos) break;
-    if (bytes.size() > max_text_file_bytes) {
-      fail("{}: larger than the limit of {} bytes", path.string(), max_text_file_bytes);
-    }
-  }
-  return bytes;
-}
-
 std::string gzip(std::string_view bytes) {
   constexpr int window_with_gzip_header = 15 + 16;
   z_stream stream{};

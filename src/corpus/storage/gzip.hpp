@@ -25,9 +25,6 @@ class InflatingReader {
   gzFile_s* file_;
 };
 
-/// All of such a file, up to the limit on a text file.
-std::string read_inflated(const std::filesystem::path& path);
-
 /// A gzip stream. Several of them, end to end, are one valid file.
 std::string gzip(std::string_view bytes);
 

@@ -12,7 +12,7 @@
 namespace badline {
 namespace {
 
-detail::RecognizerIdentity identity_of(const RecognizerInfo& info) {
+RecognizerIdentity identity_of(const RecognizerInfo& info) {
   if (info.fingerprint.empty()) return {info.name, ""};
   // The rate and the window change what the model hears.
   const std::string hearing = fmt::format("{} {}", info.sample_rate, info.max_duration_s);
@@ -28,11 +28,11 @@ class TrialRunner {
         recognizer_(recognizer),
         info_(info),
         journal_(journal),
-        outcomes_(job.trials.size()) {}
+        rows_(job.trials.size()) {}
 
-  std::vector<detail::Outcome> run() {
+  std::vector<detail::Hypothesis> run() {
     info_.thread_safe ? run_on_all_threads() : run_with_degrading_ahead();
-    return std::move(outcomes_);
+    return std::move(rows_);
   }
 
  private:
@@ -43,13 +43,18 @@ class TrialRunner {
   };
 
   Batch degrade(std::size_t first, std::size_t count, int threads) {
-    std::vector<std::optional<Output>> outputs(std::min(count, outcomes_.size() - first));
+    std::vector<std::optional<Output>> outputs(std::min(count, rows_.size() - first));
     detail::parallel_for(outputs.size(), threads, [&](std::size_t i) {
-      outputs[i] = job_.degrade(job_.trials[first + i], outcomes_[first + i]);
+      outputs[i] = job_.degrade(job_.trials[first + i], rows_[first + i]);
     });
     Batch batch;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-      if (!outputs[i] || journal_.recall(outcomes_[first + i])) continue;
+      if (!outputs[i]) continue;
+      if (const detail::Hypothesis* saved = journal_.recall(rows_[first + i].audio_hash)) {
+        rows_[first + i].pred_text = saved->pred_text;
+        rows_[first + i].recognition_s = saved->recognition_s;
+        continue;
+      }
       batch.trials.push_back(first + i);
       batch.audios.push_back({std::move(outputs[i]->audio), outputs[i]->sample_rate});
     }
@@ -61,18 +66,17 @@ class TrialRunner {
     const auto audios = std::make_move_iterator(batch.audios.begin() + first);
     auto results = detail::transcribe_clips(recognizer_, info_, {audios, audios + count});
     for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t trial = batch.trials[first + i];
-      detail::Outcome& outcome = outcomes_[trial];
-      outcome.error = std::move(results[i].error);
-      outcome.recognition_s = results[i].seconds;
-      if (outcome.error) continue;
-      outcome.text = std::move(results[i].text);
-      journal_.append(job_.trials[trial], outcome);
+      detail::Hypothesis& row = rows_[batch.trials[first + i]];
+      row.error = std::move(results[i].error);
+      row.recognition_s = results[i].seconds;
+      if (row.error) continue;
+      row.pred_text = std::move(results[i].text);
+      journal_.append(row);
     }
   }
 
   void report_progress(std::size_t done) const {
-    if (job_.options.progress && !job_.options.progress(done, outcomes_.size())) throw Cancelled();
+    if (job_.options.progress && !job_.options.progress(done, rows_.size())) throw Cancelled();
   }
 
   void run_on_all_threads() {
@@ -81,31 +85,33 @@ class TrialRunner {
       Batch batch = degrade(index * size, size, 1);
       recognize(batch, 0, size);
     };
-    detail::parallel_for((outcomes_.size() + size - 1) / size, job_.options.threads, work,
+    detail::parallel_for((rows_.size() + size - 1) / size, job_.options.threads, work,
                          [&](std::size_t done, std::size_t /*total*/) {
-                           report_progress(std::min(done * size, outcomes_.size()));
+                           report_progress(std::min(done * size, rows_.size()));
                            return true;
                          });
   }
 
   /// The recognizer stays on this thread, while others degrade its next clips.
   void run_with_degrading_ahead() {
-    const int threads = detail::thread_count(job_.options.threads);
+    const int others = detail::thread_count(job_.options.threads) - 1;
+    const int threads = std::max(others, 1);
     const std::size_t size = info_.batch_size;
     const std::size_t stride = (threads + size - 1) / size * size;
     const auto start = [&](std::size_t first) {
-      return std::async(std::launch::async, &TrialRunner::degrade, this,
-                        std::min(first, outcomes_.size()), stride, threads);
+      return std::async(others > 0 ? std::launch::async : std::launch::deferred,
+                        &TrialRunner::degrade, this, std::min(first, rows_.size()), stride,
+                        threads);
     };
     std::future<Batch> next = start(0);
-    for (std::size_t first = 0; first < outcomes_.size(); first += stride) {
+    for (std::size_t first = 0; first < rows_.size(); first += stride) {
       Batch batch = next.get();
       next = start(first + stride);
       for (std::size_t i = 0; i < batch.trials.size(); i += size) {
         if (i > 0) report_progress(batch.trials[i]);
         recognize(batch, i, size);
       }
-      report_progress(std::min(first + stride, outcomes_.size()));
+      report_progress(std::min(first + stride, rows_.size()));
     }
   }
 
@@ -113,7 +119,7 @@ class TrialRunner {
   Recognizer& recognizer_;
   const RecognizerInfo& info_;
   detail::Journal& journal_;
-  std::vector<detail::Outcome> outcomes_;
+  std::vector<detail::Hypothesis> rows_;
 };
 
 }  // namespace
@@ -122,7 +128,7 @@ Report evaluate(std::span<const Clip> clips, Recognizer& recognizer,
                 std::span<const Condition> conditions, const EvalOptions& options) {
   const detail::EvalJob job(clips, conditions, options);
   const RecognizerInfo info = detail::checked_info(recognizer);
-  const detail::RecognizerIdentity identity = identity_of(info);
+  const RecognizerIdentity identity = identity_of(info);
   detail::Journal journal(job, identity);
   return score_and_save(job, identity, TrialRunner(job, recognizer, info, journal).run(), journal);
 }
@@ -130,7 +136,8 @@ Report evaluate(std::span<const Clip> clips, Recognizer& recognizer,
 Report evaluate(const std::filesystem::path& manifest, Recognizer& recognizer,
                 const std::string& conditions, EvalOptions options) {
   options.input = manifest;
-  return evaluate(read_clips(manifest), recognizer, load_conditions(conditions), options);
+  return evaluate(read_clips(manifest, {.threads = options.threads}), recognizer,
+                  load_conditions(conditions), options);
 }
 
 }  // namespace badline

@@ -1,18 +1,30 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "badline/transcripts.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "eval/score_and_save.hpp"
-#include "transcripts/hypothesis_rows.hpp"
+#include "transcripts/transcript_file.hpp"
 
 namespace badline {
 namespace {
+using detail::Hypothesis;
 
-std::string text_field_of(const Transcript& row, std::string_view field) {
-  const Value* value = row.fields.find(field);
-  return value && !value->is_null() ? value->to_text() : "";
+/// What a row says beside its id and text. Other programs' rows may say none of it.
+Hypothesis details_in(const Value& fields) {
+  using detail::text_of_field;
+  Hypothesis row{
+      .condition = text_of_field(fields, "condition"),
+      .recognizer = {text_of_field(fields, "recognizer"), text_of_field(fields, "fingerprint")},
+      .audio_hash = text_of_field(fields, "audio_hash")};
+  // A rendered manifest has `text`, which would score as a perfect hypothesis.
+  if (!row.audio_hash.empty() && !find_field(fields, detail::hypothesis_field)) {
+    detail::fail("the row has no 'pred_text'");
+  }
+  if (const std::string error = text_of_field(fields, "error"); !error.empty()) row.error = error;
+  row.recognition_s = detail::parse_number(text_of_field(fields, "recognition_s"));
+  return row;
 }
 
 std::vector<std::filesystem::path> hypothesis_files(std::span<const std::filesystem::path> paths) {
@@ -37,92 +49,86 @@ class ImportedHypotheses {
     }
   }
 
-  void read(const std::filesystem::path& file) {
-    const std::vector<Transcript> rows = read_transcripts(file, Side::hypothesis);
-    for (const Transcript& row : rows) {
-      const std::string place = fmt::format("{}:{}", file.string(), row.line);
-      // A rendered manifest has `text`, which would score as a perfect hypothesis.
-      if (row.fields.find("audio_hash") && !detail::names_a_hypothesis(row)) {
-        detail::fail("{}: the row has no 'pred_text'", place);
-      }
-      const detail::RecognizerIdentity own{text_field_of(row, "recognizer"),
-                                           text_field_of(row, "fingerprint")};
-      if (recognizer_ && own != *recognizer_) {
-        detail::fail(
-            "{}: this is from the model '{}' {}, and the rows before from '{}' {}; name the files "
-            "of one run",
-            place, own.name, own.fingerprint, recognizer_->name, recognizer_->fingerprint);
-      }
-      recognizer_ = own;
-      Row next{place, text_field_of(row, "audio_hash"), text_field_of(row, "error"), row.text};
-      const Value* seconds = row.fields.find("recognition_s");
-      if (seconds && seconds->is_number()) next.recognition_s = seconds->number();
-
-      // A folder has a row twice once its shards are merged, and a failed one may be tried again.
-      Row& slot = rows_[trial_of(row, place)];
-      const bool repeats =
-          !own.name.empty() && (slot.failed() || next.failed() ||
-                                (slot.text == next.text && slot.audio_hash == next.audio_hash));
-      if (!slot.place.empty() && !repeats) {
-        detail::fail("{}: the id '{}' is also at {}; name the files of one run", place, row.id,
-                     slot.place);
-      }
-      if (slot.place.empty() || slot.failed()) slot = std::move(next);
-    }
-    detail::refuse_copied_references(rows, file.string(), [&](const Transcript& row) {
-      return std::string_view(job_.references[job_.trials[trial_of(row, file.string())].clip]);
+  void read(const std::filesystem::path& path) {
+    std::vector<Hypothesis> details;
+    const detail::TranscriptFile file(path, Side::hypothesis, [&](const Value& fields) {
+      details.push_back(details_in(fields));
+      return true;
     });
+    bool all_copies = true;
+    for (std::size_t i = 0; i < details.size(); ++i) {
+      const Transcript& transcript = file.rows[i];
+      Row row{std::move(details[i]), fmt::format("{}:{}", file.name, transcript.line)};
+      row.id = transcript.id;
+      if (!transcript.text.empty()) row.error.reset();
+      if (!row.error) row.pred_text = transcript.text;
+      const std::size_t trial = trial_of(row);
+      all_copies &= detail::trim(transcript.text) ==
+                    detail::trim(job_.clips[job_.trials[trial].clip].text.value_or(""));
+      add(rows_[trial], std::move(row));
+    }
+    if (all_copies) file.refuse_as_copy_of_references();
   }
 
-  detail::RecognizerIdentity recognizer() const {
-    return recognizer_.value_or(detail::RecognizerIdentity());
-  }
+  RecognizerIdentity recognizer() const { return recognizer_.value_or(RecognizerIdentity()); }
 
   /// Degrades the clip again, for its trace and to see that the hypothesis is of this audio.
-  detail::Outcome outcome(std::size_t trial) const {
-    detail::Outcome outcome;
-    if (!job_.degrade(job_.trials[trial], outcome)) return outcome;
+  Hypothesis checked(std::size_t trial) const {
+    Hypothesis own;
+    if (!job_.degrade(job_.trials[trial], own)) return own;
     const Row& row = rows_[trial];
     if (row.place.empty()) {
-      detail::fail("there is no hypothesis for {} (the id '{}' if it was rendered)",
-                   job_.describe(job_.trials[trial]), job_.rendered_id(job_.trials[trial]));
+      detail::fail("there is no hypothesis for '{}' under '{}' (the id '{}' if it was rendered)",
+                   own.id, own.condition, job_.rendered_id(job_.trials[trial]));
     }
-    if (!row.audio_hash.empty() && row.audio_hash != outcome.audio_hash) {
+    if (!row.audio_hash.empty() && row.audio_hash != own.audio_hash) {
       detail::fail(
-          "{}: the hypothesis for {} is of other audio. Give the same conditions, seed and "
-          "banks as when it was made, with the same library versions",
-          row.place, job_.describe(job_.trials[trial]));
+          "{}: the hypothesis for '{}' under '{}' is of other audio. Give the same conditions, "
+          "seed and banks as when it was made, with the same library versions",
+          row.place, own.id, own.condition);
     }
-    outcome.text = row.text;
-    if (row.failed()) outcome.error = row.error;
-    outcome.recognition_s = row.recognition_s;
-    return outcome;
+    own.pred_text = row.pred_text;
+    own.error = row.error;
+    own.recognition_s = row.recognition_s;
+    return own;
   }
 
  private:
-  struct Row {
+  struct Row : Hypothesis {
     std::string place;
-    std::string audio_hash;
-    std::string error;
-    std::string text;
-    std::optional<double> recognition_s;
-
-    bool failed() const { return text.empty() && !error.empty(); }
   };
 
-  std::size_t trial_of(const Transcript& row, const std::string& place) const {
-    const std::string condition = text_field_of(row, "condition");
-    for (const std::string& id : {condition + "__" + row.id, row.id}) {
+  void add(Row& slot, Row row) {
+    if (!recognizer_) recognizer_ = row.recognizer;
+    if (row.recognizer != *recognizer_) {
+      detail::fail(
+          "{}: this is from the model '{}' {}, and the rows before from '{}' {}; name the files of "
+          "one run",
+          row.place, row.recognizer.name, row.recognizer.fingerprint, recognizer_->name,
+          recognizer_->fingerprint);
+    }
+    // A folder has a row twice once its shards are merged, and a failed one may be tried again.
+    const bool agrees = slot.pred_text == row.pred_text && slot.audio_hash == row.audio_hash;
+    const bool repeats = !row.recognizer.name.empty() && (agrees || slot.error || row.error);
+    if (!slot.place.empty() && !repeats) {
+      detail::fail("{}: the id '{}' is also at {}; name the files of one run", row.place, row.id,
+                   slot.place);
+    }
+    if (!slot.pred_text) slot = std::move(row);
+  }
+
+  std::size_t trial_of(const Row& row) const {
+    for (const std::string& id : {row.condition + "__" + row.id, row.id}) {
       if (const auto found = trials_.find(id); found != trials_.end()) return found->second;
     }
-    detail::fail("{}: the id '{}'{} is not in this evaluation, whose ids are CONDITION__ID", place,
-                 row.id, condition.empty() ? "" : " under '" + condition + "'");
+    detail::fail("{}: the id '{}'{} is not in this evaluation, whose ids are CONDITION__ID",
+                 row.place, row.id, row.condition.empty() ? "" : " under '" + row.condition + "'");
   }
 
   const detail::EvalJob& job_;
   std::unordered_map<std::string, std::size_t> trials_;
   std::vector<Row> rows_;
-  std::optional<detail::RecognizerIdentity> recognizer_;
+  std::optional<RecognizerIdentity> recognizer_;
 };
 
 }  // namespace
@@ -135,27 +141,27 @@ Report evaluate_hypotheses(std::span<const Clip> clips,
   const detail::EvalJob job(clips, conditions, options);
   ImportedHypotheses imported(job);
   for (const std::filesystem::path& file : hypothesis_files(hypotheses)) imported.read(file);
-  detail::RecognizerIdentity recognizer = imported.recognizer();
+  RecognizerIdentity recognizer = imported.recognizer();
   if (!recognizer_name.empty() && recognizer_name != recognizer.name) {
     recognizer = {recognizer_name, ""};
   }
   if (recognizer.name.empty()) recognizer.name = hypotheses[0].filename().string();
 
-  std::vector<detail::Outcome> outcomes(job.trials.size());
+  std::vector<Hypothesis> rows(job.trials.size());
   detail::parallel_for(
-      outcomes.size(), options.threads, [&](std::size_t i) { outcomes[i] = imported.outcome(i); },
+      rows.size(), options.threads, [&](std::size_t i) { rows[i] = imported.checked(i); },
       options.progress);
   // Rows can be edited, as by a second pass, and must not stand in for the model's own when it next
   // resumes. So they are saved under its fingerprint only if it gave them in this folder.
   std::optional<detail::Journal> journal(std::in_place, job, recognizer);
-  const auto is_models_own = [&](const detail::Outcome& outcome) {
-    detail::Outcome saved = outcome;
-    return outcome.error || (journal->recall(saved) && saved.text == outcome.text);
+  const auto is_models_own = [&](const Hypothesis& row) {
+    const Hypothesis* saved = journal->recall(row.audio_hash);
+    return row.error || (saved && saved->pred_text == row.pred_text);
   };
-  if (!std::ranges::all_of(outcomes, is_models_own)) {
-    journal.emplace(job, detail::RecognizerIdentity{recognizer.name, ""});
+  if (!std::ranges::all_of(rows, is_models_own)) {
+    journal.emplace(job, RecognizerIdentity{recognizer.name, ""});
   }
-  return score_and_save(job, recognizer, outcomes, *journal);
+  return score_and_save(job, recognizer, rows, *journal);
 }
 
 }  // namespace badline

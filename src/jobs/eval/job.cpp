@@ -17,14 +17,6 @@ bool leaves_audio_alone(const Condition& condition) {
                              [](const Value& step) { return step.at("type") == Value("clean"); });
 }
 
-std::string reference_of(const Clip& clip) {
-  if (!clip.text) {
-    fail("clip '{}' has no 'text' to score against; give a manifest with a transcript in each row",
-         clip.id);
-  }
-  return *clip.text;
-}
-
 std::size_t assigned_condition(const EvalJob& job, const Clip& clip) {
   Random random(derive_seed(clip_seed(job.options.seed, clip.id, job.options.epoch), "condition"));
   if (random.below(3) == 0) return *job.clean;
@@ -36,7 +28,11 @@ std::size_t assigned_condition(const EvalJob& job, const Clip& clip) {
 
 EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> condition_set,
                  const EvalOptions& given)
-    : options(given), all_clips(input), clips(given.shard.of(input)), conditions(condition_set) {
+    : options(given),
+      all_clips(input),
+      clips(given.shard.of(input)),
+      conditions(condition_set),
+      groupings(given.by) {
   if (input.empty() || conditions.empty()) fail("an evaluation needs a clip and a condition");
   check_distinct_ids(input);
   for (const Condition& condition : conditions) {
@@ -49,13 +45,14 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
   if (options.worst_clips > max_worst_clips) {
     fail("worst_clips is {}; give at most {}", options.worst_clips, max_worst_clips);
   }
-  for (const Clip& clip : clips) references.push_back(reference_of(clip));
-  // Over the whole input, because one shard may lack a field that the others have.
-  groupings = group_by(options.by, input.size(), [&](std::size_t i) { return input[i].fields(); });
-  for (Grouping& grouping : groupings) {
-    const auto first = grouping.values.begin() + (clips.data() - input.data());
-    grouping.values = {first, first + clips.size()};
+  for (const Clip& clip : clips) {
+    if (clip.text) continue;
+    fail("clip '{}' has no 'text' to score against; give a manifest with a transcript in each row",
+         clip.id);
   }
+  for (const Clip& clip : input.first(options.by.empty() ? 0 : input.size()))
+    groupings.add(clip.fields());
+  groupings.require_fields();
 
   GraphOptions banks{options.seed, options.noise, options.speech, options.rirs};
   for (const Condition& condition : conditions) {
@@ -76,25 +73,24 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
   }
 }
 
-std::optional<Output> EvalJob::degrade(const Trial& trial, Outcome& outcome) const {
+std::optional<Output> EvalJob::degrade(const Trial& trial, Hypothesis& row) const {
+  const Clip& clip = clips[trial.clip];
+  row = {clip.id, conditions[trial.condition].name, clip.text.value_or("")};
+  if (!clip.speaker.empty()) row.speaker = clip.speaker;
   try {
-    Output output = degrade_clip(graphs[trial.condition], clips[trial.clip], options.epoch);
-    outcome.audio_hash = Fingerprint().add_samples(output.audio, output.sample_rate).hex();
-    outcome.trace = output.trace.to_json();
-    outcome.duration_s = static_cast<double>(output.audio.size()) / output.sample_rate;
+    Output output = degrade_clip(graphs[trial.condition], clip, options.epoch);
+    row.audio_hash = Fingerprint().add_samples(output.audio, output.sample_rate).hex();
+    row.trace = output.trace.to_json();
+    row.duration_s = static_cast<double>(output.audio.size()) / output.sample_rate;
     return output;
   } catch (const AudioError& error) {
-    outcome.error = error.what();
+    row.error = error.what();
     return std::nullopt;
   }
 }
 
 std::string EvalJob::rendered_id(const Trial& trial) const {
   return conditions[trial.condition].name + "__" + clips[trial.clip].id;
-}
-
-std::string EvalJob::describe(const Trial& trial) const {
-  return fmt::format("'{}' under '{}'", clips[trial.clip].id, conditions[trial.condition].name);
 }
 
 void EvalJob::protect_manifests(const std::filesystem::path& target) const {

@@ -5,12 +5,24 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 
-#include "base/fail.hpp"
+#include "base/json_fields.hpp"
 #include "base/text.hpp"
 
 namespace badline::detail {
+
+void json_fields(auto& field, Hypothesis& self) {
+  BADLINE_FIELDS(self.id, self.condition, self.text, self.pred_text);
+  field.if_set("error", self.error);
+  field.if_set("speaker", self.speaker);
+  field("duration", self.duration_s);
+  field.if_set("recognition_s", self.recognition_s);
+  field("recognizer", self.recognizer.name);
+  field("fingerprint", self.recognizer.fingerprint);
+  field("audio_hash", self.audio_hash);
+  field("trace", Value::from_json(self.trace));
+}
+
 namespace {
 namespace fs = std::filesystem;
 
@@ -39,12 +51,10 @@ void refuse_foreign_files(const EvalJob& job, const fs::path& folder) {
 }
 
 /// What makes two rows the same hypothesis, whenever each was made.
-std::string key_of_row(const Value& row) {
-  std::string key;
-  for (const char* name :
-       {"recognizer", "fingerprint", "condition", "id", "audio_hash", "pred_text"})
-    key += row.at(name).to_json();
-  return key;
+std::string key_of(const Hypothesis& row) {
+  return fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}{0}{6}", '\0', row.recognizer.name,
+                     row.recognizer.fingerprint, row.condition, row.id, row.audio_hash,
+                     row.heard());
 }
 
 /// A run's report does not take the place of one with fewer failures, which moves aside.
@@ -78,7 +88,7 @@ std::vector<fs::path> shard_hypotheses(const fs::path& folder) {
 }
 
 Journal::Journal(const EvalJob& job, RecognizerIdentity recognizer)
-    : job_(job), recognizer_(std::move(recognizer)), folder_(job.options.output) {
+    : recognizer_(std::move(recognizer)), folder_(job.options.output) {
   if (folder_.empty()) return;
   const Shard& shard = job.options.shard;
   if (shard.count > 1) folder_ /= fmt::format("shard-{}-of-{}", shard.index, shard.count);
@@ -98,7 +108,7 @@ Journal::Journal(const EvalJob& job, RecognizerIdentity recognizer)
   if (!file_ || ::ftruncate(file_.get(), whole) != 0) {
     fail("cannot write {}: {}", path.string(), system_reason());
   }
-  ::fsync(FileDescriptor(::open(folder_.c_str(), O_RDONLY | O_CLOEXEC)).get());
+  sync_folder(folder_);
 }
 
 std::size_t Journal::read(const fs::path& file, bool is_own) {
@@ -116,91 +126,65 @@ std::size_t Journal::read(const fs::path& file, bool is_own) {
     text.resize(whole);
   }
   for (const Line& line : nonblank_lines(text)) {
+    Hypothesis row;
     try {
-      const Value row = Value::from_json(line.text);
-      const std::string& fingerprint = row.at("fingerprint").string();
-      const std::string& audio_hash = row.at("audio_hash").string();
-      if (row.find("error")) continue;
-      if (is_own) rows_[key_of_row(row)] = line.text;
-      if (fingerprint.empty() || fingerprint != recognizer_.fingerprint) continue;
-      const Value* seconds = row.find("recognition_s");
-      saved_[audio_hash] = {row.at("pred_text").string(),
-                            seconds ? std::optional(seconds->number()) : std::nullopt};
+      read_json(Value::from_json(line.text), row);
     } catch (const UsageError&) {
       fail("{}:{}: this is not a row that badline wrote; move the file, or choose another output",
            file.string(), line.number);
     }
+    if (row.error) continue;
+    if (is_own) earlier_[key_of(row)] = line.text;
+    const std::string& model = row.recognizer.fingerprint;
+    if (!model.empty() && model == recognizer_.fingerprint) saved_[row.audio_hash] = row;
   }
   return whole;
 }
 
-bool Journal::recall(Outcome& outcome) const {
-  const auto found = saved_.find(outcome.audio_hash);
-  if (found == saved_.end()) return false;
-  outcome.text = found->second.text;
-  outcome.recognition_s = found->second.recognition_s;
-  return true;
+const Hypothesis* Journal::recall(const std::string& audio_hash) const {
+  const auto found = saved_.find(audio_hash);
+  return found == saved_.end() ? nullptr : &found->second;
 }
 
-Value Journal::row_of(const Trial& trial, const Outcome& outcome) const {
-  const Clip& clip = job_.clips[trial.clip];
-  Value row = Value::Map{{"id", clip.id},
-                         {"condition", job_.conditions[trial.condition].name},
-                         {"text", job_.references[trial.clip]},
-                         {"pred_text", outcome.error ? Value() : Value(outcome.text)}};
-  if (outcome.error) row["error"] = *outcome.error;
-  if (!clip.speaker.empty()) row["speaker"] = clip.speaker;
-  row["duration"] = outcome.duration_s;
-  if (outcome.recognition_s) row["recognition_s"] = *outcome.recognition_s;
-  row["recognizer"] = recognizer_.name;
-  row["fingerprint"] = recognizer_.fingerprint;
-  row["audio_hash"] = outcome.audio_hash;
-  row["trace"] = Value::from_json(outcome.trace);
-  return row;
-}
-
-void Journal::append(const Trial& trial, const Outcome& outcome) {
+void Journal::append(Hypothesis row) {
   if (!file_) return;
-  const std::string row = row_of(trial, outcome).to_json() + '\n';
+  row.recognizer = recognizer_;
+  const std::string line = json_of(row).to_json() + '\n';
   std::unique_lock lock(mutex_);
-  const bool written = write_all(file_.get(), row);
+  const bool written = write_all(file_.get(), line);
   lock.unlock();
   if (!written || ::fdatasync(file_.get()) != 0) {
     fail<Error>("cannot write {}: {}", (folder_ / hypotheses_name).string(), system_reason());
   }
 }
 
-void Journal::finish(std::span<const Outcome> outcomes) {
+void Journal::finish(std::span<const Hypothesis> rows) {
   if (!file_) return;
-  const std::size_t failed = std::ranges::count_if(
-      outcomes, [](const Outcome& outcome) { return outcome.error.has_value(); });
-  if (failed > 0 && failed == outcomes.size() && !rows_.empty()) {
+  const std::size_t failed =
+      rows.size() - std::ranges::count(rows, std::optional<std::string>(), &Hypothesis::error);
+  if (failed > 0 && failed == rows.size() && !earlier_.empty()) {
     fail<Error>(
         "every clip failed, so the earlier results in {} stay as they are. The first cause: {}",
-        folder_.string(), *outcomes[0].error);
+        folder_.string(), rows[0].error.value_or(""));
   }
   keep_fuller_report(folder_, failed);
   // An earlier run's reports go first, so that a kill cannot leave them among this run's.
   for (const char* name : report_names) fs::remove(folder_ / name);
+  const auto save_earlier = [&] {
+    AtomicFile file(folder_ / earlier_hypotheses_name);
+    for (const auto& entry : earlier_) file.write(entry.second + '\n');
+    if (!earlier_.empty()) file.commit_to_disk();
+    if (earlier_.empty()) fs::remove(folder_ / earlier_hypotheses_name);
+  };
+  save_earlier();  // So every row is in one file or the other, wherever the power fails.
   AtomicFile file(folder_ / hypotheses_name);
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    const Value row = row_of(job_.trials[i], outcomes[i]);
-    file.write(row.to_json() + '\n');
-    rows_.erase(key_of_row(row));
+  for (Hypothesis row : rows) {
+    row.recognizer = recognizer_;
+    file.write(json_of(row).to_json() + '\n');
+    earlier_.erase(key_of(row));
   }
-  std::string earlier;
-  for (const auto& entry : rows_) earlier += entry.second + '\n';
-  // In this order every row is in one file or the other, wherever the run is killed.
-  const fs::path earlier_file = folder_ / earlier_hypotheses_name;
-  if (!earlier.empty()) {
-    write_file(earlier_file, (fs::exists(earlier_file) ? read_file(earlier_file) : "") + earlier);
-  }
-  file.commit();
-  if (earlier.empty()) {
-    fs::remove(earlier_file);
-  } else {
-    write_file(earlier_file, earlier);
-  }
+  file.commit_to_disk();
+  save_earlier();
 }
 
 }  // namespace badline::detail

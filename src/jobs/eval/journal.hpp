@@ -31,32 +31,25 @@ class Journal {
   /// Where this run writes: the output folder, or its shard's under that.
   const std::filesystem::path& folder() const { return folder_; }
 
-  /// Fills in the transcript that this model gave for these very samples, if one is saved.
-  bool recall(Outcome& outcome) const;
+  /// What this model gave for these very samples, if that is saved.
+  const Hypothesis* recall(const std::string& audio_hash) const;
   /// Any thread may call it.
-  void append(const Trial& trial, const Outcome& outcome);
+  void append(Hypothesis row);
   /// Rewrites the file with this run's rows alone, in order. What other models or conditions left
   /// in it moves to a file beside it, for a later run. If every trial failed and there are earlier
   /// rows, it changes nothing and throws Error.
-  void finish(std::span<const Outcome> outcomes);
+  void finish(std::span<const Hypothesis> rows);
 
  private:
-  struct Saved {
-    std::string text;
-    std::optional<double> recognition_s;
-  };
-
-  Value row_of(const Trial& trial, const Outcome& outcome) const;
   /// Returns the length of the file's whole lines.
   std::size_t read(const std::filesystem::path& file, bool is_own);
 
-  const EvalJob& job_;
   RecognizerIdentity recognizer_;
   std::filesystem::path folder_;
   std::optional<FileLock> lock_;
-  std::unordered_map<std::string, Saved> saved_;  ///< This model's, by audio hash.
+  std::unordered_map<std::string, Hypothesis> saved_;  ///< This model's, by audio hash.
   /// Every earlier hypothesis in this folder, once.
-  std::map<std::string, std::string> rows_;
+  std::map<std::string, std::string> earlier_;
   std::mutex mutex_;
   FileDescriptor file_;
 };

@@ -52,7 +52,7 @@ AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Co
   for (const detail::Trial& trial : job.trials) claim.files.push_back(file_of(trial));
   OutputFolder folder(options.output, std::move(claim), options.shard, overwrite);
 
-  std::vector<detail::Outcome> outcomes(job.trials.size());
+  std::vector<detail::Hypothesis> outcomes(job.trials.size());
   std::vector<std::string> rows(job.trials.size());
   const auto render = [&](std::size_t i) {
     const detail::Trial& trial = job.trials[i];

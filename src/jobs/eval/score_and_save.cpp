@@ -9,135 +9,131 @@
 #include "metrics/scorer.hpp"
 #include "normalize/unicode.hpp"
 #include "report/page.hpp"
+#include "report/shareable.hpp"
 
 namespace badline::detail {
 namespace {
 
-ScoreGrid grid_of(const EvalJob& job, std::span<const Outcome> outcomes,
+ScoreGrid grid_of(const EvalJob& job, std::span<const Hypothesis> rows,
                   const std::vector<Scores>& scores) {
   ScoreGrid grid{.clean = job.clean, .paired = !job.options.assign};
   for (const Clip& clip : job.clips) {
-    grid.ids.push_back(clip.id);
-    grid.speakers.push_back(clip.speaker);
+    grid.ids.emplace_back(clip.id);
+    grid.speakers.emplace_back(clip.speaker);
   }
   for (const Condition& condition : job.conditions) {
     grid.conditions.push_back(condition.name);
     grid.scores.emplace_back(job.clips.size());
   }
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    if (outcomes[i].has_audio())
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!rows[i].audio_hash.empty())
       grid.scores[job.trials[i].condition][job.trials[i].clip] = &scores[i];
   }
   return grid;
 }
 
 /// Adds how a condition was made, and how the recognizer fared, to its scores.
-void describe_condition(Value& entry, const EvalJob& job, std::size_t condition,
-                        std::span<const Outcome> outcomes) {
-  std::map<std::string_view, const Outcome*> own;
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    if (job.trials[i].condition == condition) own[job.clips[job.trials[i].clip].id] = &outcomes[i];
+ConditionReport describe_condition(const ConditionScores& scores, const Condition& condition,
+                                   std::span<const Hypothesis> rows) {
+  std::map<std::string_view, const Hypothesis*> own;
+  for (const Hypothesis& row : rows) {
+    if (row.condition == condition.name) own[row.id] = &row;
   }
-  std::size_t failed = 0;
-  std::size_t empty = 0;
-  double duration_s = 0;
+  ConditionReport entry{scores, own.size()};
   double timed_s = 0;
   double recognition_s = 0;
   Fingerprint audio;
-  for (const auto& [id, outcome] : own) {
-    audio.add(id).add(outcome->audio_hash);
-    failed += outcome->error.has_value();
-    if (outcome->error) continue;
-    empty += trim(outcome->text).empty();
-    duration_s += outcome->duration_s;
-    timed_s += outcome->recognition_s ? outcome->duration_s : 0;
-    recognition_s += outcome->recognition_s.value_or(0);
+  for (const auto& [id, row] : own) {
+    audio.add(id).add(row->audio_hash);
+    entry.failed += row->error.has_value();
+    if (row->error) continue;
+    entry.empty += trim(row->heard()).empty();
+    entry.duration_s += row->duration_s;
+    timed_s += row->recognition_s ? row->duration_s : 0;
+    recognition_s += row->recognition_s.value_or(0);
   }
-  entry["clips"] = own.size();
-  entry["failed"] = failed;
-  entry["empty"] = empty;
-  entry["duration_s"] = duration_s;
-  entry["real_time_factor"] = number_or_null(rate_of(recognition_s, timed_s));
-  entry["recipe"] = job.conditions[condition].recipe.definition();
-  entry["sweep"] = job.conditions[condition].sweep;
-  entry["audio_fingerprint"] = audio.hex();
+  entry.real_time_factor = rate_of(recognition_s, timed_s);
+  entry.recipe = condition.recipe.definition();
+  entry.sweep = condition.sweep;
+  entry.audio_fingerprint = audio.hex();
+  return entry;
 }
 
-Value::List list_failures(const EvalJob& job, std::span<const Outcome> outcomes) {
-  Value::List failures;
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    if (!outcomes[i].error) continue;
-    const Trial& trial = job.trials[i];
-    failures.emplace_back(Value::Map{{"id", job.clips[trial.clip].id},
-                                     {"condition", job.conditions[trial.condition].name},
-                                     {"path", job.clips[trial.clip].path},
-                                     {"in", outcomes[i].has_audio() ? "recognizer" : "audio"},
-                                     {"cause", *outcomes[i].error}});
-  }
-  return failures;
-}
-
-/// What `compare` pairs reports by.
-Value::List list_clips(const EvalJob& job, const ScoreGrid& grid) {
-  Value::List clips;
-  for (std::size_t clip = 0; clip < job.clips.size(); ++clip) {
-    std::size_t words = 0;
-    Value::List errors;
-    for (const auto& condition : grid.scores) {
-      errors.push_back(condition[clip] ? Value(condition[clip]->word_errors()) : Value());
-      if (condition[clip]) words = condition[clip]->words;
+void add_clips(Report& report, const EvalJob& job, const ScoreGrid& grid) {
+  std::map<std::string_view, std::string> references;
+  for (std::size_t i = 0; i < job.clips.size(); ++i) {
+    const Clip& clip = job.clips[i];
+    const std::string& reference = references[clip.id] = clip.text.value_or("");
+    ClipErrors& entry = report.clips.emplace_back(ClipErrors{
+        clip.id, clip.speaker, Fingerprint().add(job.options.normalizer(reference)).hex()});
+    for (const auto& scores : grid.scores) {
+      entry.word_errors.push_back(scores[i] ? std::optional(scores[i]->word_errors())
+                                            : std::nullopt);
+      if (scores[i]) entry.words = scores[i]->words;
     }
-    const std::string reference = job.options.normalizer(job.references[clip]);
-    clips.emplace_back(Value::Map{{"id", grid.ids[clip]},
-                                  {"speaker", grid.speakers[clip]},
-                                  {"reference_hash", Fingerprint().add(reference).hex()},
-                                  {"words", words},
-                                  {"word_errors", std::move(errors)}});
   }
-  return clips;
+  Fingerprint text;
+  for (const auto& [id, reference] : references) text.add(id).add(reference);
+  const Shard& shard = job.options.shard;
+  report.data = {job.options.input.filename(), fmt::format("{}/{}", shard.index, shard.count),
+                 job.clips.size(), fingerprint_of_clips(job.clips, job.options.threads),
+                 text.hex()};
 }
 
-Value describe_banks(const EvalJob& job) {
-  Value banks = Value::Map{};
+void add_banks(Report& report, const EvalJob& job) {
+  std::set<std::string_view> listed;
   for (const Graph& graph : job.graphs) {
     const GraphOptions& given = graph.options();
     for (const auto& [name, bank] :
          {std::pair("noise", &given.noise), {"speech", &given.speech}, {"rirs", &given.rirs}}) {
-      if (!graph.recipe().needs_bank(name) || banks.find(name)) continue;
-      banks[name] =
-          Value::Map{{"source", (bank->source().empty() ? "" : bank->source().filename().string())},
-                     {"clips", bank->size()},
-                     {"fingerprint", fingerprint_of_clips(bank->clips(), job.options.threads)}};
+      if (!graph.recipe().needs_bank(name) || !listed.insert(name).second) continue;
+      report.banks.emplace_back(
+          name, BankRecord{bank->source().filename(), bank->size(),
+                           fingerprint_of_clips(bank->clips(), job.options.threads)});
     }
   }
-  return banks;
 }
 
-Value describe_data(const EvalJob& job) {
-  std::map<std::string_view, std::string_view> references;
-  for (std::size_t i = 0; i < job.clips.size(); ++i)
-    references[job.clips[i].id] = job.references[i];
-  Fingerprint text;
-  for (const auto& [id, reference] : references) text.add(id).add(reference);
-  const Shard& shard = job.options.shard;
-  return Value::Map{{"manifest", job.options.input.filename().string()},
-                    {"shard", std::to_string(shard.index) + "/" + std::to_string(shard.count)},
-                    {"clips", job.clips.size()},
-                    {"audio_fingerprint", fingerprint_of_clips(job.clips, job.options.threads)},
-                    {"text_fingerprint", text.hex()}};
+Report make_report(const EvalJob& job, std::span<const Hypothesis> rows, const ScoreGrid& grid) {
+  const EvalOptions& options = job.options;
+  const BootstrapOptions resampling{.resamples = options.resamples, .threads = options.threads};
+  const Summary<> summary = summarize(grid, resampling);
+  Report report{{{}, summary.pooled, summary.macro, summary.statistics}};
+  for (std::size_t i = 0; i < job.conditions.size(); ++i) {
+    report.conditions.push_back(describe_condition(summary.conditions[i], job.conditions[i], rows));
+  }
+  report.breakdowns =
+      job.groupings.break_down(grid, resampling, job.clips.data() - job.all_clips.data());
+  if (job.clean) report.clean = job.conditions[*job.clean].name;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Hypothesis& row = rows[i];
+    if (!row.error) continue;
+    report.failures.push_back({{row.id, job.clips[job.trials[i].clip].path, *row.error},
+                               row.condition,
+                               row.audio_hash.empty() ? "audio" : "recognizer"});
+  }
+  report.seed = options.seed;
+  report.epoch = options.epoch;
+  report.assign = options.assign;
+  report.normalizer = options.normalizer.describe();
+  report.versions = versions();
+  report.versions["icu"] = icu_version();
+  add_clips(report, job, grid);
+  add_banks(report, job);
+  return report;
 }
 
 /// The trials with the most errors beyond their clip's clean ones, one for each clip.
 std::vector<WorstClip> worst_clips(const EvalJob& job, const ScoreGrid& grid,
-                                   std::span<const Outcome> outcomes) {
+                                   std::span<const Hypothesis> rows) {
   const std::size_t count = job.options.shard.count > 1 ? 0 : job.options.worst_clips;
   std::vector<std::pair<std::ptrdiff_t, std::size_t>> losses(job.clips.size());
-  std::vector<const Outcome*> clean(job.clips.size());
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+  std::vector<const Hypothesis*> clean(job.clips.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto [clip, condition] = job.trials[i];
-    if (outcomes[i].error) continue;
+    if (rows[i].error) continue;
     if (condition == job.clean && job.conditions.size() > 1) {
-      clean[clip] = &outcomes[i];
+      clean[clip] = &rows[i];
       continue;
     }
     const Scores* before =
@@ -152,17 +148,17 @@ std::vector<WorstClip> worst_clips(const EvalJob& job, const ScoreGrid& grid,
   for (const auto& [loss, index] : losses) {
     if (loss <= 0 || worst.size() == count) break;
     const Trial& trial = job.trials[index];
-    const auto align = [&](const Outcome& outcome) {
-      return align_words(job.references[trial.clip], outcome.text, job.options.normalizer);
+    const auto align = [&](const Hypothesis& row) {
+      return align_words(row.text, row.heard(), job.options.normalizer);
     };
-    Outcome again;
+    Hypothesis again;
     std::optional<Output> degraded = job.degrade(trial, again);
     if (!degraded) continue;  // The file has gone since it was recognized.
     const Audio source = load(job.clips[trial.clip]);
     WorstClip& entry = worst.emplace_back(WorstClip{
-        .id = job.clips[trial.clip].id,
-        .condition = job.conditions[trial.condition].name,
-        .alignment = align(outcomes[index]),
+        .id = again.id,
+        .condition = again.condition,
+        .alignment = align(rows[index]),
         .clean_audio = badline::resample(source.samples, source.sample_rate, degraded->sample_rate),
         .degraded = *std::move(degraded)});
     if (clean[trial.clip]) entry.clean_alignment = align(*clean[trial.clip]);
@@ -173,44 +169,22 @@ std::vector<WorstClip> worst_clips(const EvalJob& job, const ScoreGrid& grid,
 }  // namespace
 
 Report score_and_save(const EvalJob& job, const RecognizerIdentity& recognizer,
-                      std::span<const Outcome> outcomes, Journal& journal) {
-  journal.finish(outcomes);
-  const EvalOptions& options = job.options;
+                      std::span<const Hypothesis> rows, Journal& journal) {
+  journal.finish(rows);
   const std::vector<Scores> scores = score_each(
-      outcomes.size(),
-      [&](std::size_t i) { return TextPair(job.references[job.trials[i].clip], outcomes[i].text); },
-      {options.normalizer, options.threads});
-  const ScoreGrid grid = grid_of(job, outcomes, scores);
-
-  Value data =
-      summarize(grid, job.groupings, {.resamples = options.resamples, .threads = options.threads});
-  data.map().insert(data.map().begin(),
-                    {{"format", "badline-report"},
-                     {"version", Report::version},
-                     {"recognizer", Value::Map{{"name", recognizer.name},
-                                               {"fingerprint", recognizer.fingerprint}}}});
-  for (std::size_t condition = 0; condition < job.conditions.size(); ++condition) {
-    describe_condition(data["conditions"].list()[condition], job, condition, outcomes);
-  }
-  data["clean"] = job.clean ? Value(job.conditions[*job.clean].name) : Value();
-  data["failures"] = list_failures(job, outcomes);
-  data["seed"] = options.seed;
-  data["epoch"] = options.epoch;
-  data["assign"] = options.assign;
-  data["normalizer"] = options.normalizer.describe();
-  data["data"] = describe_data(job);
-  data["banks"] = describe_banks(job);
-  data["versions"] = versions();
-  data["versions"]["icu"] = icu_version();
-  data["clips"] = list_clips(job, grid);
-  Report report(std::move(data));
+      rows.size(), [&](std::size_t i) { return TextPair(rows[i].text, rows[i].heard()); },
+      {job.options.normalizer, job.options.threads});
+  const ScoreGrid grid = grid_of(job, rows, scores);
+  Report report = make_report(job, rows, grid);
+  report.recognizer = recognizer;
+  make_shareable(report);
 
   if (const std::filesystem::path& folder = journal.folder(); !folder.empty()) {
     write_file(folder / "report.json", report.to_json());
     write_file(folder / "report.md", report.table(TableFormat::markdown));
     write_file(folder / "report.tex", report.table(TableFormat::latex));
     write_file(folder / "report.csv", report.table(TableFormat::csv));
-    const std::vector<WorstClip> worst = worst_clips(job, grid, outcomes);
+    const std::vector<WorstClip> worst = worst_clips(job, grid, rows);
     if (!worst.empty()) write_file(folder / "clips.html", clips_page(report, worst));
     write_file(folder / "report.html", report_page(report, !worst.empty()));
   }

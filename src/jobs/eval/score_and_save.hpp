@@ -1,14 +1,11 @@
 #pragma once
 
-#include <span>
-
-#include "eval/job.hpp"
 #include "eval/journal.hpp"
 
 namespace badline::detail {
 
-/// Scores a run's outcomes, one per trial, and writes its hypotheses and reports.
+/// Scores a run's hypotheses, one per trial, and writes them and its reports.
 Report score_and_save(const EvalJob& job, const RecognizerIdentity& recognizer,
-                      std::span<const Outcome> outcomes, Journal& journal);
+                      std::span<const Hypothesis> rows, Journal& journal);
 
 }  // namespace badline::detail

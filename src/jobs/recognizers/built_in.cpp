@@ -4,39 +4,45 @@
 #include "base/fail.hpp"
 
 namespace badline {
-
-// Each NAME is a file in this folder that defines `NAME_recognizer`, which is given what follows
-// the colon. Beside it is what users type.
-// clang-format off
-#define BADLINE_RECOGNIZERS(RECOGNIZER) \
-  RECOGNIZER(pocketsphinx, "pocketsphinx") \
-  RECOGNIZER(sherpa_onnx, "sherpa-onnx:FOLDER") \
-  RECOGNIZER(command, "command:PROGRAM")
-// clang-format on
-
 namespace detail {
 
+// Each is a file in this folder, and is given what follows the colon in its name.
 using MakeRecognizer = std::unique_ptr<Recognizer>(const std::string&, const RecognizerOptions&);
-#define BADLINE_DECLARE_RECOGNIZER(name, usage) MakeRecognizer name##_recognizer;
-BADLINE_RECOGNIZERS(BADLINE_DECLARE_RECOGNIZER)
+MakeRecognizer pocketsphinx_recognizer, sherpa_onnx_recognizer, command_recognizer;
+
+#ifndef BADLINE_WITH_POCKETSPHINX
+std::unique_ptr<Recognizer> pocketsphinx_recognizer(const std::string&, const RecognizerOptions&) {
+  fail(
+      "this badline was built without PocketSphinx. On Debian or Ubuntu, build it again after:\n"
+      "  sudo apt-get install libpocketsphinx-dev pocketsphinx-en-us");
+}
+#endif
+#ifndef BADLINE_WITH_SHERPA_ONNX
+std::unique_ptr<Recognizer> sherpa_onnx_recognizer(const std::string&, const RecognizerOptions&) {
+  fail(
+      "this badline was built without sherpa-onnx; scripts/with-sherpa-onnx installs and links it");
+}
+#endif
+
+constexpr std::pair<std::string_view, MakeRecognizer*> built_in_recognizers[] = {
+    {"pocketsphinx", pocketsphinx_recognizer},
+    {"sherpa-onnx:FOLDER", sherpa_onnx_recognizer},
+    {"command:PROGRAM", command_recognizer}};
 
 }  // namespace detail
 
 std::vector<std::string> recognizer_names() {
-#define BADLINE_NAME_RECOGNIZER(name, usage) usage,
-  return {BADLINE_RECOGNIZERS(BADLINE_NAME_RECOGNIZER)};
+  std::vector<std::string> names;
+  for (const auto& entry : detail::built_in_recognizers) names.emplace_back(entry.first);
+  return names;
 }
 
 std::unique_ptr<Recognizer> make_recognizer(const std::string& name,
                                             const RecognizerOptions& options) {
-#define BADLINE_LIST_RECOGNIZER(name, usage) {usage, detail::name##_recognizer},
-  const std::pair<std::string, detail::MakeRecognizer*> built_in[] = {
-      BADLINE_RECOGNIZERS(BADLINE_LIST_RECOGNIZER)};
-  const auto kind_of = [](const std::string& text) { return text.substr(0, text.find(':')); };
-  const std::string kind = kind_of(name);
-  for (const auto& [usage, make] : built_in) {
-    if (kind_of(usage) == kind)
-      return make(name.substr(std::min(kind.size() + 1, name.size())), options);
+  const std::string kind = name.substr(0, name.find(':'));
+  for (const auto& [usage, make] : detail::built_in_recognizers) {
+    if (usage.substr(0, usage.find(':')) != kind) continue;
+    return make(name.substr(std::min(kind.size() + 1, name.size())), options);
   }
   detail::fail("there is no recognizer '{}'; {}", kind, detail::suggest(kind, recognizer_names()));
 }

@@ -1,3 +1,5 @@
+#ifdef BADLINE_WITH_POCKETSPHINX
+
 #include <pocketsphinx.h>
 #include <sphinxbase/err.h>
 
@@ -107,3 +109,5 @@ std::unique_ptr<Recognizer> pocketsphinx_recognizer(const std::string& argument,
 }
 
 }  // namespace badline::detail
+
+#endif

@@ -2,14 +2,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
 #include <thread>
-#include <utility>
 
 #include "badline/recognizer.hpp"
 #include "base/fail.hpp"
@@ -27,28 +25,6 @@ void open_pipe(FileDescriptor& read_end, FileDescriptor& write_end) {
 
 }  // namespace
 
-std::vector<std::string> split_command(std::string_view command) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t i = 0; i < command.size(); ++i) {
-    const char letter = command[i];
-    if (quote == 0 && (letter == ' ' || letter == '\t' || letter == '\n')) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    if (letter == quote || (quote == 0 && (letter == '\'' || letter == '"'))) {
-      quote = quote == 0 ? letter : 0;
-    } else {
-      i += letter == '\\' && quote != '\'' && i + 1 < command.size();
-      words.back() += command[i];
-    }
-  }
-  if (quote != 0) fail("the recognizer's command has a {} that is not closed", quote);
-  return words;
-}
-
 LineProcess::LineProcess(const std::vector<std::string>& arguments) {
   FileDescriptor output_far_end;
   open_pipe(input_far_end_, input_);
@@ -56,31 +32,11 @@ LineProcess::LineProcess(const std::vector<std::string>& arguments) {
   FileDescriptor lifeline_far_end;
   open_pipe(lifeline_far_end, lifeline_);
   ::fcntl(input_.get(), F_SETFL, O_NONBLOCK);
-  std::vector<char*> pointers(arguments.size() + 1);
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    pointers[i] = const_cast<char*>(arguments[i].c_str());
-  }
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, input_far_end_.get(), STDIN_FILENO);
-  ::posix_spawn_file_actions_adddup2(&actions, output_far_end.get(), STDOUT_FILENO);
-  ::posix_spawn_file_actions_adddup2(&actions, lifeline_far_end.get(), lifeline_far_end.get());
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error =
-      ::posix_spawnp(&id_, pointers[0], &actions, &attributes, pointers.data(), environ);
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    fail("cannot start the recognizer '{}': {}", arguments[0],
-         std::generic_category().message(error));
-  }
-  // Ctrl-C does not reach a group of its own, and a hung program would keep its GPU. So the signal
-  // that its end of this pipe raises, once no writer is left, is made SIGKILL for the group.
-  ::fcntl(lifeline_far_end.get(), F_SETOWN, -id_);
-  ::fcntl(lifeline_far_end.get(), F_SETSIG, SIGKILL);
-  ::fcntl(lifeline_far_end.get(), F_SETFL, O_ASYNC);
+  // Ctrl-C does not reach a group of its own, and a hung program would keep its GPU.
+  id_ = start_program(arguments, {.input = input_far_end_.get(),
+                                  .output = output_far_end.get(),
+                                  .lifeline = lifeline_far_end.get()});
+  if (id_ < 0) fail("cannot start the recognizer '{}': {}", arguments[0], system_reason());
 }
 
 LineProcess::~LineProcess() {
@@ -94,7 +50,7 @@ void LineProcess::kill() {
   // It is not reaped until now, so its number cannot have passed to another process.
   ::kill(-id_, SIGKILL);
   ::kill(id_, SIGKILL);
-  TEMP_FAILURE_RETRY(::waitpid(id_, nullptr, 0));
+  wait_for_program(id_);
   id_ = 0;
 }
 

@@ -1,19 +1,12 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "base/files.hpp"
+#include "base/program.hpp"
 
 namespace badline::detail {
-
-/// Splits at spaces, keeping what is in quotes or after a backslash together. Nothing is expanded.
-std::vector<std::string> split_command(std::string_view command);
 
 /// A program that is spoken to a line at a time. It runs in a process group of its own, so that its
 /// children end with it, and shares our standard error.

@@ -1,18 +1,4 @@
-#include "badline/recognizer.hpp"
-#include "base/fail.hpp"
-
-#ifndef BADLINE_WITH_SHERPA_ONNX
-
-namespace badline::detail {
-
-std::unique_ptr<Recognizer> sherpa_onnx_recognizer(const std::string& /*folder*/,
-                                                   const RecognizerOptions& /*options*/) {
-  fail("this badline was built without sherpa-onnx; scripts/with-sherpa-onnx builds one with it");
-}
-
-}  // namespace badline::detail
-
-#else
+#ifdef BADLINE_WITH_SHERPA_ONNX
 
 #include <sherpa-onnx/c-api/c-api.h>
 #include <sys/wait.h>
@@ -24,6 +10,8 @@ std::unique_ptr<Recognizer> sherpa_onnx_recognizer(const std::string& /*folder*/
 #include <filesystem>
 
 #include "audio/fingerprint.hpp"
+#include "badline/recognizer.hpp"
+#include "base/fail.hpp"
 
 namespace badline::detail {
 namespace {

@@ -12,24 +12,24 @@
 namespace badline::detail {
 namespace {
 
+using Plotted = std::vector<const ConditionReport*>;
+
 /// In percent. With no interval, the ends are the value.
 struct PlottedWer {
-  explicit PlottedWer(const Value& entry)
-      : value(100 * entry.at("wer").number()), low(value), high(value) {
-    if (const Value& ends = entry.at("wer_interval"); !ends.is_null()) {
-      low = 100 * ends.list()[0].number();
-      high = 100 * ends.list()[1].number();
-    }
-  }
+  explicit PlottedWer(const ConditionReport& entry)
+      : value(100 * entry.wer()),
+        low(entry.wer_interval ? 100 * entry.wer_interval->front() : value),
+        high(entry.wer_interval ? 100 * entry.wer_interval->back() : value) {}
 
   double value, low, high;
 };
 
 /// An axis from 0, in round steps.
 struct WerAxis {
-  explicit WerAxis(const std::vector<const Value*>& entries) {
+  explicit WerAxis(const Plotted& entries) {
     double highest = 1;
-    for (const Value* entry : entries) highest = std::max(highest, PlottedWer(*entry).high);
+    for (const ConditionReport* entry : entries)
+      highest = std::max(highest, PlottedWer(*entry).high);
     const double decade = std::pow(10, std::floor(std::log10(highest / 6)));
     for (const double multiple : {10, 5, 2, 1}) {
       if (highest <= 6 * multiple * decade) step = multiple * decade;
@@ -61,17 +61,17 @@ std::string svg_image(double width, double height, std::string_view label,
       width, height, html_escaped(label), shapes);
 }
 
-std::vector<const Value*> scored_conditions(const Value& report) {
-  std::vector<const Value*> entries;
-  for (const Value& entry : report.at("conditions").list()) {
-    if (!entry.at("wer").is_null()) entries.push_back(&entry);
+Plotted scored_conditions(const Report& report) {
+  Plotted entries;
+  for (const ConditionReport& entry : report.conditions) {
+    if (entry.words > 0) entries.push_back(&entry);
   }
   return entries;
 }
 
-using NamedEntries = std::vector<std::pair<std::string, std::vector<const Value*>>>;
+using NamedEntries = std::vector<std::pair<std::string, Plotted>>;
 
-void add_under(NamedEntries& groups, const std::string& name, const Value* entry) {
+void add_under(NamedEntries& groups, const std::string& name, const ConditionReport* entry) {
   auto group = std::ranges::find(groups, name, &NamedEntries::value_type::first);
   if (group == groups.end()) group = groups.insert(group, {name, {}});
   group->second.push_back(entry);
@@ -79,10 +79,10 @@ void add_under(NamedEntries& groups, const std::string& name, const Value* entry
 
 class SweepChart {
  public:
-  SweepChart(const std::vector<const Value*>& entries, const Value* clean)
+  SweepChart(const Plotted& entries, const ConditionReport* clean)
       : clean_(clean), axis_(with_clean(entries)) {
-    for (const Value* entry : entries) {
-      const Value::Map& values = entry->at("sweep").at("values").map();
+    for (const ConditionReport* entry : entries) {
+      const Value::Map& values = entry->sweep.at("values").map();
       parameter_ = values.back().first;
       if (std::ranges::count(xs_, values.back().second) == 0) xs_.push_back(values.back().second);
       std::vector<std::string> others;
@@ -95,7 +95,8 @@ class SweepChart {
     if (!numeric_) return;
     std::ranges::sort(xs_, {}, &Value::number);
     for (auto& line : lines_) {
-      std::ranges::sort(line.second, {}, [&](const Value* entry) { return x_of(*entry); });
+      std::ranges::sort(line.second, {},
+                        [&](const ConditionReport* entry) { return x_of(*entry); });
     }
   }
 
@@ -109,7 +110,7 @@ class SweepChart {
       legend += fmt::format(R"( <span class="{}">&#9679; {}</span>)", colour,
                             html_escaped(lines_[i].first));
     }
-    if (clean_) legend += " &middot; dashed: " + html_escaped(clean_->at("name").string());
+    if (clean_) legend += " &middot; dashed: " + html_escaped(clean_->name);
     return "<figure><figcaption>" + html_escaped(name) + legend + "</figcaption>" +
            svg_image(right + 20, bottom + 42, "WER against " + parameter_, shapes) + "</figure>\n";
   }
@@ -117,7 +118,7 @@ class SweepChart {
  private:
   static constexpr double left = 48, right = 500, top = 12, bottom = 230, inset = 14;
 
-  std::vector<const Value*> with_clean(std::vector<const Value*> entries) const {
+  Plotted with_clean(Plotted entries) const {
     if (clean_) entries.push_back(clean_);
     return entries;
   }
@@ -128,8 +129,8 @@ class SweepChart {
                  : (std::ranges::find(xs_, value) - xs_.begin() + 0.5) / xs_.size();
     return std::lerp(left + inset, right - inset, share);
   }
-  double x_of(const Value& entry) const {
-    return x_at(entry.at("sweep").at("values").map().back().second);
+  double x_of(const ConditionReport& entry) const {
+    return x_at(entry.sweep.at("values").map().back().second);
   }
   double y_at(double wer) const { return std::lerp(bottom, top, axis_.share(wer)); }
 
@@ -152,12 +153,12 @@ class SweepChart {
     return shapes + svg_line("clean", left, y, right, y);
   }
 
-  std::string curve(const std::vector<const Value*>& entries) const {
+  std::string curve(const Plotted& entries) const {
     std::string path;
     std::string upper;
     std::string lower;
     std::string dots;
-    for (const Value* entry : entries) {
+    for (const ConditionReport* entry : entries) {
       const PlottedWer wer(*entry);
       const auto point = [&](double rate) {
         return fmt::format("{:.1f},{:.1f} ", x_of(*entry), y_at(rate));
@@ -165,16 +166,15 @@ class SweepChart {
       path += point(wer.value);
       upper += point(wer.high);
       lower.insert(0, point(wer.low));
-      dots +=
-          fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5"><title>{}: {}%</title></circle>)",
-                      x_of(*entry), y_at(wer.value), html_escaped(entry->at("name").string()),
-                      percent(entry->at("wer")));
+      dots += fmt::format(
+          R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5"><title>{}: {}%</title></circle>)",
+          x_of(*entry), y_at(wer.value), html_escaped(entry->name), percent(entry->wer()));
     }
     return fmt::format(R"(<polygon points="{}{}"/><polyline points="{}"/>{})", upper, lower, path,
                        dots);
   }
 
-  const Value* clean_;
+  const ConditionReport* clean_;
   WerAxis axis_;
   std::string parameter_;
   Value::List xs_;
@@ -184,14 +184,14 @@ class SweepChart {
 
 }  // namespace
 
-std::string wer_bars(const Value& report) {
+std::string wer_bars(const Report& report) {
   constexpr double row_height = 26;
   constexpr double plot_width = 640;
-  const std::vector<const Value*> entries = scored_conditions(report);
+  const Plotted entries = scored_conditions(report);
   const WerAxis axis(entries);
   double left = 0;
-  for (const Value* entry : entries)
-    left = std::max(left, 7.5 * display_width(entry->at("name").string()) + 16);
+  for (const ConditionReport* entry : entries)
+    left = std::max(left, 7.5 * display_width(entry->name) + 16);
   const auto x_at = [&](double wer) { return left + plot_width * axis.share(wer); };
   const double bottom = row_height * entries.size();
   std::string shapes;
@@ -203,7 +203,7 @@ std::string wer_bars(const Value& report) {
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const PlottedWer wer(*entries[i]);
     const double y = (i + 0.5) * row_height;
-    shapes += svg_text(left - 8, y + 4, "end", entries[i]->at("name").string());
+    shapes += svg_text(left - 8, y + 4, "end", entries[i]->name);
     shapes += fmt::format(R"(<rect x="{}" y="{}" width="{:.1f}" height="16" rx="2"/>)", left, y - 8,
                           x_at(wer.value) - left);
     shapes += svg_line("whisker", x_at(wer.low), y, x_at(wer.high), y);
@@ -211,13 +211,12 @@ std::string wer_bars(const Value& report) {
   return svg_image(left + plot_width + 24, bottom + 22, "WER under each condition", shapes);
 }
 
-std::string sweep_curves(const Value& report) {
+std::string sweep_curves(const Report& report) {
   NamedEntries sweeps;
-  const Value* clean = nullptr;
-  for (const Value* entry : scored_conditions(report)) {
-    if (entry->at("name") == report.at("clean")) clean = entry;
-    if (const Value& sweep = entry->at("sweep"); !sweep.is_null())
-      add_under(sweeps, sweep.at("name").string(), entry);
+  const ConditionReport* clean = nullptr;
+  for (const ConditionReport* entry : scored_conditions(report)) {
+    if (entry->name == report.clean) clean = entry;
+    if (!entry->sweep.is_null()) add_under(sweeps, entry->sweep.at("name").string(), entry);
   }
   std::string html;
   for (const auto& [name, entries] : sweeps) html += SweepChart(entries, clean).figure(name);

@@ -1,5 +1,7 @@
 #include "report/html.hpp"
 
+#include <yaml-cpp/binary.h>
+
 #include <algorithm>
 
 #include "audio/audio_writer.hpp"
@@ -41,19 +43,7 @@ figure { margin: 0; } audio { width: 100%; height: 2.2rem; margin-top: .3rem; }
 )";
 
 std::string base64_of(std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t start = 0; start < bytes.size(); start += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - start);
-    unsigned group = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      group |= static_cast<unsigned char>(bytes[start + i]) << (16 - 8 * i);
-    }
-    for (std::size_t i = 0; i < 4; ++i)
-      text += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
-  }
-  return text;
+  return YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
 }
 
 std::string short_text(const Value& value) {
@@ -118,32 +108,24 @@ double spectrogram_top_db(std::span<const float> samples) {
   return power_to_db(std::max(mean_power(samples), silence)) + 5;
 }
 
-std::string html_spectrogram(std::span<const float> samples, int sample_rate, double top_db) {
-  return fmt::format(
-      "<div class=\"spectrogram\"><img alt=\"Spectrogram\" src=\"data:image/bmp;base64,{}\">"
-      "<span>{:g} kHz</span><span>{:.1f} s</span></div>\n",
-      base64_of(spectrogram_bmp(samples, sample_rate, top_db)), sample_rate / 2000.0,
-      static_cast<double>(samples.size()) / sample_rate);
-}
-
-std::string html_audio_player(std::span<const float> samples, int sample_rate) {
-  // Browsers and FLAC both take rates in this range, and lossy coding would add damage of its own.
-  const int rate = std::clamp(sample_rate, 8000, 48000);
-  std::vector<float> playable = badline::resample(samples, sample_rate, rate);
-  fit_full_scale(playable);
-  const StoredBytes flac = encode_audio(playable, rate, AudioFormat::flac);
-  return "<audio controls src=\"data:audio/flac;base64," + base64_of(flac.read(0, flac.size)) +
-         "\"></audio>\n";
-}
-
 std::string html_audio_figure(std::string_view caption, std::span<const float> samples,
                               int sample_rate, double top_db) {
   constexpr std::size_t longest_s = 30;
   const auto shown = samples.first(std::min(samples.size(), longest_s * sample_rate));
+  // Browsers and FLAC both take rates in this range, and lossy coding would add damage of its own.
+  const int rate = std::clamp(sample_rate, 8000, 48000);
+  std::vector<float> playable = badline::resample(shown, sample_rate, rate);
+  fit_full_scale(playable);
+  const StoredBytes flac = encode_audio(playable, rate, AudioFormat::flac);
   return fmt::format(
-      "<figure><figcaption>{}{}</figcaption>\n{}{}</figure>\n", html_escaped(caption),
+      "<figure><figcaption>{}{}</figcaption>\n"
+      "<div class=\"spectrogram\"><img alt=\"Spectrogram\" src=\"data:image/bmp;base64,{}\">"
+      "<span>{:g} kHz</span><span>{:.1f} s</span></div>\n"
+      "<audio controls src=\"data:audio/flac;base64,{}\"></audio>\n</figure>\n",
+      html_escaped(caption),
       shown.size() < samples.size() ? fmt::format(" (first {} s)", longest_s) : "",
-      html_spectrogram(shown, sample_rate, top_db), html_audio_player(shown, sample_rate));
+      base64_of(spectrogram_bmp(shown, sample_rate, top_db)), sample_rate / 2000.0,
+      static_cast<double>(shown.size()) / sample_rate, base64_of(flac.read(0, flac.size)));
 }
 
 }  // namespace badline::detail

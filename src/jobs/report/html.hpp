@@ -21,15 +21,11 @@ std::string html_page(std::string_view title, std::string_view body_html,
 std::string html_table(const TextTable& table);
 std::string html_trace(const Trace& trace);
 
-/// An image from 0 Hz to half the sample rate. Its 70 dB of colour end at `top_db`, so that images
-/// with the same one can be compared.
-std::string html_spectrogram(std::span<const float> samples, int sample_rate, double top_db);
 /// A `top_db` that suits these samples.
 double spectrogram_top_db(std::span<const float> samples);
 
-std::string html_audio_player(std::span<const float> samples, int sample_rate);
-
-/// A caption, a spectrogram and a player, of the first 30 s at most.
+/// A caption, a spectrogram and a player, of the first 30 s at most. The image's 70 dB of colour
+/// end at `top_db`, so that images with the same one can be compared.
 std::string html_audio_figure(std::string_view caption, std::span<const float> samples,
                               int sample_rate, double top_db);
 

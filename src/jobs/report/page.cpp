@@ -51,37 +51,37 @@ std::string alignment_html(std::string_view condition, const std::vector<Aligned
       html_escaped(condition), errors, errors == 1 ? "" : "s", said, words);
 }
 
-std::string worst_clip_html(const WorstClip& clip, const Value& clean_name) {
+std::string worst_clip_html(const WorstClip& clip, const std::string& clean_name) {
   const int rate = clip.degraded.sample_rate;
   const double top_db = spectrogram_top_db(clip.clean_audio);
   return "<section class=\"card\"><h3>" + html_escaped(clip.id) + "</h3>\n" +
-         (clip.clean_alignment ? alignment_html(clean_name.string(), *clip.clean_alignment) : "") +
+         (clip.clean_alignment ? alignment_html(clean_name, *clip.clean_alignment) : "") +
          alignment_html(clip.condition, clip.alignment) + "<div class=\"columns\">" +
          html_audio_figure("original", clip.clean_audio, rate, top_db) +
          html_audio_figure(clip.condition, clip.degraded.audio, rate, top_db) + "</div>\n" +
          html_trace(clip.degraded.trace) + "</section>\n";
 }
 
-TextTable failures_table(const Value::List& failures) {
+TextTable failures_table(std::span<const TrialFailure> failures) {
   constexpr std::size_t most = 50;
   TextTable table{.title = "Failures",
                   .header = {"clip", "condition", "in"},
                   .labels = 3,
                   .note = "hypotheses.jsonl has the causes."};
-  for (const Value& failure : std::span(failures).first(std::min(most, failures.size()))) {
-    table.rows.push_back(
-        {failure.at("id").string(), failure.at("condition").string(), failure.at("in").string()});
+  for (const TrialFailure& failure : failures.first(std::min(most, failures.size()))) {
+    table.rows.push_back({failure.id, failure.condition, failure.in});
   }
   if (failures.size() > most)
     table.note += fmt::format(" report.json lists all {}.", failures.size());
   return table;
 }
 
-TextTable settings_table(const Value& data) {
+TextTable settings_table(const Report& report) {
   TextTable table{.title = "To reproduce it", .header = {"", ""}, .labels = 2};
-  for (const Value& entry : data.at("conditions").list()) {
-    table.rows.push_back({entry.at("name").string(), entry.at("recipe").at("steps").to_json(0)});
+  for (const ConditionReport& entry : report.conditions) {
+    table.rows.push_back({entry.name, entry.recipe.at("steps").to_json(0)});
   }
+  const Value data = report.to_value();
   for (const char* key :
        {"recognizer", "seed", "epoch", "data", "banks", "normalizer", "versions"}) {
     table.rows.push_back({key, fmt::format("{:.600}", data.at(key).to_json(0))});
@@ -92,27 +92,26 @@ TextTable settings_table(const Value& data) {
 }  // namespace
 
 std::string report_page(const Report& report, bool has_clips_page) {
-  const Value& data = report.data();
-  const Value::List& conditions = data.at("conditions").list();
-  TextTable headline = headline_table(data);
+  TextTable headline = headline_table(report);
   const std::string title = "Robustness of " + std::exchange(headline.title, "Word error rate");
-  std::string body = fmt::format(
-      "<p class=\"note\">{} &middot; {} clips, seed {}, badline {}</p>\n",
-      html_escaped(data.at("data").at("manifest").string()), data.at("data").at("clips").to_text(),
-      data.at("seed").to_text(), html_escaped(data.at("versions").at("badline").string()));
-  body += html_table(headline) + wer_bars(data);
-  if (const std::string curves = sweep_curves(data); !curves.empty()) {
+  std::string body =
+      fmt::format("<p class=\"note\">{} &middot; {} clips, seed {}, badline {}</p>\n",
+                  html_escaped(report.data.manifest), report.data.clips, report.seed,
+                  html_escaped(report.versions.at("badline").string()));
+  body += html_table(headline) + wer_bars(report);
+  if (const std::string curves = sweep_curves(report); !curves.empty()) {
     body += "<h2>Sweeps</h2>\n<div class=\"columns\">" + curves + "</div>\n";
   }
-  if (report.failed() > 0) body += html_table(failures_table(data.at("failures").list()));
-  for (const TextTable& table : further_tables(conditions)) body += html_table(table);
-  for (const TextTable& table : breakdown_tables(data.at("breakdowns"))) body += html_table(table);
+  if (report.failed() > 0) body += html_table(failures_table(report.failures));
+  const std::vector<ConditionScores> conditions(report.conditions.begin(), report.conditions.end());
+  for (const TextTable& table : further_tables(conditions, report.breakdowns))
+    body += html_table(table);
   if (has_clips_page) {
     body +=
         "<h2>The clips that lost most</h2>\n<p><a href=\"clips.html\">clips.html</a> has their "
         "audio and transcripts. This page has neither.</p>\n";
   }
-  body += html_table(edits_table(conditions)) + html_table(settings_table(data));
+  body += html_table(edits_table(report)) + html_table(settings_table(report));
   return html_page(title, body, report_css);
 }
 
@@ -120,7 +119,7 @@ std::string clips_page(const Report& report, std::span<const WorstClip> worst) {
   std::string body =
       "<p class=\"note\">This page holds audio and transcripts. The text is normalized, with words "
       "<del>said and missed</del> and <ins>heard and not said</ins>.</p>\n";
-  for (const WorstClip& clip : worst) body += worst_clip_html(clip, report.data().at("clean"));
+  for (const WorstClip& clip : worst) body += worst_clip_html(clip, report.clean.value_or(""));
   return html_page("The clips that lost most", body, clips_css);
 }
 

@@ -2,61 +2,82 @@
 
 #include <algorithm>
 
-#include "base/fail.hpp"
+#include "report/report_json.hpp"
 
-namespace badline::detail {
+namespace badline {
+namespace detail {
 namespace {
 
 using RowCells = std::vector<std::string>;
 
-std::string points(const Value& change) {
-  return change.is_null() ? "-" : fmt::format("{:+.2f}", 100 * change.number());
+void append(RowCells& row, const auto&... values) {
+  (row.push_back(fmt::format("{}", values)), ...);
 }
 
-std::string interval_text(const Value& ends, std::string (*show)(const Value&)) {
-  return ends.is_null() ? "-" : show(ends.list()[0]) + " to " + show(ends.list()[1]);
+void add_row(TextTable& table, const auto&... values) {
+  append(table.rows.emplace_back(), values...);
 }
 
-RowCells rate_cells(const Value& entry) {
-  return {entry.at("name").string(), percent(entry.at("wer")),
-          interval_text(entry.at("wer_interval"), percent)};
+std::string points(double change) {
+  return std::isnan(change) ? "-" : fmt::format("{:+.2f}", 100 * change);
 }
 
-void add_change(RowCells& row, const Value& entry) {
-  const Value* change = entry.find("wer_change");
-  row.push_back(change ? points(*change) : "");
-  row.push_back(change ? interval_text(entry.at("wer_change_interval"), points) : "");
+std::string interval_text(const Bounds& ends, std::string (*show)(double) = percent) {
+  return ends ? show(ends->front()) + " to " + show(ends->back()) : "-";
 }
 
-void add_counts(RowCells& row, const Value& entry, std::initializer_list<const char*> keys) {
-  for (const char* key : keys) row.push_back(entry.at(key).to_text());
+void append_change(RowCells& row, std::optional<double> change, const Bounds& ends) {
+  append(row, change ? points(*change) : "", change ? interval_text(ends, points) : "");
 }
 
-bool any_has(const Value::List& entries, std::string_view count) {
-  return std::ranges::any_of(entries,
-                             [&](const Value& entry) { return entry.at(count).integer() > 0; });
+void append_edits(RowCells& row, std::size_t length, const Edits& edits) {
+  append(row, length, edits.substitutions, edits.deletions, edits.insertions);
 }
 
 /// Five is the least number at which the intervals are known to cover.
-bool has_too_few_units(const Value& statistics) { return statistics.at("units").integer() < 5; }
+bool has_too_few_units(const Resampling& drawn) { return drawn.units < 5; }
 
-std::string resampling_note(const Value& statistics) {
-  if (statistics.at("units").integer() < 2) return "There are too few clips for intervals.";
+std::string resampling_note(const Resampling& drawn) {
+  if (drawn.units < 2) return "There are too few clips for intervals.";
   return fmt::format(
-      "Intervals: 95%, from {} resamples of {} {}s{}.", statistics.at("resamples").integer(),
-      statistics.at("units").integer(), statistics.at("unit").string(),
-      has_too_few_units(statistics) ? ", which are too few for a meaningful interval" : "");
+      "Intervals: 95%, from {} resamples of {} {}s{}.", drawn.resamples, drawn.units, drawn.unit,
+      has_too_few_units(drawn) ? ", which are too few for a meaningful interval" : "");
 }
 
-/// Columns for `keys`, of which those that end in "interval" take two.
-void add_raw_cells(RowCells& header, RowCells& row, const Value& entry,
-                   std::initializer_list<std::string> keys) {
+TextTable breakdown_table(const Breakdown& breakdown) {
+  TextTable table{
+      .title = "By " + breakdown.field,
+      .header = {breakdown.field, "condition", "WER %", "interval", "CER %", "clips", "resampled"},
+      .labels = 2,
+      .note = "The macro average weighs every group alike."};
+  for (const ScoredGroup& group : breakdown.groups) {
+    const Resampling& drawn = group.statistics;
+    for (const ConditionScores& entry : group.conditions) {
+      add_row(table, group.value, entry.name, percent(entry.wer()),
+              interval_text(entry.wer_interval), percent(entry.cer()), entry.segments,
+              fmt::format("{} {}s{}", drawn.units, drawn.unit,
+                          has_too_few_units(drawn) ? " (too few)" : ""));
+    }
+  }
+  // The last is the pool of all conditions, which has no rows above.
+  for (std::size_t i = 0; i + 1 < breakdown.macro.size(); ++i) {
+    const MeanRates& mean = breakdown.macro[i];
+    add_row(table, "(macro)", mean.name, percent(mean.wer), "", percent(mean.cer));
+  }
+  return table;
+}
+
+/// Adds a spreadsheet's row: its labels, and unrounded figures under their `keys` in the JSON. An
+/// interval takes two columns.
+void add_raw_row(TextTable& table, const RowCells& labels, const Value& json,
+                 const RowCells& keys) {
+  RowCells& row = table.rows.emplace_back(labels);
   const auto add = [&](const std::string& name, const Value* value) {
-    if (header.size() == row.size()) header.push_back(name);
+    if (table.header.size() == row.size()) table.header.push_back(name);
     row.push_back(value && !value->is_null() ? value->to_text() : "");
   };
   for (const std::string& key : keys) {
-    const Value* value = entry.find(key);
+    const Value* value = json.find(key);
     if (!key.ends_with("interval")) {
       add(key, value);
       continue;
@@ -68,61 +89,107 @@ void add_raw_cells(RowCells& header, RowCells& row, const Value& entry,
   }
 }
 
-}  // namespace
-
-std::string percent(const Value& rate) {
-  return rate.is_null() ? "-" : fmt::format("{:.2f}", 100 * rate.number());
+TextTable spreadsheet_table(const Report& report) {
+  RowCells keys;
+  append(keys, "wer", "wer_interval", "wer_change", "wer_change_interval", "cer", "cer_interval",
+         "segments", "failed", "empty", "words", "word_errors", "word_substitutions",
+         "word_deletions", "word_insertions", "characters", "char_errors", "cp_wer", "cp_cer",
+         "sc_accuracy", "digit_sequence_error_rate", "real_time_factor");
+  TextTable table{.header = {"field", "group", "condition"}};
+  const auto add_rows = [&](const std::string& field, const std::string& value, const auto& part) {
+    const auto add = [&](const auto& entry) {
+      add_raw_row(table, {field, value, entry.name}, json_of(entry), keys);
+    };
+    std::ranges::for_each(part.conditions, add);
+    if (part.conditions.size() == 1) return;
+    add(part.pooled);
+    add(part.macro);
+  };
+  add_rows("", "", report);
+  for (const Breakdown& breakdown : report.breakdowns) {
+    for (const ScoredGroup& group : breakdown.groups) add_rows(breakdown.field, group.value, group);
+  }
+  return table;
 }
 
-TextTable headline_table(const Value& report) {
-  const Value::List& conditions = report.at("conditions").list();
-  const bool has_change = !report.at("clean").is_null() && conditions.size() > 1;
-  TextTable table{.title = report.at("recognizer").at("name").string(),
+TextTable comparison_table(const Comparison& comparison, bool unrounded) {
+  TextTable table{.title = "Compared with " + comparison.reports.at(0),
+                  .header = {"condition", "report"},
+                  .labels = 2,
+                  .note = resampling_note(comparison.statistics) +
+                          " Changes are paired. Verdicts are from a test over clips, corrected for "
+                          "the number of conditions."};
+  if (!unrounded)
+    append(table.header, "WER %", "interval", "change", "interval", "failed", "verdict");
+  for (const std::string& note : comparison.notes) table.note += " " + note;
+  for (const auto& [condition, entries] : comparison.conditions) {
+    for (const ComparedScores& entry : entries) {
+      if (unrounded) {
+        add_raw_row(table, {condition, entry.name}, json_of(entry),
+                    {"wer", "wer_interval", "wer_change", "wer_change_interval", "failed",
+                     "verdict", "p_value"});
+        continue;
+      }
+      add_row(table, condition, entry.name, percent(entry.wer), interval_text(entry.wer_interval));
+      append_change(table.rows.back(), entry.wer_change, entry.wer_change_interval);
+      append(table.rows.back(), entry.failed, entry.verdict);
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string percent(double rate) {
+  return std::isnan(rate) ? "-" : fmt::format("{:.2f}", 100 * rate);
+}
+
+TextTable headline_table(const Report& report) {
+  const bool has_change = report.clean && report.conditions.size() > 1;
+  TextTable table{.title = report.recognizer.name,
                   .header = {"condition", "WER %", "interval"},
-                  .note = resampling_note(report.at("statistics"))};
-  if (has_change)
-    table.header.insert(table.header.end(), {"vs " + report.at("clean").string(), "interval"});
-  table.header.insert(table.header.end(), {"CER %", "clips", "empty", "failed", "RTF"});
-  const auto add_row = [&](const Value& entry) -> RowCells& {
-    RowCells& row = table.rows.emplace_back(rate_cells(entry));
-    if (has_change) add_change(row, entry);
-    row.push_back(percent(entry.at("cer")));
-    return row;
+                  .note = resampling_note(report.statistics)};
+  if (has_change) append(table.header, "vs " + *report.clean, "interval");
+  append(table.header, "CER %", "clips", "empty", "failed", "RTF");
+  for (const ConditionReport& entry : report.conditions) {
+    add_row(table, entry.name, percent(entry.wer()), interval_text(entry.wer_interval));
+    if (has_change) append_change(table.rows.back(), entry.wer_change, entry.wer_change_interval);
+    const double speed = entry.real_time_factor;
+    append(table.rows.back(), percent(entry.cer()), entry.clips, entry.empty, entry.failed,
+           std::isnan(speed) ? "-" : fmt::format("{:.{}f}", speed, speed < 0.01 ? 4 : 2));
+  }
+  const auto add_total = [&](const char* name, double wer, const Bounds& ends, double cer) {
+    add_row(table, name, percent(wer), interval_text(ends));
+    if (has_change) append(table.rows.back(), "", "");
+    append(table.rows.back(), percent(cer));
   };
-  for (const Value& entry : conditions) {
-    RowCells& row = add_row(entry);
-    add_counts(row, entry, {"clips", "empty", "failed"});
-    const Value& speed = entry.at("real_time_factor");
-    row.push_back(speed.is_null()
-                      ? "-"
-                      : fmt::format("{:.{}f}", speed.number(), speed.number() < 0.01 ? 4 : 2));
+  if (report.conditions.size() > 1) {
+    add_total("(pooled)", report.pooled.wer(), report.pooled.wer_interval, report.pooled.cer());
+    add_total("(macro)", report.macro.wer, report.macro.wer_interval, report.macro.cer);
   }
-  if (conditions.size() > 1) {
-    add_row(report.at("pooled"))[0] = "(pooled)";
-    add_row(report.at("macro"))[0] = "(macro)";
-  }
-  if (report.at("assign").flag())
-    table.note += " Each clip has one condition, so changes are not paired.";
-  if (any_has(conditions, "failed"))
+  if (report.assign) table.note += " Each clip has one condition, so changes are not paired.";
+  if (report.failed() > 0) {
     table.note +=
         " A clip on which the recognizer failed counts as deleted; one that could not be read is "
         "in no rate.";
-  return table;
-}
-
-TextTable edits_table(const Value::List& conditions) {
-  TextTable table{
-      .title = "Errors",
-      .header = {"condition", "words", "sub", "del", "ins", "characters", "sub", "del", "ins"}};
-  for (const Value& entry : conditions) {
-    add_counts(table.rows.emplace_back(), entry,
-               {"name", "words", "word_substitutions", "word_deletions", "word_insertions",
-                "characters", "char_substitutions", "char_deletions", "char_insertions"});
   }
   return table;
 }
 
-std::vector<TextTable> further_tables(const Value::List& conditions) {
+TextTable edits_table(const Report& report) {
+  TextTable table{
+      .title = "Errors",
+      .header = {"condition", "words", "sub", "del", "ins", "characters", "sub", "del", "ins"}};
+  for (const ConditionReport& entry : report.conditions) {
+    add_row(table, entry.name);
+    append_edits(table.rows.back(), entry.words, entry.word_edits);
+    append_edits(table.rows.back(), entry.characters, entry.char_edits);
+  }
+  return table;
+}
+
+std::vector<TextTable> further_tables(const std::vector<ConditionScores>& conditions,
+                                      const std::vector<Breakdown>& breakdowns) {
   TextTable dialogue{
       .title = "Dialogue",
       .header = {"condition", "cpWER %", "cpCER %", "scAcc %", "cpWER unproved", "cpCER unproved"}};
@@ -132,114 +199,40 @@ std::vector<TextTable> further_tables(const Value::List& conditions) {
       .title = "Punctuation",
       .header = {"condition", "mark", "precision %", "recall %", "F1 %", "in references"},
       .labels = 2};
-  for (const Value& entry : conditions) {
-    const std::string& name = entry.at("name").string();
-    dialogue.rows.push_back({name, percent(entry.at("cp_wer")), percent(entry.at("cp_cer")),
-                             percent(entry.at("sc_accuracy"))});
-    add_counts(dialogue.rows.back(), entry, {"cp_words_unproved", "cp_chars_unproved"});
-    digits.rows.push_back({name, percent(entry.at("digit_sequence_error_rate"))});
-    add_counts(digits.rows.back(), entry, {"digit_sequences", "digit_sequence_errors"});
-    for (const auto& [mark, counts] : entry.at("punctuation").map()) {
-      marks.rows.push_back({name, mark, percent(counts.at("precision")),
-                            percent(counts.at("recall")), percent(counts.at("f1")),
-                            counts.at("reference").to_text()});
+  Scores total;
+  for (const ConditionScores& entry : conditions) {
+    total += entry;
+    add_row(dialogue, entry.name, percent(entry.cp_wer()), percent(entry.cp_cer()),
+            percent(entry.sc_accuracy()), entry.cp_words_unproved, entry.cp_chars_unproved);
+    add_row(digits, entry.name, percent(entry.digit_sequence_error_rate()), entry.digit_sequences,
+            entry.digit_sequence_errors);
+    for (const auto& [mark, counts] : punctuation_of(entry)) {
+      add_row(marks, entry.name, mark, percent(counts.precision()), percent(counts.recall()),
+              percent(counts.f1()), counts.reference);
     }
   }
-  if (any_has(conditions, "cp_words_unproved") || any_has(conditions, "cp_chars_unproved")) {
+  if (total.cp_words_unproved + total.cp_chars_unproved > 0) {
     dialogue.note = "An unproved segment has the errors of the best order found, an upper bound.";
   }
   std::vector<TextTable> tables;
-  if (any_has(conditions, "speaker_changes")) tables.push_back(std::move(dialogue));
-  if (any_has(conditions, "digit_sequences")) tables.push_back(std::move(digits));
+  if (total.speaker_changes > 0) tables.push_back(std::move(dialogue));
+  if (total.digit_sequences > 0) tables.push_back(std::move(digits));
   if (!marks.rows.empty()) tables.push_back(std::move(marks));
+  std::ranges::transform(breakdowns, std::back_inserter(tables), breakdown_table);
   return tables;
 }
 
-std::vector<TextTable> breakdown_tables(const Value& breakdowns) {
-  std::vector<TextTable> tables;
-  for (const Value& breakdown : breakdowns.list()) {
-    const std::string& field = breakdown.at("field").string();
-    TextTable& table = tables.emplace_back(TextTable{
-        .title = "By " + field,
-        .header = {field, "condition", "WER %", "interval", "CER %", "clips", "resampled"},
-        .labels = 2,
-        .note = "The macro average weighs every group alike."});
-    for (const Value& group : breakdown.at("groups").list()) {
-      const Value& drawn = group.at("statistics");
-      for (const Value& entry : group.at("conditions").list()) {
-        RowCells& row = table.rows.emplace_back(rate_cells(entry));
-        row.insert(row.begin(), group.at("value").string());
-        row.insert(row.end(), {percent(entry.at("cer")), entry.at("segments").to_text(),
-                               drawn.at("units").to_text() + " " + drawn.at("unit").string() +
-                                   (has_too_few_units(drawn) ? "s (too few)" : "s")});
-      }
-    }
-    for (const Value& mean : breakdown.at("macro").list()) {
-      table.rows.push_back({"(macro)", mean.at("name").string(), percent(mean.at("wer")), "",
-                            percent(mean.at("cer"))});
-    }
-    table.rows.pop_back();  // The pool of all conditions, which has no rows above.
-  }
-  return tables;
-}
-
-TextTable spreadsheet_table(const Value& report) {
-  TextTable table{.header = {"field", "group", "condition"}};
-  const auto add_rows = [&](const std::string& field, const std::string& value, const Value& part) {
-    Value::List entries = part.at("conditions").list();
-    if (entries.size() > 1) entries.insert(entries.end(), {part.at("pooled"), part.at("macro")});
-    for (const Value& entry : entries) {
-      table.rows.push_back({field, value, entry.at("name").string()});
-      add_raw_cells(table.header, table.rows.back(), entry,
-                    {"wer",
-                     "wer_interval",
-                     "wer_change",
-                     "wer_change_interval",
-                     "cer",
-                     "cer_interval",
-                     "segments",
-                     "failed",
-                     "empty",
-                     "words",
-                     "word_errors",
-                     "word_substitutions",
-                     "word_deletions",
-                     "word_insertions",
-                     "characters",
-                     "char_errors",
-                     "cp_wer",
-                     "cp_cer",
-                     "sc_accuracy",
-                     "digit_sequence_error_rate",
-                     "real_time_factor"});
-    }
-  };
-  add_rows("", "", report);
-  for (const Value& breakdown : report.at("breakdowns").list()) {
-    for (const Value& group : breakdown.at("groups").list()) {
-      add_rows(breakdown.at("field").string(), group.at("value").string(), group);
-    }
-  }
-  return table;
-}
-
-std::vector<TextTable> score_tables(const Value& result) {
-  TextTable rates{.title = fmt::format("{}: {} segments", result.at("name").string(),
-                                       result.at("segments").integer()),
+std::vector<TextTable> score_tables(const FileScores& result) {
+  TextTable rates{.title = fmt::format("{}: {} segments", result.name, result.segments),
                   .header = {"", "%", "interval", "errors", "of", "sub", "del", "ins"},
-                  .rows = {{"WER", percent(result.at("wer")),
-                            interval_text(result.at("wer_interval"), percent)},
-                           {"CER", percent(result.at("cer")),
-                            interval_text(result.at("cer_interval"), percent)}},
-                  .note = resampling_note(result.at("statistics"))};
-  add_counts(rates.rows[0], result,
-             {"word_errors", "words", "word_substitutions", "word_deletions", "word_insertions"});
-  add_counts(
-      rates.rows[1], result,
-      {"char_errors", "characters", "char_substitutions", "char_deletions", "char_insertions"});
-  std::vector<TextTable> tables = further_tables({result});
-  for (TextTable& table : breakdown_tables(result.at("breakdowns")))
-    tables.push_back(std::move(table));
+                  .note = resampling_note(result.statistics)};
+  add_row(rates, "WER", percent(result.wer()), interval_text(result.wer_interval),
+          result.word_errors());
+  append_edits(rates.rows.back(), result.words, result.word_edits);
+  add_row(rates, "CER", percent(result.cer()), interval_text(result.cer_interval),
+          result.char_errors());
+  append_edits(rates.rows.back(), result.characters, result.char_edits);
+  std::vector<TextTable> tables = further_tables({result}, result.breakdowns);
   // There are no conditions here, so their column goes.
   for (TextTable& table : tables) {
     const std::size_t column = table.title.starts_with("By ");
@@ -251,35 +244,20 @@ std::vector<TextTable> score_tables(const Value& result) {
   return tables;
 }
 
-TextTable comparison_table(const Value& comparison, bool unrounded) {
-  TextTable table{.title = "Compared with " + comparison.at("reports").list()[0].string(),
-                  .header = {"condition", "report"},
-                  .labels = 2,
-                  .note = resampling_note(comparison.at("statistics")) +
-                          " Changes are paired. Verdicts are from a test over clips, corrected for "
-                          "the number of conditions."};
-  if (!unrounded) {
-    table.header.insert(table.header.end(),
-                        {"WER %", "interval", "change", "interval", "failed", "verdict"});
-  }
-  for (const Value& note : comparison.at("notes").list()) table.note += " " + note.string();
-  for (const Value& condition : comparison.at("conditions").list()) {
-    for (const Value& entry : condition.at("reports").list()) {
-      RowCells& row = table.rows.emplace_back(rate_cells(entry));
-      row.insert(row.begin(), condition.at("name").string());
-      if (unrounded) {
-        row.resize(table.labels);
-        add_raw_cells(table.header, row, entry,
-                      {"wer", "wer_interval", "wer_change", "wer_change_interval", "failed",
-                       "verdict", "p_value"});
-        continue;
-      }
-      add_change(row, entry);
-      add_counts(row, entry, {"failed"});
-      if (entry.find("verdict")) add_counts(row, entry, {"verdict"});
-    }
-  }
-  return table;
+}  // namespace detail
+
+std::string Report::table(TableFormat format) const {
+  if (format == TableFormat::csv)
+    return detail::format_tables({{detail::spreadsheet_table(*this)}}, format);
+  auto tables = detail::further_tables({conditions.begin(), conditions.end()}, breakdowns);
+  if (format != TableFormat::text) tables.insert(tables.begin(), detail::edits_table(*this));
+  tables.insert(tables.begin(), detail::headline_table(*this));
+  return detail::format_tables(tables, format);
 }
 
-}  // namespace badline::detail
+std::string Comparison::table(TableFormat format) const {
+  return detail::format_tables({{detail::comparison_table(*this, format == TableFormat::csv)}},
+                               format);
+}
+
+}  // namespace badline

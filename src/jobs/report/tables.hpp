@@ -1,29 +1,21 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "badline/value.hpp"
+#include "badline/transcripts.hpp"
 #include "report/text_table.hpp"
 
-// The tables that every format shows, made from a report's data.
+// The tables that every format shows.
 namespace badline::detail {
 
-/// A fraction as a percentage, or "-" for null.
-std::string percent(const Value& rate);
+/// A fraction as a percentage, or "-" for NaN.
+std::string percent(double rate);
 
 /// WER with its interval and its change from clean, CER, failures and speed.
-TextTable headline_table(const Value& report);
+TextTable headline_table(const Report& report);
 /// Substitutions, deletions and insertions.
-TextTable edits_table(const Value::List& conditions);
-/// Dialogue, digits and punctuation, where the references have them.
-std::vector<TextTable> further_tables(const Value::List& conditions);
-std::vector<TextTable> breakdown_tables(const Value& breakdowns);
-
-/// Unrounded figures for each condition, overall and in each group of each breakdown.
-TextTable spreadsheet_table(const Value& report);
-/// For the result of `score_files`.
-std::vector<TextTable> score_tables(const Value& result);
-TextTable comparison_table(const Value& comparison, bool unrounded);
+TextTable edits_table(const Report& report);
+/// Dialogue, digits and punctuation, where the references have them, and then the breakdowns.
+std::vector<TextTable> further_tables(const std::vector<ConditionScores>& conditions,
+                                      const std::vector<Breakdown>& breakdowns);
+std::vector<TextTable> score_tables(const FileScores& result);
 
 }  // namespace badline::detail

@@ -1,6 +1,7 @@
 #include "report/text_table.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -32,7 +33,7 @@ std::string markdown_escaped(std::string_view text) {
 }
 
 std::string latex_escaped(std::string_view text) {
-  constexpr std::pair<char, std::string_view> commands[] = {{'\\', "\\textbackslash{}"},
+  static const std::map<char, std::string_view> commands = {{'\\', "\\textbackslash{}"},
                                                             {'~', "\\textasciitilde{}"},
                                                             {'^', "\\textasciicircum{}"},
                                                             {'<', "\\textless{}"},
@@ -42,14 +43,8 @@ std::string latex_escaped(std::string_view text) {
                                                             {'*', "{*}"}};
   std::string escaped;
   for (const char letter : on_one_line(text)) {
-    const auto* command =
-        std::ranges::find(commands, letter, [](const auto& pair) { return pair.first; });
-    if (command != std::end(commands)) {
-      escaped += command->second;
-      continue;
-    }
     if (std::string_view("&%$#_{}").find(letter) != std::string_view::npos) escaped += '\\';
-    escaped += letter;
+    escaped += commands.contains(letter) ? commands.at(letter) : std::string_view(&letter, 1);
   }
   return escaped;
 }

@@ -1,5 +1,3 @@
-#include "transcripts/plain_transcripts.hpp"
-
 #include <algorithm>
 #include <optional>
 #include <span>
@@ -7,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/table.hpp"
 #include "base/text.hpp"
+#include "transcripts/transcript_file.hpp"
 
 namespace badline::detail {
 namespace {

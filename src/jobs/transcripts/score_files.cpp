@@ -1,122 +1,128 @@
 #include <algorithm>
-#include <array>
-#include <optional>
 #include <unordered_map>
 
-#include "badline/transcripts.hpp"
-#include "base/fail.hpp"
-#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "metrics/scorer.hpp"
 #include "statistics/summary.hpp"
-#include "transcripts/hypothesis_rows.hpp"
+#include "statistics/summary_json.hpp"
+#include "transcripts/transcript_file.hpp"
 
 namespace badline {
+namespace detail {
+
+void json_fields(auto& field, AlignedSegment& self) {
+  std::vector<std::array<std::string_view, 3>> columns;
+  for (const AlignedPair& pair : self.alignment) {
+    columns.push_back({name_of(pair.edit), pair.reference, pair.hypothesis});
+  }
+  BADLINE_FIELDS(self.id, self.words, self.word_errors);
+  field("alignment", columns);
+}
+
+void json_fields(auto& field, FileScores& self) {
+  json_fields(field, static_cast<ConditionScores&>(self));
+  BADLINE_FIELDS(self.statistics, self.normalizer, self.breakdowns);
+  field.if_set("alignments", self.alignments);
+}
+
 namespace {
 
-struct TranscriptFile {
-  TranscriptFile(const std::filesystem::path& path, Side side, const std::string& condition)
-      : name(path.string()), rows(read_transcripts(path, side)) {
-    std::erase_if(rows, [&](const Transcript& row) {
-      const Value* own = row.fields.find("condition");
-      return !condition.empty() && own && own->to_text() != condition;
-    });
-    if (rows.empty()) {
-      detail::fail("{}: it holds no transcripts{}", name,
-                   condition.empty() ? "" : " of the condition '" + condition + "'");
-    }
-    by_id.reserve(rows.size());
-    for (const Transcript& row : rows) {
-      const auto [earlier, is_new] = by_id.emplace(row.id, &row);
-      if (is_new) continue;
-      detail::fail("{}:{}: the id '{}' is also on line {}{}", name, row.line, row.id,
-                   earlier->second->line,
-                   row.fields.find("condition") ? "; choose one condition with --condition" : "");
-    }
-  }
+TranscriptFile read_condition(const std::filesystem::path& path, Side side,
+                              const std::string& condition,
+                              const std::function<void(const Value&)>& see) {
+  TranscriptFile file(path, side, [&](const Value& row) {
+    const bool wanted = condition.empty() || !find_field(row, "condition") ||
+                        text_of_field(row, "condition") == condition;
+    if (wanted) see(row);
+    return wanted;
+  });
+  if (!file.rows.empty()) return file;
+  fail("{}: it holds no transcripts{}", file.name,
+       condition.empty() ? "" : " of the condition '" + condition + "'");
+}
 
-  /// For each row, the other file's row with its id.
-  std::vector<const Transcript*> partners_in(const TranscriptFile& other) const {
-    std::vector<const Transcript*> partners(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (i < other.rows.size() && other.rows[i].id == rows[i].id) {  // The usual case, and quick.
-        partners[i] = &other.rows[i];
-      } else if (const auto found = other.by_id.find(rows[i].id); found != other.by_id.end()) {
-        partners[i] = found->second;
-      }
-    }
-    const auto missing = std::ranges::find(partners, nullptr);
-    if (missing == partners.end()) return partners;
-    const Transcript& first = rows[missing - partners.begin()];
-    const auto more = std::ranges::count(partners, nullptr) - 1;
-    detail::fail("{}:{}: the id '{}' is missing from {}{}", name, first.line, first.id, other.name,
-                 more > 0 ? fmt::format(", and so are {} more", more) : "");
-  }
+void refuse_failure(const Value& row) {
+  const std::string error = text_of_field(row, "error");
+  if (error.empty()) return;
+  const Value* text = find_field(row, hypothesis_field);
+  if (!label_of(text ? text : find_field(row, text_field)).value_or("").empty()) return;
+  fail("the row has an error and no hypothesis: {}", error);
+}
 
-  std::string name;
-  std::vector<Transcript> rows;
-  std::unordered_map<std::string_view, const Transcript*> by_id;
-};
-
-Value describe_segment(const std::string& id, const Scores& scores,
-                       const std::vector<AlignedPair>& alignment) {
-  Value::List columns;
-  for (const AlignedPair& pair : alignment) {
-    columns.emplace_back(Value::List{name_of(pair.edit), pair.reference, pair.hypothesis});
+/// For each of a file's rows, the text of the other's row with its id.
+std::vector<std::string_view> partners_of(const TranscriptFile& file, const TranscriptFile& other) {
+  std::unordered_map<std::string_view, const Transcript*> by_id(other.rows.size());
+  for (const Transcript& row : other.rows) {
+    const auto [earlier, is_new] = by_id.emplace(row.id, &row);
+    if (is_new) continue;
+    fail("{}:{}: the id '{}' is also on line {}; for one of several conditions, give --condition",
+         other.name, row.line, row.id, earlier->second->line);
   }
-  return Value::Map{{"id", id},
-                    {"words", scores.words},
-                    {"word_errors", scores.word_errors()},
-                    {"alignment", std::move(columns)}};
+  std::vector<std::string_view> partners;
+  const Transcript* missing = nullptr;
+  for (const Transcript& row : file.rows) {
+    const auto found = by_id.find(row.id);
+    if (found != by_id.end()) partners.emplace_back(found->second->text);
+    if (found == by_id.end() && !missing) missing = &row;
+  }
+  if (!missing) return partners;
+  const std::size_t more = file.rows.size() - partners.size() - 1;
+  fail("{}:{}: the id '{}' is missing from {}{}", file.name, missing->line, missing->id, other.name,
+       more > 0 ? fmt::format(", and so are {} more", more) : "");
+}
+
+/// Each reference's scores. The hypotheses are let go before any more memory is needed.
+std::vector<Scores> score_against(const TranscriptFile& said,
+                                  const std::filesystem::path& hypotheses,
+                                  const ScoreFilesOptions& options, FileScores& result) {
+  const TranscriptFile heard =
+      read_condition(hypotheses, Side::hypothesis, options.condition, refuse_failure);
+  const std::vector<std::string_view> texts = partners_of(said, heard);
+  // With the same ids in the same order, which is usual, nothing more can be wrong.
+  if (!std::ranges::equal(said.rows, heard.rows, {}, &Transcript::id, &Transcript::id))
+    partners_of(heard, said);
+  const auto is_copy = [](const Transcript& row, std::string_view text) {
+    return trim(row.text) == trim(text);
+  };
+  if (std::ranges::equal(said.rows, texts, is_copy)) heard.refuse_as_copy_of_references();
+  std::vector<Scores> each =
+      score_each(texts.size(), [&](std::size_t i) { return TextPair(said.rows[i].text, texts[i]); },
+                 {options.normalizer, options.threads});
+  if (options.alignments) result.alignments.emplace();
+  for (std::size_t i = 0; result.alignments && i < each.size(); ++i) {
+    result.alignments->push_back({said.rows[i].id, each[i].words, each[i].word_errors(),
+                                  align_words(said.rows[i].text, texts[i], options.normalizer)});
+  }
+  return each;
 }
 
 }  // namespace
+}  // namespace detail
 
-Value score_files(const std::filesystem::path& references, const std::filesystem::path& hypotheses,
-                  const ScoreFilesOptions& options) {
-  std::array<std::optional<TranscriptFile>, 2> files;
-  detail::parallel_for(files.size(), options.threads, [&](std::size_t i) {
-    files[i].emplace(i == 0 ? references : hypotheses, i == 0 ? Side::reference : Side::hypothesis,
-                     options.condition);
-  });
-  const TranscriptFile& said = *files[0];
-  const TranscriptFile& heard = *files[1];
-  const std::vector<const Transcript*> partners = said.partners_in(heard);
-  if (heard.rows.size() > said.rows.size()) heard.partners_in(said);  // Names the one too many.
-  detail::refuse_copied_references(heard.rows, heard.name, [&](const Transcript& row) {
-    return std::string_view(said.by_id.at(row.id)->text);
-  });
-  for (const Transcript& row : heard.rows) {
-    const Value* error = row.fields.find("error");
-    if (!error || !row.text.empty() || error->is_null() || error->to_text().empty()) continue;
-    detail::fail("{}:{}: '{}' has an error and no hypothesis: {}", heard.name, row.line, row.id,
-                 error->to_text());
-  }
-  const auto groupings = detail::group_by(options.by, said.rows.size(),
-                                          [&](std::size_t i) { return said.rows[i].fields; });
-  const auto pair = [&](std::size_t i) {
-    return detail::TextPair(said.rows[i].text, partners[i]->text);
-  };
-  const std::vector<Scores> each =
-      detail::score_each(said.rows.size(), pair, {options.normalizer, options.threads});
+FileScores score_files(const std::filesystem::path& references,
+                       const std::filesystem::path& hypotheses, const ScoreFilesOptions& options) {
+  detail::Groupings groupings(options.by);
+  const detail::TranscriptFile said =
+      detail::read_condition(references, Side::reference, options.condition,
+                             [&](const Value& row) { groupings.add(row); });
+  groupings.require_fields();
+  FileScores result{.normalizer = options.normalizer.describe()};
+  const std::vector<Scores> each = detail::score_against(said, hypotheses, options, result);
 
   detail::ScoreGrid grid{.conditions = {hypotheses.filename().string()}, .scores = {{}}};
-  Value::List segments;
   for (std::size_t i = 0; i < each.size(); ++i) {
-    grid.ids.push_back(said.rows[i].id);
-    grid.speakers.push_back(said.rows[i].speaker);
+    grid.ids.emplace_back(said.rows[i].id);
+    grid.speakers.emplace_back(said.rows[i].speaker);
     grid.scores[0].push_back(&each[i]);
-    if (!options.alignments) continue;
-    segments.push_back(describe_segment(
-        grid.ids[i], each[i], align_words(pair(i).first, pair(i).second, options.normalizer)));
   }
-  const Value summary = detail::summarize(
-      grid, groupings, {.resamples = options.resamples, .threads = options.threads});
-  Value result = summary.at("conditions").list()[0];
-  result["statistics"] = summary.at("statistics");
-  result["normalizer"] = options.normalizer.describe();
-  result["breakdowns"] = summary.at("breakdowns");
-  if (options.alignments) result["alignments"] = std::move(segments);
+  const BootstrapOptions resampling{.resamples = options.resamples, .threads = options.threads};
+  const Summary<> summary = summarize(grid, resampling);
+  static_cast<ConditionScores&>(result) = summary.conditions[0];
+  result.statistics = summary.statistics;
+  result.breakdowns = groupings.break_down(grid, resampling);
   return result;
 }
+
+Value FileScores::to_value() const { return detail::json_of(*this); }
 
 }  // namespace badline

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "alignment/symbols.hpp"
 #include "normalize/unicode.hpp"
 
 namespace badline::detail {

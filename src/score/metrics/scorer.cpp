@@ -142,30 +142,18 @@ class Scorer {
   std::vector<Edit> path_;
 };
 
-constexpr std::size_t pairs_per_batch = 64;
-
-/// Shows `take` each pair's scores. One thread does a whole batch.
-void score_in_batches(std::size_t count, const std::function<TextPair(std::size_t)>& pair,
-                      const ScoreOptions& options,
-                      const std::function<void(std::size_t index, Scores&&)>& take) {
-  parallel_for((count + pairs_per_batch - 1) / pairs_per_batch, options.threads,
-               [&](std::size_t batch) {
-                 Scorer scorer(options.normalizer.rules());
-                 for (std::size_t i = batch * pairs_per_batch;
-                      i < std::min(count, (batch + 1) * pairs_per_batch); ++i) {
-                   const auto [reference, hypothesis] = pair(i);
-                   take(i, scorer(reference, hypothesis));
-                 }
-               });
-}
-
-template <class SetSymbols, class Split>
 std::vector<AlignedPair> aligned_pairs(const std::string& reference, const std::string& hypothesis,
-                                       SetSymbols set_symbols, const Split& next_piece) {
+                                       bool words) {
   SymbolPair symbols;
-  (symbols.*set_symbols)(reference, hypothesis);
+  words ? symbols.set_words(reference, hypothesis) : symbols.set_characters(reference, hypothesis);
   std::vector<Edit> path;
   Aligner().align(symbols.reference, symbols.hypothesis, &path);
+  const auto next_piece = [&](const std::string& text, std::size_t& next) {
+    const std::size_t start = next;
+    next_character(text, next);
+    if (words) next = std::min(text.find(' ', start), text.size()) + 1;
+    return text.substr(start, next - start - words);
+  };
   std::vector<AlignedPair> pairs;
   std::size_t i = 0;
   std::size_t j = 0;
@@ -182,8 +170,13 @@ std::vector<AlignedPair> aligned_pairs(const std::string& reference, const std::
 std::vector<Scores> score_each(std::size_t count, const std::function<TextPair(std::size_t)>& pair,
                                const ScoreOptions& options) {
   std::vector<Scores> each(count);
-  score_in_batches(count, pair, options,
-                   [&](std::size_t index, Scores&& scores) { each[index] = std::move(scores); });
+  constexpr std::size_t batch = 64;  // Pairs that share a scorer's buffers.
+  parallel_for((count + batch - 1) / batch, options.threads, [&](std::size_t index) {
+    Scorer scorer(options.normalizer.rules());
+    for (std::size_t i = index * batch; i < std::min(count, (index + 1) * batch); ++i) {
+      each[i] = std::apply(scorer, pair(i));
+    }
+  });
   return each;
 }
 
@@ -202,36 +195,20 @@ Scores score(std::span<const std::string> references, std::span<const std::strin
     detail::fail("there are {} references and {} hypotheses; give one hypothesis per reference",
                  references.size(), hypotheses.size());
   }
-  std::vector<Scores> sums(references.size() / detail::pairs_per_batch + 1);
-  detail::score_in_batches(
-      references.size(),
-      [&](std::size_t i) { return detail::TextPair(references[i], hypotheses[i]); }, options,
-      [&](std::size_t i, Scores&& scores) { sums[i / detail::pairs_per_batch] += scores; });
+  const auto pair = [&](std::size_t i) { return detail::TextPair(references[i], hypotheses[i]); };
   Scores total;
-  for (const Scores& sum : sums) total += sum;
+  for (const Scores& each : detail::score_each(references.size(), pair, options)) total += each;
   return total;
 }
 
 std::vector<AlignedPair> align_words(std::string_view reference, std::string_view hypothesis,
                                      const Normalizer& normalizer) {
-  return detail::aligned_pairs(normalizer(reference), normalizer(hypothesis),
-                               &detail::SymbolPair::set_words,
-                               [](const std::string& text, std::size_t& next) {
-                                 const std::size_t start = next;
-                                 next = std::min(text.find(' ', start), text.size()) + 1;
-                                 return text.substr(start, next - 1 - start);
-                               });
+  return detail::aligned_pairs(normalizer(reference), normalizer(hypothesis), /*words=*/true);
 }
 
 std::vector<AlignedPair> align_characters(std::string_view reference, std::string_view hypothesis,
                                           const Normalizer& normalizer) {
-  return detail::aligned_pairs(normalizer(reference), normalizer(hypothesis),
-                               &detail::SymbolPair::set_characters,
-                               [](const std::string& text, std::size_t& next) {
-                                 const std::size_t start = next;
-                                 detail::next_character(text, next);
-                                 return text.substr(start, next - start);
-                               });
+  return detail::aligned_pairs(normalizer(reference), normalizer(hypothesis), /*words=*/false);
 }
 
 }  // namespace badline

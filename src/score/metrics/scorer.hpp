@@ -19,7 +19,4 @@ std::vector<Scores> score_each(std::size_t count, const std::function<TextPair(s
 /// `part / whole`, or NaN when `whole` is 0.
 double rate_of(double part, double whole);
 
-/// Null for NaN, which JSON lacks.
-Value number_or_null(double number);
-
 }  // namespace badline::detail

@@ -1,8 +1,8 @@
-#include <cmath>
 #include <limits>
 
 #include "badline/score.hpp"
 #include "metrics/scorer.hpp"
+#include "metrics/scores_json.hpp"
 
 namespace badline {
 namespace detail {
@@ -10,8 +10,6 @@ namespace detail {
 double rate_of(double part, double whole) {
   return whole > 0 ? part / whole : std::numeric_limits<double>::quiet_NaN();
 }
-
-Value number_or_null(double number) { return std::isfinite(number) ? Value(number) : Value(); }
 
 }  // namespace detail
 
@@ -27,15 +25,6 @@ void add_marks(MarkCounts& to, const MarkCounts& from) {
   to.reference += from.reference;
   to.hypothesis += from.hypothesis;
   to.correct += from.correct;
-}
-
-Value describe_marks(const MarkCounts& counts) {
-  return Value::Map{{"precision", detail::number_or_null(counts.precision())},
-                    {"recall", detail::number_or_null(counts.recall())},
-                    {"f1", detail::number_or_null(counts.f1())},
-                    {"reference", counts.reference},
-                    {"hypothesis", counts.hypothesis},
-                    {"correct", counts.correct}};
 }
 
 }  // namespace
@@ -70,37 +59,7 @@ Scores& Scores::operator+=(const Scores& other) {
   return *this;
 }
 
-Value Scores::to_value() const {
-  using detail::number_or_null;
-  Value punctuation = Value::Map{};
-  for (const auto& [mark, counts] : marks) punctuation[mark] = describe_marks(counts);
-  if (!marks.empty()) punctuation["any"] = describe_marks(any_mark);
-  return Value::Map{{"wer", number_or_null(wer())},
-                    {"cer", number_or_null(cer())},
-                    {"segments", segments},
-                    {"words", words},
-                    {"word_errors", word_errors()},
-                    {"word_substitutions", word_edits.substitutions},
-                    {"word_deletions", word_edits.deletions},
-                    {"word_insertions", word_edits.insertions},
-                    {"characters", characters},
-                    {"char_errors", char_errors()},
-                    {"char_substitutions", char_edits.substitutions},
-                    {"char_deletions", char_edits.deletions},
-                    {"char_insertions", char_edits.insertions},
-                    {"cp_wer", number_or_null(cp_wer())},
-                    {"cp_cer", number_or_null(cp_cer())},
-                    {"cp_word_errors", cp_word_errors},
-                    {"cp_char_errors", cp_char_errors},
-                    {"cp_words_unproved", cp_words_unproved},
-                    {"cp_chars_unproved", cp_chars_unproved},
-                    {"speaker_changes", speaker_changes},
-                    {"sc_accuracy", number_or_null(sc_accuracy())},
-                    {"digit_sequences", digit_sequences},
-                    {"digit_sequence_errors", digit_sequence_errors},
-                    {"digit_sequence_error_rate", number_or_null(digit_sequence_error_rate())},
-                    {"punctuation", std::move(punctuation)}};
-}
+Value Scores::to_value() const { return detail::json_of(*this); }
 
 std::string_view name_of(Edit edit) {
   constexpr std::string_view names[] = {"match", "substitution", "deletion", "insertion"};

@@ -84,7 +84,7 @@ void apply_english_rules(Words& words) {
     std::ranges::replace(text, ':', ' ');
     append_words(expanded, text, words[i].mark);
   }
-  std::erase_if(expanded, [](const Word& word) { return word.text.empty(); });
+  std::erase_if(expanded, [](const MarkedWord& word) { return word.text.empty(); });
   write_numbers_as_digits(expanded);
   words = std::move(expanded);
 }

@@ -3,8 +3,8 @@
 #include <optional>
 #include <utility>
 
-#include "alignment/symbols.hpp"
 #include "normalize/english.hpp"
+#include "normalize/unicode.hpp"
 
 namespace badline::detail {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "alignment/symbols.hpp"
 #include "base/fail.hpp"
+#include "base/fields.hpp"
 #include "normalize/english.hpp"
 #include "normalize/text_rules.hpp"
 #include "normalize/unicode.hpp"
@@ -95,12 +95,10 @@ template <class AddUnit>
 void add_units(std::string_view text, Normalized& out, const AddUnit& add_unit) {
   out.clear();
   std::size_t start = 0;
-  for (std::size_t at = text.find('<'); at != std::string_view::npos; at = text.find('<', at + 1)) {
-    const std::string_view token = text.substr(at, 4);
-    if (token != "<sc>" && token != "<SC>") continue;
+  for (std::size_t at = 0; (at = find_speaker_change(text, start)) != text.npos;) {
     add_unit(text.substr(start, at - start));
     out.changes.push_back(out.words);
-    start = at + token.size();
+    start = at + speaker_change.size();
   }
   add_unit(text.substr(start));
 }
@@ -175,7 +173,7 @@ std::string TextRules::basic(std::string_view text) const {
 void TextRules::spell_numbers(Words& words) const {
   constexpr std::size_t most_digits = 15;
   Words spelled;
-  for (const Word& word : words) {
+  for (const MarkedWord& word : words) {
     std::string text;
     std::string digits;
     // Only English is sure to group thousands with a comma; elsewhere it marks decimals.
@@ -211,7 +209,7 @@ void TextRules::add_with_word_rules(std::string_view unit, Normalized& out) cons
   hesitations_.apply(words);
   if (options_.whisper_english) apply_english_rules(words);
   if (options_.spell_numbers) spell_numbers(words);
-  for (const Word& word : words) {
+  for (const MarkedWord& word : words) {
     out.add_word(word.text);
     out.add_mark(word.mark);
   }

@@ -32,11 +32,11 @@ struct Normalized {
 };
 
 /// The form on which optional rules work.
-struct Word {
+struct MarkedWord {
   std::string text;
   char32_t mark = 0;
 };
-using Words = std::vector<Word>;
+using Words = std::vector<MarkedWord>;
 
 /// Replaces whole phrases, longest first, in one pass.
 class PhraseTable {

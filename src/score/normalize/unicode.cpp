@@ -5,7 +5,6 @@
 #include <unicode/rbnf.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <atomic>
@@ -132,12 +131,6 @@ inline unsigned traits_of(char32_t character) {
 
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-}
-
-char32_t next_wide_character(std::string_view text, std::size_t& next) {
-  UChar32 character = 0;
-  U8_NEXT_OR_FFFD(text.data(), next, text.size(), character);
-  return character;
 }
 
 void append_character(std::string& text, char32_t character) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unicode/utf8.h>
+
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -9,23 +11,22 @@ namespace badline::detail {
 
 bool is_ascii(std::string_view text);
 
-char32_t next_wide_character(std::string_view text, std::size_t& next);
-
 /// The character at `next`, which moves past it. Bytes that are not UTF-8 give U+FFFD.
 inline char32_t next_character(std::string_view text, std::size_t& next) {
-  const auto byte = static_cast<unsigned char>(text[next]);
-  if (byte < 0x80) return text[next++];
-  // Most scripts' characters take two or three bytes, and these first bytes have no illegal forms.
-  const auto trail = [&](std::size_t i) -> unsigned {
-    return next + i < text.size() ? static_cast<unsigned char>(text[next + i]) ^ 0x80 : 64;
-  };
-  if (const unsigned second = trail(1); second < 64) {
-    if (byte >= 0xC2 && byte < 0xE0) return next += 2, (byte & 31) << 6 | second;
-    if (const unsigned third = trail(2); byte > 0xE0 && byte < 0xED && third < 64) {
-      return next += 3, (byte & 15) << 12 | second << 6 | third;
-    }
+  UChar32 character = 0;
+  U8_NEXT_OR_FFFD(text.data(), next, text.size(), character);
+  return character;
+}
+
+/// Calls `visit` with each word of a text that has one space between words.
+template <class Visit>
+void for_each_word(std::string_view text, const Visit& visit) {
+  for (std::size_t start = 0; start < text.size();) {
+    std::size_t end = start;
+    while (end < text.size() && text[end] != ' ') ++end;
+    visit(text.substr(start, end - start));
+    start = end + 1;
   }
-  return next_wide_character(text, next);
 }
 
 void append_character(std::string& text, char32_t character);

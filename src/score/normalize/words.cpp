@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "alignment/symbols.hpp"
 #include "normalize/text_rules.hpp"
+#include "normalize/unicode.hpp"
 
 namespace badline::detail {
 

@@ -11,7 +11,6 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "metrics/scorer.hpp"
-#include "statistics/weighted_sums.hpp"
 
 namespace badline {
 namespace {
@@ -59,28 +58,29 @@ std::vector<std::size_t> resampling_units(std::span<const std::string> speakers,
   return units;
 }
 
+/// Counts are padded with zeros to whole blocks, whose fixed length lets compilers use vectors.
+constexpr std::size_t sum_block = 64;
+
 /// How often each unit is drawn. A count of 256 is far less likely than a fault in the hardware.
-void draw_weights(std::uint64_t seed, std::uint64_t units, std::uint8_t* weights) {
+std::vector<std::uint8_t> draw_weights(std::uint64_t seed, std::uint64_t units) {
+  std::vector<std::uint8_t> weights(units + sum_block);
   Random random(seed);
   for (std::uint64_t drawn = 0; drawn < units; drawn += 2) {
     const std::uint64_t bits = random.bits();
     ++weights[(bits >> 32) * units >> 32];
     if (drawn + 1 < units) ++weights[(bits & 0xFFFFFFFF) * units >> 32];
   }
+  return weights;
 }
 
-Resampled observed_rate(const double* errors, const double* lengths, std::size_t units) {
-  double total_errors = 0;
-  double total_length = 0;
-  double squares = 0;
-  for (std::size_t unit = 0; unit < units; ++unit) {
-    total_errors += errors[unit];
-    total_length += lengths[unit];
-    squares += lengths[unit] * lengths[unit];
+/// In whole numbers, so that it is the same in any order and at any vector width.
+double weighted_sum(const std::vector<std::uint32_t>& values, const auto& weights) {
+  std::uint64_t sum = 0;
+  for (std::size_t start = 0; start < values.size(); start += sum_block) {
+    for (std::size_t i = 0; i < sum_block; ++i)
+      sum += std::uint64_t{values[start + i]} * weights[start + i];
   }
-  // Kish's effective sample size: a few long speakers count for less than their number.
-  return {.value = detail::rate_of(total_errors, total_length),
-          .effective_units = squares > 0 ? total_length * total_length / squares : 0};
+  return static_cast<double>(sum);
 }
 
 }  // namespace
@@ -122,8 +122,6 @@ Resampled macro_average(std::span<const Resampled> rates) {
 
 Bootstrap bootstrap(std::span<const ErrorCounts> counts, std::span<const std::string> speakers,
                     const BootstrapOptions& options) {
-  using detail::resamples_at_once;
-  using detail::weighted_sum_block;
   constexpr std::size_t min_resamples = 100;
   constexpr std::size_t max_resamples = 1'000'000;
   if (options.resamples < min_resamples || options.resamples > max_resamples) {
@@ -134,37 +132,29 @@ Bootstrap bootstrap(std::span<const ErrorCounts> counts, std::span<const std::st
   const std::size_t clips = speakers.empty() ? counts[0].errors.size() : speakers.size();
   const std::vector<std::size_t> units = resampling_units(speakers, clips, result);
 
-  const std::size_t row_size = (result.units / weighted_sum_block + 1) * weighted_sum_block;
-  const std::size_t columns = 2 * counts.size();
-  std::vector<double> values(columns * row_size);
+  const std::vector<std::uint32_t> zeros((result.units / sum_block + 1) * sum_block);
+  std::vector<ErrorCounts> by_unit(counts.size(), {zeros, zeros});
   for (const ErrorCounts& each : counts) {
     if (each.errors.size() != clips || each.lengths.size() != clips) {
       detail::fail("a bootstrap needs errors, lengths and speakers for the same {} clips", clips);
     }
-    double* const errors = &values[2 * result.rates.size() * row_size];
+    auto& [errors, lengths] = by_unit[result.rates.size()];
     for (std::size_t clip = 0; clip < clips; ++clip) {
       errors[units[clip]] += each.errors[clip];
-      errors[row_size + units[clip]] += each.lengths[clip];
+      lengths[units[clip]] += each.lengths[clip];
     }
-    result.rates.push_back(observed_rate(errors, errors + row_size, result.units));
-    result.rates.back().draws.resize(options.resamples);
+    const double length = std::accumulate(lengths.begin(), lengths.end(), 0.0);
+    // Kish's effective sample size: a few long speakers count for less than their number.
+    result.rates.push_back(
+        {detail::rate_of(std::accumulate(errors.begin(), errors.end(), 0.0), length),
+         std::vector<double>(options.resamples),
+         length > 0 ? length * length / weighted_sum(lengths, lengths) : 0});
   }
-
-  const std::size_t batches = (options.resamples + resamples_at_once - 1) / resamples_at_once;
-  detail::parallel_for(batches, options.threads, [&](std::size_t batch) {
-    const std::size_t first = batch * resamples_at_once;
-    const std::size_t count = std::min(resamples_at_once, options.resamples - first);
-    std::vector<std::uint8_t> weights(resamples_at_once * row_size);
-    for (std::size_t r = 0; r < count; ++r) {
-      draw_weights(derive_seed(options.seed, first + r), result.units, &weights[r * row_size]);
-    }
-    std::vector<double> sums(resamples_at_once * columns);
-    detail::add_weighted_sums(weights.data(), values.data(), row_size, columns, sums.data());
-    for (std::size_t r = 0; r < count; ++r) {
-      for (std::size_t rate = 0; rate < counts.size(); ++rate) {
-        const double* pair = &sums[r * columns + 2 * rate];
-        result.rates[rate].draws[first + r] = detail::rate_of(pair[0], pair[1]);
-      }
+  detail::parallel_for(options.resamples, options.threads, [&](std::size_t draw) {
+    const auto weights = draw_weights(derive_seed(options.seed, draw), result.units);
+    for (std::size_t i = 0; i < by_unit.size(); ++i) {
+      result.rates[i].draws[draw] = detail::rate_of(weighted_sum(by_unit[i].errors, weights),
+                                                    weighted_sum(by_unit[i].lengths, weights));
     }
   });
   return result;

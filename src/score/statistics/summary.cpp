@@ -1,12 +1,11 @@
 #include "statistics/summary.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <numeric>
-#include <set>
 
 #include "base/fail.hpp"
+#include "base/fields.hpp"
 #include "metrics/scorer.hpp"
 
 namespace badline::detail {
@@ -14,197 +13,165 @@ namespace {
 
 using ClipIndices = std::vector<std::size_t>;
 
+/// By id, so that the order of the rows changes no resample.
+ClipIndices clips_by_id(const ScoreGrid& grid) {
+  ClipIndices clips(grid.ids.size());
+  std::iota(clips.begin(), clips.end(), 0);
+  std::ranges::sort(clips, {}, [&](std::size_t clip) { return grid.ids[clip]; });
+  return clips;
+}
+
 /// The counts that go into one bootstrap, so that every rate sees the same resamples.
-class RateSeries {
- public:
-  RateSeries(const ScoreGrid& grid, const ClipIndices& clips) : grid_(grid), clips_(clips) {}
-
-  /// Adds a word series and then a character series, summed over `conditions`; returns the first's
-  /// place.
-  std::size_t add_both(std::span<const std::size_t> conditions) {
-    const std::size_t place = add(conditions, &Scores::word_edits, &Scores::words, {});
-    add(conditions, &Scores::char_edits, &Scores::characters, {});
-    return place;
-  }
-
-  /// Adds word series for two conditions, on the clips that both have.
-  std::size_t add_pair(std::size_t first, std::size_t second) {
-    const std::size_t place = add({&first, 1}, &Scores::word_edits, &Scores::words, second);
-    add({&second, 1}, &Scores::word_edits, &Scores::words, first);
-    return place;
-  }
-
-  Bootstrap resample(const BootstrapOptions& options) const {
-    std::vector<std::string> speakers;
-    for (const std::size_t clip : clips_) speakers.push_back(grid_.speakers[clip]);
-    return bootstrap(counts_, speakers, options);
-  }
-
- private:
-  std::size_t add(std::span<const std::size_t> conditions, Edits Scores::*edits,
-                  std::size_t Scores::*length, std::optional<std::size_t> partner) {
-    ErrorCounts& counts = counts_.emplace_back();
-    counts.errors.resize(clips_.size());
-    counts.lengths.resize(clips_.size());
-    for (const std::size_t condition : conditions) {
-      for (std::size_t i = 0; i < clips_.size(); ++i) {
-        const Scores* scores = grid_.scores[condition][clips_[i]];
-        if (!scores || (partner && !grid_.scores[*partner][clips_[i]])) continue;
-        counts.errors[i] += (scores->*edits).total();
-        counts.lengths[i] += scores->*length;
+struct RateSeries {
+  /// Adds the word and then the character counts, summed over the conditions from `first` to
+  /// `last`, on the clips that `partner` has too. Returns the words' place.
+  std::size_t add(std::size_t first, std::size_t last, std::optional<std::size_t> partner = {}) {
+    const std::size_t place = counts.size();
+    const std::vector<std::uint32_t> zeros(clips.size());
+    counts.resize(place + 2, {zeros, zeros});
+    for (std::size_t condition = first; condition <= last; ++condition) {
+      for (std::size_t i = 0; i < clips.size(); ++i) {
+        const Scores* scores = grid.scores[condition][clips[i]];
+        if (!scores || (partner && !grid.scores[*partner][clips[i]])) continue;
+        counts[place].errors[i] += scores->word_errors();
+        counts[place].lengths[i] += scores->words;
+        counts[place + 1].errors[i] += scores->char_errors();
+        counts[place + 1].lengths[i] += scores->characters;
       }
     }
-    return counts_.size() - 1;
+    return place;
   }
 
-  const ScoreGrid& grid_;
-  const ClipIndices& clips_;
-  std::vector<ErrorCounts> counts_;
+  /// The places of a condition's words and the clean one's, on the clips that give its change.
+  std::pair<std::size_t, std::size_t> add_change(std::size_t condition, std::size_t clean) {
+    const bool lacks_pairs = std::ranges::any_of(clips, [&](std::size_t clip) {
+      return !grid.scores[condition][clip] != !grid.scores[clean][clip];
+    });
+    if (!grid.paired || !lacks_pairs) return {2 * condition, 2 * clean};
+    return {add(condition, condition, clean), add(clean, clean, condition)};
+  }
+
+  const ScoreGrid& grid;
+  const ClipIndices& clips;
+  std::vector<ErrorCounts> counts;
 };
 
-void add_rates(Value& entry, const Resampled& wer, const Resampled& cer) {
-  entry["wer"] = number_or_null(wer.value);
-  entry["cer"] = number_or_null(cer.value);
-  entry["wer_interval"] = ends_of(wer.interval(), true);
-  entry["cer_interval"] = ends_of(cer.interval(), true);
+void set_intervals(auto& entry, const Resampled& wer, const Resampled& cer) {
+  entry.wer_interval = bounds_of(wer, 0);
+  entry.cer_interval = bounds_of(cer, 0);
 }
 
-Value totals_entry(std::string_view name, const Scores& total) {
-  Value entry = total.to_value();
-  entry.map().emplace(entry.map().begin(), "name", name);
-  return entry;
-}
+Summary<> summarize_clips(const ScoreGrid& grid, const ClipIndices& clips,
+                          const BootstrapOptions& options) {
+  const std::size_t count = grid.conditions.size();
+  RateSeries series{grid, clips};
+  for (std::size_t i = 0; i < count; ++i) series.add(i, i);
+  const std::size_t pooled = count > 1 ? series.add(0, count - 1) : 0;
+  std::vector<std::pair<std::size_t, std::size_t>> changes(count);
+  for (std::size_t i = 0; grid.clean && i < count; ++i)
+    changes[i] = series.add_change(i, *grid.clean);
+  std::vector<std::string> speakers(clips.size());
+  for (std::size_t i = 0; i < clips.size(); ++i) speakers[i] = grid.speakers[clips[i]];
+  const Bootstrap drawn = bootstrap(series.counts, speakers, options);
 
-Value summarize_clips(const ScoreGrid& grid, const ClipIndices& clips,
-                      const BootstrapOptions& options) {
-  std::vector<std::size_t> all(grid.conditions.size());
-  std::iota(all.begin(), all.end(), 0);
-  RateSeries series(grid, clips);
-  for (const std::size_t& condition : all) series.add_both({&condition, 1});
-  const std::size_t pooled = all.size() > 1 ? series.add_both(all) : 0;
-  std::vector<std::pair<std::size_t, std::size_t>> changes;
-  for (std::size_t condition = 0; grid.clean && condition < all.size(); ++condition) {
-    changes.emplace_back(2 * condition, 2 * *grid.clean);
-    const bool lacks_pairs = std::ranges::any_of(clips, [&](std::size_t clip) {
-      return !grid.scores[condition][clip] != !grid.scores[*grid.clean][clip];
-    });
-    if (!grid.paired || !lacks_pairs) continue;
-    const std::size_t place = series.add_pair(condition, *grid.clean);
-    changes.back() = {place, place + 1};
-  }
-  const Bootstrap drawn = series.resample(options);
-
-  Value::List entries;
-  Scores everything;
+  Summary<> summary{.pooled = {{}, "pooled"}, .statistics = resampling_of(drawn, options)};
   std::vector<Resampled> wers;
   std::vector<Resampled> cers;
-  for (const std::size_t condition : all) {
-    Scores total;
+  for (std::size_t i = 0; i < count; ++i) {
+    ConditionScores& entry =
+        summary.conditions.emplace_back(ConditionScores{{}, grid.conditions[i]});
     for (const std::size_t clip : clips) {
-      if (const Scores* scores = grid.scores[condition][clip]) total += *scores;
+      if (const Scores* scores = grid.scores[i][clip]) entry += *scores;
     }
-    everything += total;
-    Value& entry = entries.emplace_back(totals_entry(grid.conditions[condition], total));
-    add_rates(entry, wers.emplace_back(drawn.rates[2 * condition]),
-              cers.emplace_back(drawn.rates[2 * condition + 1]));
-    if (!grid.clean || condition == *grid.clean) continue;
-    const Resampled change =
-        drawn.rates[changes[condition].first] - drawn.rates[changes[condition].second];
-    entry["wer_change"] = number_or_null(change.value);
-    entry["wer_change_interval"] = ends_of(change.interval(), false);
+    summary.pooled += entry;
+    set_intervals(entry, wers.emplace_back(drawn.rates[2 * i]),
+                  cers.emplace_back(drawn.rates[2 * i + 1]));
+    if (!grid.clean || i == *grid.clean) continue;
+    const Resampled change = drawn.rates[changes[i].first] - drawn.rates[changes[i].second];
+    entry.wer_change = change.value;
+    entry.wer_change_interval = bounds_of(change);
   }
-  Value summary = Value::Map{{"conditions", std::move(entries)},
-                             {"pooled", totals_entry("pooled", everything)},
-                             {"macro", Value::Map{{"name", "macro"}}},
-                             {"statistics", describe_bootstrap(drawn, options)}};
-  add_rates(summary["pooled"], drawn.rates[pooled], drawn.rates[pooled + 1]);
-  add_rates(summary["macro"], macro_average(wers), macro_average(cers));
+  set_intervals(summary.pooled, drawn.rates[pooled], drawn.rates[pooled + 1]);
+  const Resampled wer = macro_average(wers);
+  const Resampled cer = macro_average(cers);
+  summary.macro = {{"macro", wer.value, cer.value}, bounds_of(wer, 0), bounds_of(cer, 0)};
   return summary;
 }
 
-/// The unweighted mean over the groups that have a rate, for each condition and then the pool.
-Value::List macro_over_groups(const Value::List& groups, const std::vector<std::string>& names) {
-  Value::List means;
-  for (std::size_t column = 0; column <= names.size(); ++column) {
-    const bool pool = column == names.size();
-    Value& mean = means.emplace_back(Value::Map{{"name", pool ? "pooled" : names[column]}});
-    for (const char* key : {"wer", "cer"}) {
-      double sum = 0;
-      double count = 0;
-      for (const Value& group : groups) {
-        const Value& rate =
-            (pool ? group.at("pooled") : group.at("conditions").list()[column]).at(key);
-        if (rate.is_null()) continue;
-        sum += rate.number();
-        ++count;
-      }
-      mean[key] = number_or_null(rate_of(sum, count));
-    }
+/// Over the groups that have words under a condition, or past the last of those, in the pool.
+MeanRates mean_over_groups(std::span<const ScoredGroup> groups, const ScoreGrid& grid,
+                           std::size_t condition) {
+  const bool pool = condition == grid.conditions.size();
+  double wers = 0;
+  double cers = 0;
+  double count = 0;
+  for (const ScoredGroup& group : groups) {
+    const Scores& scores = pool ? group.pooled : group.conditions[condition];
+    if (scores.words == 0) continue;
+    wers += scores.wer();
+    cers += scores.cer();
+    ++count;
   }
-  return means;
+  return {pool ? "pooled" : grid.conditions[condition], rate_of(wers, count), rate_of(cers, count)};
 }
 
 }  // namespace
 
-Value ends_of(const Interval& interval, bool is_rate) {
+Bounds bounds_of(const Resampled& figure, double floor) {
+  const Interval interval = figure.interval();
   if (std::isnan(interval.low)) return {};
-  return Value::List{is_rate ? std::max(interval.low, 0.0) : interval.low, interval.high};
+  return std::array{std::max(interval.low, floor), interval.high};
 }
 
-Value describe_bootstrap(const Bootstrap& drawn, const BootstrapOptions& options) {
-  return Value::Map{{"level", 0.95},
-                    {"resamples", options.resamples},
-                    {"unit", drawn.over_speakers ? "speaker" : "clip"},
-                    {"units", drawn.units}};
+Resampling resampling_of(const Bootstrap& drawn, const BootstrapOptions& options) {
+  return {options.resamples, drawn.over_speakers ? "speaker" : "clip", drawn.units};
 }
 
-std::vector<Grouping> group_by(const std::vector<std::string>& fields, std::size_t clips,
-                               const std::function<Value(std::size_t)>& row_of) {
-  std::vector<Grouping> groupings;
-  if (fields.empty()) return groupings;
-  for (const std::string& field : fields) groupings.push_back({field});
-  std::set<std::string> seen;
-  for (std::size_t clip = 0; clip < clips; ++clip) {
-    const Value row = row_of(clip);
-    for (const auto& entry : row.map()) seen.insert(entry.first);
-    for (Grouping& grouping : groupings) {
-      const Value* value = row.find(grouping.field);
-      const std::string text = value && !value->is_null() ? value->to_text() : "";
-      grouping.values.push_back(text.empty() ? "(none)" : text);
+Summary<> summarize(const ScoreGrid& grid, const BootstrapOptions& options) {
+  return summarize_clips(grid, clips_by_id(grid), options);
+}
+
+Groupings::Groupings(const std::vector<std::string>& fields) : columns_(fields.size()) {
+  for (std::size_t i = 0; i < fields.size(); ++i) columns_[i].field = fields[i];
+}
+
+void Groupings::add(const Value& row) {
+  for (Column& column : columns_) {
+    const Value* value = find_field(row, column.field);
+    const std::string text = value && !value->is_null() ? value->to_text() : "";
+    column.values.push_back(text.empty() ? "(none)" : text);
+    column.found |= value != nullptr;
+    if (column.found) continue;
+    for (const auto& entry : row.map()) other_fields_.insert(entry.first);
+  }
+}
+
+void Groupings::require_fields() const {
+  const auto missing = std::ranges::find(columns_, false, &Column::found);
+  if (missing == columns_.end()) return;
+  const std::string& field = missing->field;
+  if (other_fields_.empty())
+    fail("cannot break down by '{}': the rows have no named fields", field);
+  fail("no row has a field '{}' to break down by; {}", field,
+       suggest(field, {other_fields_.begin(), other_fields_.end()}));
+}
+
+std::vector<Breakdown> Groupings::break_down(const ScoreGrid& grid, const BootstrapOptions& options,
+                                             std::size_t first) const {
+  std::vector<Breakdown> breakdowns;
+  for (const Column& column : columns_) {
+    std::map<std::string, ClipIndices> members;
+    for (const std::size_t clip : clips_by_id(grid))
+      members[column.values[first + clip]].push_back(clip);
+    Breakdown& breakdown = breakdowns.emplace_back(Breakdown{column.field});
+    for (const auto& [value, clips] : members) {
+      breakdown.groups.push_back({summarize_clips(grid, clips, options), value, clips.size()});
+    }
+    for (std::size_t condition = 0; condition <= grid.conditions.size(); ++condition) {
+      breakdown.macro.push_back(mean_over_groups(breakdown.groups, grid, condition));
     }
   }
-  for (const std::string& field : fields) {
-    if (seen.contains(field)) continue;
-    if (seen.empty()) fail("cannot break down by '{}': the rows have no named fields", field);
-    fail("no row has a field '{}' to break down by; {}", field,
-         suggest(field, {seen.begin(), seen.end()}));
-  }
-  return groupings;
-}
-
-Value summarize(const ScoreGrid& grid, std::span<const Grouping> groupings,
-                const BootstrapOptions& options) {
-  // By id, so that the order of the rows changes no resample.
-  ClipIndices clips(grid.ids.size());
-  std::iota(clips.begin(), clips.end(), 0);
-  std::ranges::sort(clips, {}, [&](std::size_t clip) { return std::string_view(grid.ids[clip]); });
-  Value summary = summarize_clips(grid, clips, options);
-
-  Value::List breakdowns;
-  for (const Grouping& grouping : groupings) {
-    std::map<std::string_view, ClipIndices> members;
-    for (const std::size_t clip : clips) members[grouping.values[clip]].push_back(clip);
-    Value::List groups;
-    for (const auto& [value, own] : members) {
-      Value::Map& group = groups.emplace_back(summarize_clips(grid, own, options)).map();
-      group.insert(group.begin(), {{"value", value}, {"clips", own.size()}});
-    }
-    Value::List macro = macro_over_groups(groups, grid.conditions);
-    breakdowns.emplace_back(Value::Map{
-        {"field", grouping.field}, {"groups", std::move(groups)}, {"macro", std::move(macro)}});
-  }
-  summary["breakdowns"] = std::move(breakdowns);
-  return summary;
+  return breakdowns;
 }
 
 }  // namespace badline::detail

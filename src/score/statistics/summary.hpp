@@ -1,22 +1,19 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
-#include <optional>
+#include <cmath>
+#include <set>
 #include <span>
-#include <string>
-#include <vector>
+#include <string_view>
 
-#include "badline/score.hpp"
 #include "badline/statistics.hpp"
-#include "badline/value.hpp"
+#include "badline/summary.hpp"
 
 namespace badline::detail {
 
 /// Scores by condition and clip, with none where a clip was not run or could not be read.
 struct ScoreGrid {
-  std::vector<std::string> ids;
-  std::vector<std::string> speakers;
+  std::vector<std::string_view> ids;
+  std::vector<std::string_view> speakers;
   std::vector<std::string> conditions;
   std::vector<std::vector<const Scores*>> scores;
   /// The condition that the others' changes are from.
@@ -25,23 +22,35 @@ struct ScoreGrid {
   bool paired = true;
 };
 
-/// Every clip's value of one field.
-struct Grouping {
-  std::string field;
-  std::vector<std::string> values;
+Summary<> summarize(const ScoreGrid& grid, const BootstrapOptions& options);
+
+/// The clips' values of the fields that results are broken down by.
+class Groupings {
+ public:
+  explicit Groupings(const std::vector<std::string>& fields);
+
+  /// Takes the next clip's row.
+  void add(const Value& row);
+  /// Throws UsageError if no row has had one of the fields.
+  void require_fields() const;
+  /// The grid's clips are those that were added, from the `first` on.
+  std::vector<Breakdown> break_down(const ScoreGrid& grid, const BootstrapOptions& options,
+                                    std::size_t first = 0) const;
+
+ private:
+  struct Column {
+    std::string field;
+    std::vector<std::string> values;
+    bool found = false;
+  };
+
+  std::vector<Column> columns_;
+  std::set<std::string> other_fields_;
 };
 
-/// `row_of(clip)` gives the clip's row. Throws UsageError if no clip has one of the fields.
-std::vector<Grouping> group_by(const std::vector<std::string>& fields, std::size_t clips,
-                               const std::function<Value(std::size_t)>& row_of);
+/// `floor` is 0 for a rate.
+Bounds bounds_of(const Resampled& figure, double floor = -HUGE_VAL);
 
-/// A report's `conditions`, `pooled`, `macro`, `statistics` and `breakdowns`.
-Value summarize(const ScoreGrid& grid, std::span<const Grouping> groupings,
-                const BootstrapOptions& options);
-
-/// [low, high], or null if it is unknown. A rate's interval stops at 0.
-Value ends_of(const Interval& interval, bool is_rate);
-
-Value describe_bootstrap(const Bootstrap& drawn, const BootstrapOptions& options);
+Resampling resampling_of(const Bootstrap& drawn, const BootstrapOptions& options);
 
 }  // namespace badline::detail
