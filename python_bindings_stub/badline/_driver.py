@@ -104,8 +104,10 @@ def _accelerate_layers() -> list[Any]:
 
 def accelerate_shards() -> bool:
     """Whether accelerate shares the batches that are being made among the ranks."""
-    sharers = ("BatchSamplerShard", "DataLoaderDispatcher")
-    return any(type(layer).__name__ in sharers for layer in _accelerate_layers())
+    return any(
+        type(layer).__name__ == "DataLoaderDispatcher" or getattr(layer, "num_processes", 1) > 1
+        for layer in _accelerate_layers()
+    )
 
 
 def accelerate_skips() -> bool:

@@ -68,7 +68,9 @@ def files(tmp_path_factory, noise):
     turn = {"id": "t", "recording_id": "0", "start": 0, "duration": 1, "text": "hi", "speaker": "a"}
     subprocess.run(["gzip", write_rows(folder / "supervisions.jsonl", [turn])], check=True)
 
-    badline.write_manifest(folder / "train.jsonl", folder / "train-cuts.jsonl.gz", format="lhotse")
+    badline.write_manifest(
+        folder / "train.jsonl", folder / "train-cuts.jsonl.gz", manifest_format="lhotse"
+    )
 
     test = folder / "test.jsonl"
     report = badline.evaluate(test, load_model(), output=folder / "release")
