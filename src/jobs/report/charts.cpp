@@ -1,5 +1,3 @@
-#include "report/charts.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <vector>

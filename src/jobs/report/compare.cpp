@@ -12,13 +12,6 @@ namespace badline {
 namespace {
 using detail::fail;
 
-/// A report under its label, with its clips in order of id.
-Report labelled(Report report, std::string label) {
-  report.recognizer.name = std::move(label);
-  std::ranges::sort(report.clips, {}, &ClipErrors::id);
-  return report;
-}
-
 std::size_t column_of(const Report& report, const std::string& condition) {
   return std::ranges::find(report.conditions, condition, &ConditionReport::name) -
          report.conditions.begin();
@@ -121,12 +114,13 @@ Comparison compare(std::span<const Report> reports, std::span<const std::string>
     fail("there are {} reports and {} names", reports.size(), names.size());
   }
   Comparison comparison;
-  std::vector<Report> all;
+  std::vector<Report> all;  // Each under its label, with its clips in order of id.
   for (std::size_t i = 0; i < reports.size(); ++i) {
     std::string name =
         detail::shareable_name(names.empty() ? reports[i].recognizer.name : names[i]);
     if (std::ranges::count(comparison.reports, name) > 0) name += fmt::format(" ({})", i + 1);
-    all.push_back(labelled(reports[i], comparison.reports.emplace_back(name)));
+    all.emplace_back(reports[i]).recognizer.name = comparison.reports.emplace_back(name);
+    std::ranges::sort(all[i].clips, {}, &ClipErrors::id);
     if (i == 0) continue;
     require_comparable(all[0], all[i]);
     require_comparable(all[i], all[0]);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "badline/report.hpp"
 #include "base/fail.hpp"
@@ -68,23 +67,19 @@ std::vector<std::string> check_gates(const Report& report, const Gates& gates) {
                  report.data.shard);
   }
   std::vector<std::string> tripped;
-  std::set<std::string> gated;
   for (const auto& [name, limit] : gates.max_wer) {
-    gated.insert(name);
     const double wer = report.wer(name);
     if (wer <= limit) continue;
     tripped.push_back(std::isnan(wer) ? name + ": no words were scored"
                                       : fmt::format("{}: WER is {}%, above the limit of {}%", name,
                                                     detail::percent(wer), detail::percent(limit)));
   }
-  if (gates.baseline) {
-    check_against_baseline(report, gates, tripped);
-    for (const ConditionReport& entry : gates.baseline->conditions) gated.insert(entry.name);
-  }
-  for (const std::string& name : gated) {
-    const ConditionReport& entry = report.condition(name);
-    if (entry.failed == 0) continue;
-    tripped.push_back(fmt::format("{}: {} of {} clips failed", name, entry.failed, entry.clips));
+  if (gates.baseline) check_against_baseline(report, gates, tripped);
+  for (const ConditionReport& entry : report.conditions) {
+    const bool gated = gates.baseline || gates.max_wer.contains(entry.name);
+    if (!gated || entry.failed == 0) continue;
+    tripped.push_back(
+        fmt::format("{}: {} of {} clips failed", entry.name, entry.failed, entry.clips));
   }
   return tripped;
 }

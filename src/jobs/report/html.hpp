@@ -21,6 +21,11 @@ std::string html_page(std::string_view title, std::string_view body_html,
 std::string html_table(const TextTable& table);
 std::string html_trace(const Trace& trace);
 
+/// A bar for each condition's WER, with its interval. The page's styles colour it.
+std::string wer_bars(const Report& report);
+/// For each sweep, WER against its last parameter, with a line for each setting of the others.
+std::string sweep_curves(const Report& report);
+
 /// A `top_db` that suits these samples.
 double spectrogram_top_db(std::span<const float> samples);
 

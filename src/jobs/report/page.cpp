@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/fail.hpp"
-#include "report/charts.hpp"
 #include "report/html.hpp"
 #include "report/tables.hpp"
 

@@ -23,13 +23,19 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
-std::string markdown_escaped(std::string_view text) {
-  std::string escaped;
+/// Puts a backslash before each of `special`, and spells each of `spelled` as that says.
+std::string with_escapes(std::string_view text, std::string_view special,
+                         const std::map<char, std::string_view>& spelled = {}) {
+  std::string safe;
   for (const char letter : on_one_line(text)) {
-    if (std::string_view("\\`*_[]<>|&~$#@").find(letter) != std::string_view::npos) escaped += '\\';
-    escaped += letter;
+    if (special.find(letter) != special.npos) safe += '\\';
+    safe += spelled.contains(letter) ? spelled.at(letter) : std::string_view(&letter, 1);
   }
-  return escaped;
+  return safe;
+}
+
+std::string markdown_escaped(std::string_view text) {
+  return with_escapes(text, "\\`*_[]<>|&~$#@");
 }
 
 std::string latex_escaped(std::string_view text) {
@@ -41,12 +47,7 @@ std::string latex_escaped(std::string_view text) {
                                                             {'|', "\\textbar{}"},
                                                             {'[', "{[}"},
                                                             {'*', "{*}"}};
-  std::string escaped;
-  for (const char letter : on_one_line(text)) {
-    if (std::string_view("&%$#_{}").find(letter) != std::string_view::npos) escaped += '\\';
-    escaped += commands.contains(letter) ? commands.at(letter) : std::string_view(&letter, 1);
-  }
-  return escaped;
+  return with_escapes(text, "&%$#_{}", commands);
 }
 
 /// A spreadsheet would run text that starts like a formula.

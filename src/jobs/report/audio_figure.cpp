@@ -1,4 +1,4 @@
-#include "report/spectrogram.hpp"
+#include <yaml-cpp/binary.h>
 
 #include <algorithm>
 #include <bit>
@@ -7,8 +7,11 @@
 #include <numbers>
 #include <vector>
 
+#include "audio/audio_writer.hpp"
+#include "base/fail.hpp"
 #include "dsp/fft.hpp"
 #include "dsp/levels.hpp"
+#include "report/html.hpp"
 
 namespace badline::detail {
 namespace {
@@ -40,8 +43,7 @@ std::string bmp_header() {
   return bytes;
 }
 
-}  // namespace
-
+/// A BMP file of 256 colours, which span 70 dB up to `top_db`. A full-scale tone is near 0 dB.
 std::string spectrogram_bmp(std::span<const float> samples, int sample_rate, double top_db) {
   constexpr double range_db = 70;
   const std::size_t size =
@@ -71,6 +73,37 @@ std::string spectrogram_bmp(std::span<const float> samples, int sample_rate, dou
     }
   }
   return bmp_header() + pixels;
+}
+
+std::string base64_of(std::string_view bytes) {
+  return YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
+}  // namespace
+
+double spectrogram_top_db(std::span<const float> samples) {
+  constexpr double silence = 1e-10;
+  return power_to_db(std::max(mean_power(samples), silence)) + 5;
+}
+
+std::string html_audio_figure(std::string_view caption, std::span<const float> samples,
+                              int sample_rate, double top_db) {
+  constexpr std::size_t longest_s = 30;
+  const auto shown = samples.first(std::min(samples.size(), longest_s * sample_rate));
+  // Browsers and FLAC both take rates in this range, and lossy coding would add damage of its own.
+  const int rate = std::clamp(sample_rate, 8000, 48000);
+  std::vector<float> playable = badline::resample(shown, sample_rate, rate);
+  fit_full_scale(playable);
+  const StoredBytes flac = encode_audio(playable, rate, AudioFormat::flac);
+  return fmt::format(
+      "<figure><figcaption>{}{}</figcaption>\n"
+      "<div class=\"spectrogram\"><img alt=\"Spectrogram\" src=\"data:image/bmp;base64,{}\">"
+      "<span>{:g} kHz</span><span>{:.1f} s</span></div>\n"
+      "<audio controls src=\"data:audio/flac;base64,{}\"></audio>\n</figure>\n",
+      html_escaped(caption),
+      shown.size() < samples.size() ? fmt::format(" (first {} s)", longest_s) : "",
+      base64_of(spectrogram_bmp(shown, sample_rate, top_db)), sample_rate / 2000.0,
+      static_cast<double>(shown.size()) / sample_rate, base64_of(flac.read(0, flac.size)));
 }
 
 }  // namespace badline::detail
