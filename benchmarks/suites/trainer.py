@@ -22,7 +22,7 @@ from benchmarks.harness import RATE, Bench, Row, best_time, one_core
 from benchmarks.loading import BATCH_SIZE, CORES
 
 SECONDS = [5, 15, 29]
-CLIPS = 96
+CLIPS = 64
 EPOCHS = 4
 PEER = "datasets, audiomentations, `WhisperFeatureExtractor`"
 STEPS = [

@@ -157,11 +157,13 @@ class _Rest:
 def _begin_again(trainer: Any, done: int) -> None:
     """Replaces the iterator that Lightning made before the epoch was known."""
     loaders = [loader for loader in _loaders(trainer) if not isinstance(loader, Loader)]
-    if not all(_is_indexed(loader) and not hasattr(loader, "state_dict") for loader in loaders):
-        return  # A stream cannot go back, and a loader with a state knows its own place.
+    knows_its_place = done and any(hasattr(loader, "state_dict") for loader in loaders)
+    if knows_its_place or not all(map(_is_indexed, loaders)):  # A stream cannot go back.
+        return
     samplers = [
         (vars(loader), "sampler" if loader.batch_sampler is None else "batch_sampler")
         for loader in loaders
+        if done
     ]
     trainer.fit_loop._combined_loader.reset()
     for fields, name in samplers:

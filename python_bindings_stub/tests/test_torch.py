@@ -119,6 +119,30 @@ def test_a_sampler_s_settings_take_effect_or_raise(dataset):
             setattr(sampler, name, 1)
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_lightning_s_validation_moves_no_epoch(manifest, graph):
+    lightning = pytest.importorskip("lightning")
+    epochs = []
+
+    class Model(lightning.LightningModule):
+        def training_step(self, batch, index):
+            epochs.append(batch["epoch"])
+
+        def validation_step(self, batch, index, dataloader_idx):
+            epochs.append(batch["epoch"])
+
+        def configure_optimizers(self):
+            return None
+
+    dataset = ManifestDataset(manifest, graph)
+    dataset.set_epoch(5)
+    training, native = (Loader(manifest, graph, batch_size=23) for _ in range(2))
+    validation = [native, DataLoader(dataset, 23, sampler=Sampler(dataset), collate_fn=collate)]
+    trainer = lightning.Trainer(accelerator="cpu", max_epochs=2, barebones=True)
+    trainer.fit(Model(), training, validation)
+    assert epochs == [0, 0, 5, 1, 0, 5]
+
+
 def test_accelerate_s_count_does_not_undo_the_epoch_that_was_set(dataset):
     accelerate = pytest.importorskip("accelerate.data_loader")
     loader = accelerate.prepare_data_loader(DataLoader(dataset, 23, collate_fn=collate))

@@ -137,7 +137,10 @@ def test_a_pinned_set_stays_at_its_epoch(heard, clips, trainer, ranks, route):
 @table(TRAINED)
 def test_with_no_epoch_set_it_is_right_or_names_the_line(heard, clips, trainer, ranks, route):
     records = heard(trainer, ranks, route)["untold"]
-    if route in ("native", "torch", "sampler") and (trainer, ranks) != ("transformers", 2):
+    if route in ("native", "torch", "sampler", "stateful") and (trainer, ranks) != (
+        "transformers",
+        2,
+    ):
         assert passes(records, "train") == every_clip(clips, range(EPOCHS))
     else:
         assert_refused_at_once(records, LINES[trainer])

@@ -30,7 +30,7 @@ CLIPS = 12
 GRAPH = badline.Graph({"steps": [{"type": "colored_noise", "snr_db": {"min": 0, "max": 30}}]})
 
 ROUTES = {
-    "lightning": ["native", "torch", "sampler", "huggingface", "collator", "lhotse"],
+    "lightning": ["native", "torch", "sampler", "stateful", "huggingface", "collator", "lhotse"],
     "accelerate": ["native", "torch", "sampler", "huggingface", "collator", "cuts", "lhotse"],
     "transformers": ["native", "torch", "huggingface", "collator", "cuts"],
 }
@@ -89,6 +89,14 @@ class Sampler(Torch):
         return DataLoader(
             self.dataset, self.batch_size, sampler=sampler, collate_fn=self.collate, **self.workers
         )
+
+
+class Stateful(Sampler):
+    def loader(self):
+        from torchdata.stateful_dataloader import StatefulDataLoader
+
+        options = {"sampler": super().loader().sampler, "collate_fn": self.collate}
+        return StatefulDataLoader(self.dataset, self.batch_size, **options)
 
 
 class Samples(Route):
@@ -173,6 +181,8 @@ class Nemo(Route):
         import badline.nemo
 
         self.adapter = badline.nemo
+        if self.epoch is None:  # Its epoch is the process's, and each case stands for a new one.
+            badline.nemo._epoch = type(badline.nemo._epoch)()
         settings = {"prob": 1, "recipe": GRAPH.recipe, "manifest": self.manifest}
         augmentor = process_augmentations({"badline": settings | {"epoch": self.epoch}})
         dataset = AudioToCharDataset(self.manifest, list("x"), 16000, augmentor=augmentor)
@@ -185,7 +195,7 @@ class Nemo(Route):
 
 KINDS = {
     route.__name__.lower(): route
-    for route in (Native, Torch, Sampler, HuggingFace, Collator, Cuts, Lhotse, Nemo)
+    for route in (Native, Torch, Sampler, Stateful, HuggingFace, Collator, Cuts, Lhotse, Nemo)
 }
 
 
@@ -272,7 +282,7 @@ def under_lightning(make, ranks, folder, early):
         resume = f"{name}-step={step}"
         cases[f"resumed after {step}: {name}"] = case(resume=resume)
         cases[f"resumed after {step}: {name}, by steps"] = case(resume=resume, **by_steps)
-    if kind is not Native:
+    if kind not in (Native, Stateful):
         cases["resumed after 4: workers"] = case(resume="batch-step=4", workers=1)
         cases["resumed after 3: workers"] = case(resume="epoch-step=3", workers=1)
     case(resume="epoch-step=3", savers=[saver("again", every_n_train_steps=1)], **by_steps)
