@@ -287,7 +287,8 @@ def under_lightning(make, ranks, folder, early):
         cases["resumed after 3: workers"] = case(resume="epoch-step=3", workers=1)
     case(resume="epoch-step=3", savers=[saver("again", every_n_train_steps=1)], **by_steps)
     cases["resumed after 7: twice"] = case(resume="again-step=7", **by_steps)
-    if kind is not Lhotse:
+    # Once `fit` is over, Lightning has lost the place in these two.
+    if kind not in (Lhotse, Stateful):
         fit({"train": [], "validation": []}, max_steps=5).save_checkpoint(folder / "stop.ckpt")
         cases["resumed after 5: stopped by max_steps"] = case(resume="stop", **by_steps)
     cases["made before the group"] = case(given=early)
