@@ -26,16 +26,21 @@ class FilterSettings(TextRules, RecognizerSettings, total=False):
     """The keywords that `filter_clips` shares with `evaluate`."""
 
 
-def _count(name: str, value: Any) -> int | None:
-    return None if value is None else whole_number(name, value, 63)
+def _checked(name: str, value: Any) -> Any:
+    """A keyword of any tool, as the bindings take it."""
+    if name in ("threads", "seed"):
+        return whole_number(name, value, 64 if name == "seed" else 31)
+    if name in ("clips", "max_clips_per_source"):
+        return None if value is None else whole_number(name, value, 63)
+    if "hours" in name or name.startswith("max_"):
+        return optional_number(name, value)
+    return bool(value) if name in ("proportional", "open_audio") else value
 
 
-def _run(
-    tool: Callable[..., ToolReport], corpus: ClipSource, threads: int, **keywords: Any
-) -> ToolReport:
-    clips = as_clips(corpus, keywords.get("output"))
-    keywords.update(input=clips.source, threads=whole_number("threads", threads))
-    return tool(clips._native, clips is not corpus, keywords)
+def _run(tool: Callable[..., ToolReport], corpus: ClipSource, **given: Any) -> ToolReport:
+    keywords = {name: _checked(name, value) for name, value in given.items()}
+    clips = as_clips(corpus, given.get("output") or given.get("folder"), keywords["threads"])
+    return tool(clips._native, clips is not corpus, keywords | {"input": clips.source})
 
 
 def write_manifest(
@@ -46,7 +51,7 @@ def write_manifest(
     threads: int = 0,
 ) -> ToolReport:
     """Lists a corpus in a .jsonl or .jsonl.gz file, or for Kaldi a folder: `badline convert`."""
-    return _run(_native.convert, corpus, threads, output=output, manifest_format=manifest_format)
+    return _run(_native.convert, **locals())
 
 
 def split_clips(
@@ -66,19 +71,7 @@ def split_clips(
 
     Dev and test are each a tenth of the corpus by default, and train is the rest.
     """
-    return _run(
-        _native.split,
-        corpus,
-        threads,
-        output=folder,
-        by=by,
-        dev_hours=optional_number("dev_hours", dev_hours),
-        test_hours=optional_number("test_hours", test_hours),
-        train_hours=optional_number("train_hours", train_hours),
-        dialogues=dialogues,
-        seed=whole_number("seed", seed, 64),
-        manifest_format=manifest_format,
-    )
+    return _run(_native.split, **locals())
 
 
 def check_splits(
@@ -89,19 +82,12 @@ def check_splits(
     threads: int = 0,
 ) -> ToolReport:
     """Audits splits, or a folder that `split_clips` wrote. See the report's `clean`."""
+    keywords = {name: _checked(name, value) for name, value in locals().items()}
     parts = [
-        part
+        as_clips(part, threads=threads)
         for split in splits
-        for part in (
-            [split] if isinstance(split, Clips) else map(Clips, _native.split_parts(split))
-        )
+        for part in ([split] if isinstance(split, Clips) else _native.split_parts(split))
     ]
-    keywords = {
-        "by": by,
-        "dialogues": dialogues,
-        "open_audio": bool(open_audio),
-        "threads": whole_number("threads", threads),
-    }
     return _native.check([str(p.source) for p in parts], [p._native for p in parts], keywords)
 
 
@@ -124,21 +110,8 @@ def sample_clips(
 
     The report's `strata` say which ran `short`. The caps apply to the field named by `source`.
     """
-    return _run(
-        _native.sample,
-        corpus,
-        threads,
-        output=output,
-        by=field_names(by),
-        clips=_count("clips", clips),
-        hours=optional_number("hours", hours),
-        proportional=bool(proportional),
-        source=source,
-        max_clips_per_source=_count("max_clips_per_source", max_clips_per_source),
-        max_hours_per_source=optional_number("max_hours_per_source", max_hours_per_source),
-        seed=whole_number("seed", seed, 64),
-        manifest_format=manifest_format,
-    )
+    by = field_names(by)
+    return _run(_native.sample, **locals())
 
 
 def segment_clips(
@@ -151,15 +124,7 @@ def segment_clips(
     threads: int = 0,
 ) -> ToolReport:
     """Merges timed turns into segments with `<sc>` transcripts; cuts untimed audio at pauses."""
-    return _run(
-        _native.segment,
-        corpus,
-        threads,
-        output=output,
-        max_duration_s=float(max_duration_s),
-        max_pause_s=float(max_pause_s),
-        manifest_format=manifest_format,
-    )
+    return _run(_native.segment, **locals())
 
 
 def filter_clips(
@@ -179,25 +144,17 @@ def filter_clips(
 
     A group (of the field `by`; by default a speaker) goes whole if its median CER is too high.
     """
+    keywords = locals() | {"dropped": dropped or ""}
     rules: dict[str, Any] = dict(settings)
     own = {name: rules.pop(name) for name in rules.keys() & RecognizerSettings.__optional_keys__}
-    return _run(
-        _native.filter,
-        corpus,
-        threads,
-        output=output,
-        dropped=dropped or "",
-        normalizer=native_normalizer(**rules),
-        recognizer=native_recognizer(recognizer, rules.get("language"), **own),
-        max_cer=float(max_cer),
-        max_median_cer=float(max_median_cer),
-        by=by,
-        manifest_format=manifest_format,
-    )
+    keywords["normalizer"] = native_normalizer(**rules)
+    keywords["recognizer"] = native_recognizer(recognizer, rules.get("language"), **own)
+    return _run(_native.filter, **keywords)
 
 
 def corpus_stats(
     corpus: ClipSource, *, by: str | Iterable[str] = (), open_audio: bool = True, threads: int = 0
 ) -> ToolReport:
     """Hours, speakers, words, overlap and speaker changes, and the audio that is `unreadable`."""
-    return _run(_native.stats, corpus, threads, by=field_names(by), open_audio=bool(open_audio))
+    by = field_names(by)
+    return _run(_native.stats, **locals())

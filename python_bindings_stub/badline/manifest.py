@@ -21,6 +21,8 @@ class Clip:
     """Empty when unknown."""
     fields: dict[str, Any]
     """Every field of its row, with `text`, `duration` and `offset` under those names."""
+    text: str | None = None
+    """Its row's text, or else the transcript of its turns."""
 
 
 class ClipFailure(NamedTuple):
@@ -49,6 +51,7 @@ class Clips(Listed):
         allow_commands: bool = False,
         audio_root: AnyPath | None = None,
         recordings: AnyPath | None = None,
+        threads: int = 0,
     ) -> None:
         self.source = Path(source).absolute()
         self._options: dict[str, Any] = {
@@ -59,7 +62,8 @@ class Clips(Listed):
             "audio_root": _absolute(audio_root),
             "recordings": _absolute(recordings),
         }
-        self._native = _native.Clips(source, *self._options.values())
+        threads = whole_number("threads", threads)
+        self._native = _native.Clips(source, *self._options.values(), threads)
 
     def __len__(self) -> int:
         return len(self._native)
@@ -90,5 +94,5 @@ class Clips(Listed):
 ClipSource: TypeAlias = Clips | AnyPath
 
 
-def as_clips(source: ClipSource, exclude: AnyPath | None = None) -> Clips:
-    return source if isinstance(source, Clips) else Clips(source, exclude=exclude)
+def as_clips(source: ClipSource, exclude: AnyPath | None = None, threads: int = 0) -> Clips:
+    return source if isinstance(source, Clips) else Clips(source, exclude=exclude, threads=threads)

@@ -111,7 +111,7 @@ def augment(
     """
     job = Job(
         graph,
-        as_clips(clips, folder),
+        as_clips(clips, folder, threads),
         Path(folder),
         epoch,
         threads,

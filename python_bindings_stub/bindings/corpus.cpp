@@ -75,13 +75,13 @@ auto prepare_convert(const ToolKeywords& read) {
 
 auto prepare_split(const ToolKeywords& read) {
   SplitOptions options{.dialogues = read.dialogues()};
-  CorpusPath output;
-  read("output", output)("by", options.by)("seed", options.seed)("threads", options.threads);
+  CorpusPath folder;
+  read("folder", folder)("by", options.by)("seed", options.seed)("threads", options.threads);
   read("dev_hours", options.dev_hours)("test_hours", options.test_hours);
   read("train_hours", options.train_hours);
   return [=, writing = read.writing()](std::vector<Clip> clips) {
     const Split split = split_clips(std::move(clips), options);
-    write_split(split, output, writing);
+    write_split(split, folder, writing);
     return split.report.to_value();
   };
 }

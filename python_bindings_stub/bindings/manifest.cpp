@@ -16,13 +16,14 @@ void bind_manifest(nb::module_& module) {
       .def("__init__",
            [](ClipList* self, const Path& input, const Path& exclude, std::optional<int> channel,
               const std::map<std::string, std::string>& columns, bool allow_commands,
-              const Path& audio_root, const Path& recordings) {
+              const Path& audio_root, const Path& recordings, int threads) {
              const ReadOptions options{.exclude = exclude,
                                        .channel = channel,
                                        .columns = columns,
                                        .allow_commands = allow_commands,
                                        .audio_root = audio_root,
-                                       .recordings = recordings};
+                                       .recordings = recordings,
+                                       .threads = threads};
              new (self) ClipList{without_gil([&] { return read_clips(input, options); })};
            })
       .def("__len__", [](const ClipList& self) { return self.clips.size(); })
@@ -32,7 +33,8 @@ void bind_manifest(nb::module_& module) {
            [](const ClipList& self, std::size_t index) {
              const Clip& clip = self.clips.at(index);
              return nb::make_tuple(to_text(clip.id), to_text(clip.path), clip.segment.offset_s,
-                                   to_text(clip.speaker), to_python(clip.fields()));
+                                   to_text(clip.speaker), to_python(clip.fields()),
+                                   to_python(clip.text ? Value(*clip.text) : Value()));
            })
       .def("load",
            [](const ClipList& self, std::size_t index) {

@@ -117,8 +117,8 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
     summary.duration_s += clip.duration_s;
     rows.push_back(std::move(clip.row));
   }
-  summary.shards_merged =
-      output_folder.publish(std::move(rows), summary.failures, options.manifest_format);
+  summary.shards_merged = output_folder.publish(std::move(rows), summary.failures,
+                                                options.manifest_format, options.threads);
   summary.clips = (own.size() - summary.failures.size()) * options.copies;
   return summary;
 }

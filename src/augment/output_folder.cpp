@@ -225,7 +225,8 @@ std::string OutputFolder::settle_rows(std::vector<std::string> rows) {
 }
 
 std::size_t OutputFolder::publish(std::vector<std::string> rows,
-                                  std::span<const ClipFailure> failures, ManifestFormat also) {
+                                  std::span<const ClipFailure> failures, ManifestFormat also,
+                                  int threads) {
   const bool whole = shard_.count == 1;
   if (whole) remove_leftovers();  // What workers that were killed during this run left.
   AtomicFile file(whole ? folder_ / manifest_name : shard_file(shard_.index, "jsonl"));
@@ -239,7 +240,7 @@ std::size_t OutputFolder::publish(std::vector<std::string> rows,
   file.commit_to_disk();
   fs::remove(shard_file(shard_.index, "earlier"));
   const std::size_t merged = whole ? 1 : merge_shards();
-  if (also != ManifestFormat::nemo && merged == shard_.count) write_listing(also);
+  if (also != ManifestFormat::nemo && merged == shard_.count) write_listing(also, threads);
   return merged;
 }
 
@@ -259,10 +260,11 @@ bool OutputFolder::wrote_listing(const fs::path& folder, ManifestFormat format) 
   return fs::exists(listing(folder / ".badline", format));
 }
 
-void OutputFolder::write_listing(ManifestFormat format) const {
+void OutputFolder::write_listing(ManifestFormat format, int threads) const {
   if (fs::is_empty(folder_ / manifest_name)) return;
   write_file(listing(state_, format), "");
-  write_manifest(read_clips(folder_ / manifest_name), listing(folder_, format), {.format = format});
+  write_manifest(read_clips(folder_ / manifest_name, {.threads = threads}),
+                 listing(folder_, format), {.format = format, .threads = threads});
 }
 
 void OutputFolder::remove_manifests() const {

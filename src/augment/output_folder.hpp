@@ -39,7 +39,7 @@ class OutputFolder {
   /// Stores this shard's rows, each with its line end, and makes the manifest of all the shards
   /// that have finished here. Returns how many those are. What failed keeps its earlier output.
   std::size_t publish(std::vector<std::string> rows, std::span<const ClipFailure> failures,
-                      ManifestFormat also = ManifestFormat::nemo);
+                      ManifestFormat also = ManifestFormat::nemo, int threads = 0);
 
   /// Where the manifest's clips are listed again for Kaldi or Lhotse.
   static std::filesystem::path listing(const std::filesystem::path& folder, ManifestFormat format);
@@ -61,7 +61,7 @@ class OutputFolder {
   std::string settle_rows(std::vector<std::string> rows);
   std::vector<std::filesystem::path> state_files(const char* extension) const;
   void remove_manifests() const;
-  void write_listing(ManifestFormat format) const;
+  void write_listing(ManifestFormat format, int threads) const;
   std::size_t merge_shards() const;
   std::filesystem::path shard_file(std::size_t index, const char* extension) const;
 

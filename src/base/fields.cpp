@@ -22,6 +22,7 @@ int FieldNames::rank(std::string_view name) const {
 const Value* find_field(const Value& row, std::string_view name) {
   const Value* found = nullptr;
   for (const auto& [key, value] : row.map()) {
+    if (key.size() != name.size()) continue;
     if (key == name) return &value;
     if (!found && same_field_name(key, name)) found = &value;
   }

@@ -40,7 +40,10 @@ ExitStatus run_split(const SplitArguments& given) {
   SplitOptions options = given.options;
   options.dialogues = dialogue_rule_named(given.dialogues);
   options.threads = given.tool.threads;
-  const Split split = split_clips(given.tool.list(given.inputs[0], given.tool.output), options);
+  // Freeing a million rows one by one takes a second, so they are left to the exit.
+  static const Split* volatile until_exit = nullptr;
+  until_exit = new Split(split_clips(given.tool.list(given.inputs[0], given.tool.output), options));
+  const Split& split = *until_exit;
   WriteOptions writing = given.tool.write_options();
   writing.input = given.inputs[0];
   write_split(split, given.tool.output, writing);

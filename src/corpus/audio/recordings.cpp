@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "audio/audio_file.hpp"
+#include "base/fields.hpp"
 #include "base/parallel.hpp"
 
 namespace badline::detail {
@@ -14,7 +16,7 @@ namespace {
 std::string natural_recording_name(const Clip& first, std::size_t clips) {
   if (clips == 1 && first.segment.offset_s == 0 && !first.segment.duration_s) return first.id;
   const Value fields = first.fields();
-  if (const Value* name = fields.find("recording_id")) return name->to_text();
+  if (const Value* name = find_field(fields, "recording_id")) return name->to_text();
   if (first.source != AudioSource::file) return first.id;
   return std::filesystem::path(first.path).stem();
 }
@@ -30,14 +32,16 @@ double duration_of(const Clip& clip) {
 
 std::vector<RecordingGroup> group_by_recording(std::span<const Clip> clips, bool by_channel,
                                                int threads) {
-  const auto recording = [&](std::size_t i) {
-    return std::pair(std::string_view(clips[i].path),
-                     by_channel ? clips[i].segment.channel : std::nullopt);
-  };
   std::vector<RecordingGroup> groups;
-  for (const std::size_t i : loading_order(clips)) {
-    if (groups.empty() || recording(groups.back().clips[0]) != recording(i)) groups.emplace_back();
-    groups.back().clips.push_back(i);
+  std::unordered_multimap<std::string_view, std::size_t> groups_of_path(clips.size());
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    const auto [first, last] = groups_of_path.equal_range(clips[i].path);
+    const auto known = std::find_if(first, last, [&](const auto& entry) {
+      return !by_channel ||
+             clips[groups[entry.second].clips[0]].segment.channel == clips[i].segment.channel;
+    });
+    if (known == last) groups_of_path.emplace(clips[i].path, groups.size());
+    (known == last ? groups.emplace_back() : groups[known->second]).clips.push_back(i);
   }
   parallel_batches(groups.size(), threads, [&](std::size_t index) {
     RecordingGroup& group = groups[index];
@@ -50,8 +54,11 @@ std::vector<RecordingGroup> group_by_recording(std::span<const Clip> clips, bool
     }
   });
   std::unordered_set<std::string_view> names;
+  const auto has_id = [&](const RecordingGroup& group) {
+    return group.name == clips[group.clips[0]].id;
+  };
   const auto is_new = [&](const RecordingGroup& group) { return names.insert(group.name).second; };
-  if (!std::ranges::all_of(groups, is_new)) {
+  if (!std::ranges::all_of(groups, has_id) && !std::ranges::all_of(groups, is_new)) {
     for (RecordingGroup& group : groups) group.name = clips[group.clips[0]].id;
   }
   return groups;

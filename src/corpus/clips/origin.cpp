@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/fail.hpp"
+#include "base/fields.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -36,20 +37,23 @@ Origin origin_of(const Clip& clip) {
   };
   const Value fields = clip.fields();
   const auto add_each = [&](std::vector<std::string>& names, const char* list, const char* key) {
-    const Value* items = fields.find(list);
+    const Value* items = find_field(fields, list);
     if (!items || !items->is_list()) return;
-    for (const Value& item : items->list()) add(names, item.is_map() ? item.find(key) : nullptr);
+    for (const Value& item : items->list())
+      add(names, item.is_map() ? find_field(item, key) : nullptr);
   };
   if (!clip.id.empty()) origin.recordings.push_back(clip.id);
   if (!clip.path.empty()) origin.recordings.push_back(name_of_file(clip.path));
   if (!clip.speaker.empty()) origin.speakers.push_back(clip.speaker);
-  add(origin.recordings, fields.find("recording_id"));
+  add(origin.recordings, find_field(fields, "recording_id"));
   add(origin.recordings, fields.find("copy_of"));
   add_each(origin.recordings, "sources", "id");
   std::vector<std::string> files;
   add_each(files, "sources", "audio_filepath");
   for (const std::string& file : files) origin.recordings.push_back(name_of_file(file));
-  add_each(origin.speakers, "turns", "speaker");
+  for (const std::string& name : speaker_field.names) {
+    add_each(origin.speakers, "turns", name.c_str());
+  }
 
   if (const Value* trace = fields.find("trace"); trace && !trace->is_null()) {
     const Value* earlier = fields.find("earlier_traces");

@@ -19,8 +19,7 @@ fs::path own_manifest(const fs::path& folder, const RowReader& rows) {
   for (const char* name : {"metadata.jsonl", "metadata.csv"}) {
     if (!has(name)) continue;
     const ManifestFile file(folder / name);
-    const auto names_audio = [&](const auto& entry) { return rows.names_audio(entry.first); };
-    if (file.is_json() ? std::ranges::any_of(file.first_json_row().map(), names_audio)
+    if (file.is_json() ? find_field(file.first_json_row(), rows.audio_names()) != nullptr
                        : has_table_header(file, rows)) {
       return folder / name;
     }

@@ -10,16 +10,6 @@ namespace badline::detail {
 namespace {
 namespace fs = std::filesystem;
 
-/// Lhotse gives one channel as a number, and several as a list.
-Value::List lhotse_channels(const Value& channels) {
-  return channels.is_list() ? channels.list() : Value::List{channels};
-}
-
-bool lists_channel(const Value& channels, const Value& channel) {
-  return channels.is_list() ? std::ranges::count(channels.list(), channel) > 0
-                            : channels == channel;
-}
-
 void check_lhotse_transforms(const Value& recording) {
   const Value* transforms = recording.find("transforms");
   if (!transforms || transforms->is_null()) return;
@@ -126,13 +116,14 @@ class LhotseRow {
   double start_ = 0;
 };
 
-/// The channels to hear of those that an item has. None, if the chosen one is not among them.
-Value::List heard_channels(const Value* channels, const ReadOptions& options) {
-  const Value first = 0;
-  if (!channels) channels = &first;
-  if (channels->is_list() && channels->list().empty()) fail("the list of channels is empty");
-  if (!options.channel) return lhotse_channels(*channels);
-  return Value::List(lists_channel(*channels, *options.channel) ? 1 : 0, *options.channel);
+/// The channels to hear of those that an item has, which Lhotse gives as a number or a list. None,
+/// if the chosen one is not among them.
+Value::List heard_channels(const Value* given, const ReadOptions& options) {
+  Value::List channels =
+      given && given->is_list() ? given->list() : Value::List{given ? *given : 0};
+  if (channels.empty()) fail("the list of channels is empty");
+  if (!options.channel) return channels;
+  return Value::List(std::ranges::count(channels, Value(*options.channel)) > 0, *options.channel);
 }
 
 void read_lhotse_cut(const Value& cut, const RowReader& rows, std::vector<Clip>& clips) {

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "badline/value.hpp"
@@ -44,11 +45,13 @@ class ManifestFile {
   template <class Item, class Read>
   std::vector<Item> map_blocks(bool quoted, const Read& read) {
     std::vector<Item> items;
-    for (std::vector<Block> blocks; !(blocks = next_blocks(quoted)).empty();) {
+    for (std::vector<Block> next = next_blocks(quoted); !next.empty();) {
+      std::vector<Block> blocks = std::exchange(next, {});
       std::vector<std::vector<Item>> parts(blocks.size());
-      parallel_for(blocks.size(), threads_, [&](std::size_t i) {
-        auto& [bytes, first_line] = blocks[i];
-        read(decode_text(std::move(bytes), path_, first_line), first_line, parts[i]);
+      parallel_for(blocks.size() + 1, threads_, [&](std::size_t task) {
+        if (task == 0) return void(next = next_blocks(quoted));  // While the others parse.
+        auto& [bytes, first_line] = blocks[task - 1];
+        read(decode_text(std::move(bytes), path_, first_line), first_line, parts[task - 1]);
       });
       for (std::vector<Item>& part : parts) std::ranges::move(part, std::back_inserter(items));
     }

@@ -62,9 +62,9 @@ void resolve_paths(std::span<Clip> clips, const fs::path& manifest, const ReadOp
   const std::string root = options.audio_root.empty()
                                ? find_audio_root(clips, manifest)
                                : (fs::absolute(options.audio_root) / "").string();
-  for (Clip& clip : clips) {
-    if (has_relative_path(clip)) clip.path = path_under(root, clip.path);
-  }
+  parallel_batches(clips.size(), options.threads, [&](std::size_t i) {
+    if (has_relative_path(clips[i])) clips[i].path = path_under(root, clips[i].path);
+  });
 }
 
 }  // namespace badline::detail

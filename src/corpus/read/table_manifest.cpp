@@ -18,8 +18,9 @@ std::optional<TableHeader> header_naming_audio(const ManifestFile& file, const R
 
 /// Common Voice lists its clips' milliseconds apart, which spares decoding every MP3 file.
 std::unordered_map<std::string_view, double> common_voice_durations(std::string_view listing) {
-  std::unordered_map<std::string_view, double> durations;
-  for (const Line& line : nonblank_lines(listing)) {
+  const std::vector<Line> lines = nonblank_lines(listing);
+  std::unordered_map<std::string_view, double> durations(lines.size());
+  for (const Line& line : lines) {
     const std::size_t tab = line.text.find('\t');
     const auto ms = parse_number(trim(line.text.substr(tab + 1)));
     if (ms) durations[line.text.substr(0, tab)] = *ms / 1000;

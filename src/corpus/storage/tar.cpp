@@ -4,7 +4,6 @@
 #include <archive_entry.h>
 
 #include <algorithm>
-#include <array>
 #include <clocale>
 
 #include "base/cache.hpp"
@@ -20,76 +19,45 @@ std::string without_leading_dots(std::string name) {
   return name;
 }
 
-/// libarchive's walk over the headers of a plain tar, which skips the members' data.
-class TarHeaders {
- public:
-  explicit TarHeaders(const StoredBytes& tar) : tar_(tar) {
-    archive_read_support_format_tar(reader_.get());
-    opened_ = archive_read_open2(reader_.get(), this, nullptr, read, skip, nullptr);
-  }
+int next_header(archive* reader, archive_entry*& entry) {
+  // In any other locale names would be recoded, and a clip's id would depend on the process.
+  static const locale_t bytes_as_stored = ::newlocale(LC_CTYPE_MASK, "C", nullptr);
+  const locale_t callers = ::uselocale(bytes_as_stored);
+  const int status = archive_read_next_header(reader, &entry);
+  ::uselocale(callers);
+  return status;
+}
 
-  /// Null at the end.
-  archive_entry* next() {
-    // In any other locale names would be recoded, and a clip's id would depend on the process.
-    static const locale_t bytes_as_stored = ::newlocale(LC_CTYPE_MASK, "C", nullptr);
-    const locale_t callers = ::uselocale(bytes_as_stored);
-    archive_entry* entry = nullptr;
-    const int status =
-        opened_ == ARCHIVE_OK ? archive_read_next_header(reader_.get(), &entry) : opened_;
-    ::uselocale(callers);
-    const bool is_header = status == ARCHIVE_OK || status == ARCHIVE_WARN;
-    const std::size_t start = archive_read_header_position(reader_.get());
-    // libarchive does not miss the empty block that ends a whole archive.
-    if (start == tar_.size || (is_header && archive_entry_sparse_count(entry) == 0 &&
-                               std::cmp_greater(archive_entry_size(entry), tar_.size - offset()))) {
-      throw AudioError("the archive is truncated");
-    }
-    if (status == ARCHIVE_EOF) return nullptr;
-    if (!is_header) fail<AudioError>("not a tar archive, or damaged at byte {}", start);
-    return entry;
-  }
-
-  /// Where the data of the latest entry starts.
-  std::size_t offset() const { return archive_filter_bytes(reader_.get(), 0); }
-
- private:
-  static la_ssize_t read(archive*, void* headers, const void** block) {
-    auto& self = *static_cast<TarHeaders*>(headers);
-    *block = self.block_.data();
-    const std::size_t count =
-        self.tar_.read(self.position_, self.block_.data(), self.block_.size());
-    return skip(nullptr, headers, static_cast<la_int64_t>(count));
-  }
-
-  static la_int64_t skip(archive*, void* headers, la_int64_t count) {
-    static_cast<TarHeaders*>(headers)->position_ += count;
-    return count;
-  }
-
-  const StoredBytes& tar_;
-  std::size_t position_ = 0;
-  std::array<char, 512> block_{};
-  std::unique_ptr<archive, decltype(&archive_read_free)> reader_{archive_read_new(),
-                                                                 archive_read_free};
-  int opened_;
-};
-
+/// Reads the headers of a plain tar alone. That moves its file's position, so none may share it.
 TarArchive::Members list_tar(const StoredBytes& tar) {
+  constexpr std::size_t block_bytes = 512;
+  const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
+                                                                      archive_read_free);
+  archive_read_support_format_tar(reader.get());
+  if (archive_read_open_fd(reader.get(), tar.file->get(), block_bytes) != ARCHIVE_OK) {
+    throw AudioError("not a tar archive");
+  }
   TarArchive::Members members;
-  TarHeaders headers(tar);
-  while (archive_entry* entry = headers.next()) {
-    const char* const name = archive_entry_pathname(entry);
-    if (!name) throw AudioError("a member of the archive has no name");
+  for (archive_entry* entry = nullptr;;) {
+    const int status = next_header(reader.get(), entry);
+    const std::size_t start = status == ARCHIVE_FATAL ? archive_filter_bytes(reader.get(), 0)
+                                                      : archive_read_header_position(reader.get());
+    // A whole archive ends with an empty block, which libarchive does not ask for.
+    if (start + block_bytes > tar.size) throw AudioError("the archive is truncated");
+    if (status == ARCHIVE_EOF) return members;
+    const bool is_header = status == ARCHIVE_OK || status == ARCHIVE_WARN;
+    const char* const name = is_header ? archive_entry_pathname(entry) : nullptr;
+    if (!name) fail<AudioError>("the archive is damaged at byte {}", start);
     if (const char* target = archive_entry_hardlink(entry)) {
       const auto linked = members.find(without_leading_dots(target));
       if (linked != members.end()) members[without_leading_dots(name)] = linked->second;
     } else if (archive_entry_filetype(entry) == AE_IFREG) {
+      const std::size_t offset = archive_filter_bytes(reader.get(), 0);
       const std::size_t size = archive_entry_size(entry);
-      const bool is_sparse = archive_entry_sparse_count(entry) > 0;
-      members[without_leading_dots(name)] = {headers.offset(), size, name, is_sparse};
+      members[without_leading_dots(name)] = {offset, size, name,
+                                             archive_entry_sparse_count(entry) > 0};
     }
   }
-  return members;
 }
 
 StoredBytes inflate_to_scratch(const std::filesystem::path& path) {
@@ -125,12 +93,17 @@ std::optional<TarPath> TarPath::of(std::string_view path) {
 
 TarArchive::TarArchive(const std::filesystem::path& path) : content_(StoredBytes::open(path)) {
   const std::string identity = content_.identity;
-  if (content_.read(0, 2) == "\x1f\x8b") {
+  const bool is_gzipped = content_.read(0, 2) == "\x1f\x8b";
+  if (is_gzipped) {
     content_ = made_once(identity, [&] { return inflate_to_scratch(path); });
     content_.identity = identity;
   }
   static Cache<std::string, Listing> listings(std::size_t{256} << 20);
-  listing_ = listings.get(identity, [&] { return Listing{list_tar(content_)}; });
+  listing_ = listings.get(identity, [&] {
+    // Threads share the inflated copy, so it is opened afresh.
+    const std::string again = fmt::format("/proc/self/fd/{}", content_.file->get());
+    return Listing{list_tar(is_gzipped ? StoredBytes::open(again) : content_)};
+  });
 }
 
 const TarArchive::Member& TarArchive::member(const std::string& name) const {

@@ -117,7 +117,8 @@ void write_kaldi(std::span<const Clip> clips, const fs::path& folder, int thread
   parallel_for(recordings.size(), threads, [&](std::size_t r) {
     const Clip& first = clips[recordings[r].clips[0]];
     // A command's audio is left to whatever reads the folder, if that command may not run here.
-    if (first.source != AudioSource::blocked_command) shapes[r] = RecordingShape::of(first);
+    if (first.source != AudioSource::blocked_command)
+      shapes[r] = RecordingShape::of(first, first.fields());
   });
   const bool all_measured = std::ranges::count(shapes, 0, &RecordingShape::sample_rate) == 0;
   KaldiTables tables;

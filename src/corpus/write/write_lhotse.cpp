@@ -31,10 +31,15 @@ Value take_alignment(const Clip& clip, Value& fields) {
 
 class LhotseCut {
  public:
-  LhotseCut(const Clip& clip, const std::string& recording_id, const RecordingShape& shape)
-      : clip_(clip), recording_id_(recording_id), shape_(shape), fields_(clip.fields()) {
-    for (int channel = 0; channel < shape.channels; ++channel) all_channels_.emplace_back(channel);
-    const bool is_mono = clip.segment.channel || shape.channels == 1;
+  /// With no `shape`, it is found from the clip.
+  LhotseCut(const Clip& clip, const std::string& recording_id,
+            const std::optional<RecordingShape>& shape)
+      : clip_(clip),
+        recording_id_(recording_id),
+        fields_(clip.fields()),
+        shape_(shape ? *shape : RecordingShape::of(clip, fields_)) {
+    for (int channel = 0; channel < shape_.channels; ++channel) all_channels_.emplace_back(channel);
+    const bool is_mono = clip.segment.channel || shape_.channels == 1;
     channel_ = is_mono ? Value(clip.segment.channel.value_or(0)) : Value(all_channels_);
   }
 
@@ -110,8 +115,8 @@ class LhotseCut {
 
   const Clip& clip_;
   const std::string& recording_id_;
-  const RecordingShape& shape_;
   Value fields_;
+  RecordingShape shape_;
   Value::List all_channels_;
   Value channel_;
 };
@@ -120,10 +125,11 @@ class LhotseCut {
 
 void write_lhotse(std::span<const Clip> clips, const std::filesystem::path& path, int threads) {
   const std::vector<RecordingGroup> recordings = group_by_recording(clips, false, threads);
-  std::vector<RecordingShape> shapes(recordings.size());
+  std::vector<std::optional<RecordingShape>> shapes(recordings.size());
   std::vector<std::size_t> recording_of(clips.size());
   parallel_for(recordings.size(), threads, [&](std::size_t r) {
-    shapes[r] = RecordingShape::of(clips[recordings[r].clips[0]]);
+    const Clip& first = clips[recordings[r].clips[0]];
+    if (recordings[r].clips.size() > 1) shapes[r] = RecordingShape::of(first, first.fields());
     for (const std::size_t i : recordings[r].clips) recording_of[i] = r;
   });
   write_json_lines(path, clips.size(), threads, [&](std::size_t i) {

@@ -19,21 +19,28 @@ namespace detail {
 void write_json_lines(const fs::path& path, std::size_t count, int threads,
                       const std::function<Value(std::size_t)>& row) {
   constexpr std::size_t batch = 1024;
-  constexpr std::size_t batches = 32;
   const bool packs = path.extension() == ".gz";
   AtomicFile file(path);
-  for (std::size_t first = 0; first < count; first += batch * batches) {
-    std::vector<std::string> parts(batches);
-    parallel_for(batches, threads, [&](std::size_t part) {
-      std::string& text = parts[part];
-      const std::size_t start = first + part * batch;
+  std::vector<std::string> parts(32);
+  std::vector<std::string> ready(parts.size());
+  const auto write_ready = [&] {
+    for (const std::string& text : ready) file.write(text);
+  };
+  for (std::size_t first = 0; first < count; first += batch * parts.size()) {
+    // The last round's lines are written while this one's are made.
+    parallel_for(parts.size() + 1, threads, [&](std::size_t task) {
+      if (task == 0) return write_ready();
+      std::string& text = parts[task - 1];
+      text.clear();
+      const std::size_t start = first + (task - 1) * batch;
       for (std::size_t i = start; i < std::min(start + batch, count); ++i) {
         (text += row(i).to_json()) += '\n';
       }
       if (packs && !text.empty()) text = gzip(text);
     });
-    for (const std::string& text : parts) file.write(text);
+    parts.swap(ready);
   }
+  write_ready();
   if (packs && count == 0) file.write(gzip(""));
   file.commit();
 }
@@ -52,8 +59,7 @@ std::string printing_command(const Clip& clip) {
                      shell_word(TarArchive(tar->archive).member(tar->member).stored_name));
 }
 
-RecordingShape RecordingShape::of(const Clip& clip) {
-  const Value fields = clip.fields();
+RecordingShape RecordingShape::of(const Clip& clip, const Value& fields) {
   if (const Value* samples = fields.find(recording_samples_field)) {
     const auto whole = [](const Value& count) { return std::llround(count.number()); };
     return {static_cast<int>(whole(fields.at("sampling_rate"))),

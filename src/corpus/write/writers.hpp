@@ -33,7 +33,7 @@ struct RecordingShape {
   int channels = 0;
 
   /// From the row if Lhotse stated it, else from the audio.
-  static RecordingShape of(const Clip& clip);
+  static RecordingShape of(const Clip& clip, const Value& fields);
   double duration_s() const { return static_cast<double>(samples) / sample_rate; }
   /// How much of the clip lies within the recording. Throws AudioError if too little does.
   double duration_s(const Clip& clip) const;

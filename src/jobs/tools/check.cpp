@@ -43,15 +43,11 @@ class SplitAudit {
 
  private:
   void find_shared_values(CheckReport& report) const {
-    std::vector<std::string> primary;
-    if (options_.dialogues == DialogueRule::primary) {
-      primary = detail::primary_speakers(clips_, options_.threads);
-    }
+    const auto values_of =
+        detail::split_values(clips_, options_.by, options_.dialogues, options_.threads);
     std::map<std::string, std::map<std::size_t, std::size_t>> counts;
     for (std::size_t i = 0; i < clips_.size(); ++i) {
-      auto values = primary.empty() ? detail::ClipFields(clips_[i]).values(options_.by)
-                                    : std::vector{primary[i]};
-      std::erase(values, "");
+      const std::vector<std::string> values = values_of(i);
       report.clips_without_value += values.empty();
       for (const std::string& value : values) ++counts[value][split_of_[i]];
     }

@@ -81,7 +81,7 @@ std::vector<FilterReport::Group> drop_bad_groups(std::span<const Clip> clips,
                                                  std::span<Verdict> verdicts) {
   std::map<std::string, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < clips.size(); ++i) {
-    const std::string label = detail::ClipFields(clips[i]).label(field);
+    const std::string label = detail::field_label(clips[i], field);
     if (verdicts[i].cer && !label.empty()) groups[label].push_back(i);
   }
   std::vector<FilterReport::Group> dropped;

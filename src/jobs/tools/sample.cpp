@@ -118,18 +118,17 @@ class Sampler {
     std::vector<std::uint64_t> keys(clips_.size());
     std::vector<std::uint64_t> ranks(clips_.size());
     detail::parallel_batches(clips_.size(), options_.threads, [&](std::size_t i) {
-      detail::ClipFields fields(clips_[i]);
       for (const std::string& field : options_.by) {
-        keys[i] = derive_seed(keys[i], derive_seed(0, fields.label(field)));
+        keys[i] = derive_seed(keys[i], derive_seed(0, detail::field_label(clips_[i], field)));
       }
-      if (has_cap()) sources_[i] = derive_seed(0, fields.label(options_.source));
+      if (has_cap()) sources_[i] = derive_seed(0, detail::field_label(clips_[i], options_.source));
       ranks[i] = derive_seed(seed, clips_[i].id);
     });
     std::unordered_map<std::uint64_t, std::size_t> index;
     Tally all;
     for (std::size_t i = 0; i < clips_.size(); ++i) {
       const auto [place, is_new] = index.try_emplace(keys[i], strata_.size());
-      if (is_new) strata_.push_back({detail::ClipFields(clips_[i]).group(options_.by)});
+      if (is_new) strata_.push_back({detail::group_values(clips_[i], options_.by)});
       Stratum& stratum = strata_[place->second];
       stratum.waiting.emplace_back(ranks[i], i);
       for (Tally* tally : {&stratum.available, &all}) *tally = tally->with(clips_[i]);

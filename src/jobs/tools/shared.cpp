@@ -72,27 +72,24 @@ void require_not_negative(const char* name, std::optional<double> number) {
   }
 }
 
-const Value& ClipFields::row() {
-  if (!row_) row_ = clip_.fields();
-  return *row_;
-}
-
-std::vector<std::string> ClipFields::values(const std::string& field) {
+std::vector<std::string> field_values(const Clip& clip, const std::string& field) {
   std::vector<std::string> values;
   if (same_field_name(field, "speaker")) {
-    if (!clip_.speaker.empty()) values.push_back(clip_.speaker);
-    for (const Turn& turn : checked_turns(clip_)) {
+    if (!clip.speaker.empty()) values.push_back(clip.speaker);
+    for (const Turn& turn : checked_turns(clip)) {
       if (!turn.speaker.empty()) values.push_back(turn.speaker);
     }
-    const Value* listed = may_hold_a_list(clip_) ? find_field(row(), "speakers") : nullptr;
+    const Value row = may_hold_a_list(clip) ? clip.fields() : Value::Map();
+    const Value* listed = find_field(row, "speakers");
     if (listed && listed->is_list()) add_field_values(listed, values);
   } else if (same_field_name(field, "id")) {
-    values.push_back(clip_.id);
+    values.push_back(clip.id);
   } else {
-    add_field_values(find_field(row(), field), values);
+    const Value row = clip.fields();
+    add_field_values(find_field(row, field), values);
     if (values.empty() && same_field_name(field, "recording")) {
-      add_field_values(find_field(row(), "recording_id"), values);
-      if (values.empty()) values.push_back(clip_.path);
+      add_field_values(find_field(row, "recording_id"), values);
+      if (values.empty()) values.push_back(clip.path);
     }
   }
   std::ranges::sort(values);
@@ -100,19 +97,21 @@ std::vector<std::string> ClipFields::values(const std::string& field) {
   return values;
 }
 
-std::string ClipFields::label(const std::string& field) { return join(values(field), "+"); }
+std::string field_label(const Clip& clip, const std::string& field) {
+  return join(field_values(clip, field), "+");
+}
 
-GroupValues ClipFields::group(std::span<const std::string> fields) {
+GroupValues group_values(const Clip& clip, std::span<const std::string> fields) {
   GroupValues group;
   for (const std::string& field : fields) {
-    std::string value = label(field);
+    std::string value = field_label(clip, field);
     group.emplace_back(field, value.empty() ? std::nullopt : std::optional(std::move(value)));
   }
   return group;
 }
 
 void require_field(std::span<const Clip> clips, const std::string& field) {
-  const auto lacks = [&](const Clip& clip) { return ClipFields(clip).values(field).empty(); };
+  const auto lacks = [&](const Clip& clip) { return field_values(clip, field).empty(); };
   if (clips.empty() || !std::ranges::all_of(clips, lacks)) return;
   std::vector<std::string> known = {"recording"};
   const Value first = clips[0].fields();
@@ -122,30 +121,29 @@ void require_field(std::span<const Clip> clips, const std::string& field) {
   fail("no clip has a value for '{}'; {}", field, suggest(field, known));
 }
 
-std::vector<std::string> primary_speakers(std::span<const Clip> clips, int threads) {
-  std::vector<std::string> primary(clips.size());
+SplitValues split_values(std::span<const Clip> clips, const std::string& field, DialogueRule rule,
+                         int threads) {
+  if (rule == DialogueRule::strict)
+    return [=](std::size_t i) { return field_values(clips[i], field); };
   std::vector<std::string> recordings(clips.size());
-  std::vector<std::vector<Turn>> turns(clips.size());
-  parallel_batches(clips.size(), threads, [&](std::size_t i) {
-    ClipFields fields(clips[i]);
-    primary[i] = fields.label("primary_speaker");
-    recordings[i] = fields.label("recording");
-    turns[i] = checked_turns(clips[i]);
-    if (turns[i].empty()) turns[i] = {{clips[i].speaker, 0, clips[i].duration_s.value_or(1)}};
-  });
-  std::unordered_map<std::string_view, std::map<std::string_view, double>> spoken_s;
+  parallel_batches(clips.size(), threads,
+                   [&](std::size_t i) { recordings[i] = field_label(clips[i], "recording"); });
+  std::unordered_map<std::string, std::map<std::string, double>> spoken_s;
   for (std::size_t i = 0; i < clips.size(); ++i) {
     auto& speakers = spoken_s[recordings[i]];
-    for (const Turn& turn : turns[i]) {
-      if (!turn.speaker.empty()) speakers[turn.speaker] += turn.end - turn.start;
-    }
+    for (const Turn& turn : checked_turns(clips[i]))
+      speakers[turn.speaker] += turn.end - turn.start;
+    if (clips[i].turns.empty()) speakers[clips[i].speaker] += clips[i].duration_s.value_or(1);
+    speakers.erase("");
   }
-  for (std::size_t i = 0; i < clips.size(); ++i) {
-    const auto& speakers = spoken_s.at(recordings[i]);
-    const auto most = std::ranges::max_element(speakers, {}, [](auto& s) { return s.second; });
-    if (primary[i].empty() && most != speakers.end()) primary[i] = most->first;
-  }
-  return primary;
+  return
+      [clips, recordings = std::move(recordings), spoken_s = std::move(spoken_s)](std::size_t i) {
+        std::string primary = field_label(clips[i], "primary_speaker");
+        const auto& speakers = spoken_s.at(recordings[i]);
+        const auto most = std::ranges::max_element(speakers, {}, [](auto& s) { return s.second; });
+        if (primary.empty() && most != speakers.end()) primary = most->first;
+        return std::vector(primary.empty() ? 0 : 1, primary);
+      };
 }
 
 void check_dialogue_rule(DialogueRule rule, const std::string& field) {

@@ -28,30 +28,20 @@ double hours_of(std::span<const Clip> clips);
 /// Throws UsageError unless `number`, if given, is finite and 0 or more.
 void require_not_negative(const char* name, std::optional<double> number);
 
-/// A clip's fields, parsed only if they are needed.
-class ClipFields {
- public:
-  explicit ClipFields(const Clip& clip) : clip_(clip) {}
-
-  /// Sorted and distinct: none if it is absent or blank, and several for a list, or for the
-  /// speakers of a dialogue.
-  std::vector<std::string> values(const std::string& field);
-  /// The values as one label, which is empty if there are none.
-  std::string label(const std::string& field);
-  GroupValues group(std::span<const std::string> fields);
-
- private:
-  const Value& row();
-
-  const Clip& clip_;
-  std::optional<Value> row_;
-};
+/// Sorted and distinct: none if the field is absent or blank, and several for a list, or for the
+/// speakers of a dialogue.
+std::vector<std::string> field_values(const Clip& clip, const std::string& field);
+/// The values as one label, which is empty if there are none.
+std::string field_label(const Clip& clip, const std::string& field);
+GroupValues group_values(const Clip& clip, std::span<const std::string> fields);
 
 /// Throws UsageError, with the fields that there are, unless some clip has a value for `field`.
 void require_field(std::span<const Clip> clips, const std::string& field);
 
-/// For each clip, the speaker who speaks most in its recording; empty where none is known.
-std::vector<std::string> primary_speakers(std::span<const Clip> clips, int threads);
+/// Gives, for a clip's index, the values that a split keeps on one side. `clips` must outlive it.
+using SplitValues = std::function<std::vector<std::string>(std::size_t)>;
+SplitValues split_values(std::span<const Clip> clips, const std::string& field, DialogueRule rule,
+                         int threads);
 
 /// Throws UsageError unless a rule about speakers is used with the speaker field.
 void check_dialogue_rule(DialogueRule rule, const std::string& field);

@@ -24,17 +24,15 @@ constexpr std::array every_manifest_format = {ManifestFormat::nemo, ManifestForm
 /// two values on one side.
 PartitionProblem describe_split(std::span<const Clip> clips, const SplitOptions& options,
                                 DialogueRule rule) {
-  std::vector<std::string> primary;
-  if (rule == DialogueRule::primary) primary = detail::primary_speakers(clips, options.threads);
+  const auto values_of = detail::split_values(clips, options.by, rule, options.threads);
   // A whole path would make the split depend on where the corpus lies.
   const std::size_t folder =
       detail::same_field_name(options.by, "recording") ? detail::common_folder_size(clips) : 0;
   const std::uint64_t seed = derive_seed(options.seed, "split");
   std::vector<std::vector<std::uint64_t>> hashes(clips.size());
   detail::parallel_batches(clips.size(), options.threads, [&](std::size_t i) {
-    const auto values =
-        primary.empty() ? detail::ClipFields(clips[i]).values(options.by) : std::vector{primary[i]};
-    if (values.empty() || values[0].empty()) {
+    const std::vector<std::string> values = values_of(i);
+    if (values.empty()) {
       detail::fail("'{}' has no value for '{}', so no side is safe for it", clips[i].id,
                    options.by);
     }

@@ -28,8 +28,7 @@ std::size_t changes_of_speaker(std::vector<Turn>& turns) {
 }
 
 ClipFacts facts_of(const Clip& clip, std::span<const std::string> by) {
-  detail::ClipFields fields(clip);
-  ClipFacts facts{.group = fields.group(by), .speakers = fields.values("speaker")};
+  ClipFacts facts{detail::group_values(clip, by), detail::field_values(clip, "speaker")};
   std::string text = clip.text.value_or("");
   for (std::size_t at = 0; (at = detail::find_speaker_change(text, at)) != text.npos;) {
     text.replace(at, detail::speaker_change.size(), " ");
