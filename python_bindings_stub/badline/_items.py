@@ -17,7 +17,6 @@ from badline.errors import AudioError, UsageError
 from badline.graph import Output
 
 _RATES = ("sample_rate", "sampling_rate")
-_SPEAKERS = ("speaker", "speaker_id", "spk_id", "client_id")
 
 
 def mixed(channels: Any) -> Samples:
@@ -32,18 +31,11 @@ def _load_bytes(data: bytes) -> tuple[Any, int]:
         return load(f"/proc/self/fd/{file.fileno()}")
 
 
-def _is_timed(value: Any) -> bool:
-    """Whether this could be a list of words or turns."""
-    if not isinstance(value, list) or not value or not isinstance(value[0], Mapping):
-        return False
-    return any(name in value[0] for name in ("start", "start_time", "start_s"))
-
-
 def followed_fields(item: Mapping[str, Any], output: Output) -> dict[str, Any]:
     """Those of the item's fields that degrading changes, as a written manifest would have them."""
     sizes = ("duration", "num_samples", *_RATES)
     given = {name: 0 for name in sizes if name in item}
-    given |= {name: value for name, value in item.items() if _is_timed(value)}
+    given |= {name: value for name, value in item.items() if _native.holds_times(value)}
     if not given:
         return {}
     moved = _native.degraded_fields(given, output.trace, len(output.audio), output.sample_rate)
@@ -74,7 +66,9 @@ class ItemReader:
         if self.speaker:
             speaker = self.field(item, "speaker", self.speaker)
             return None if speaker is None else clip_id(speaker, "speaker")
-        return next((item[name] for name in _SPEAKERS if item.get(name) is not None), None)
+        return next(
+            (item[name] for name in _native.speaker_names if item.get(name) is not None), None
+        )
 
     def _path_of(self, item: Mapping[str, Any]) -> Any:
         audio = self.field(item, "audio", self.audio)

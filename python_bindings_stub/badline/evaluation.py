@@ -50,7 +50,7 @@ def _inputs(
     for name in options.keys() - JobOptions.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
     rules = {name: options[name] for name in options.keys() & TextRules.__optional_keys__}
-    clips = as_clips(manifest)
+    clips = as_clips(manifest, threads=options.get("threads", 0))
     inputs = {
         "manifest": clips.source,
         "clips": clips._native,

@@ -13,6 +13,7 @@ from lhotse.utils import fastcopy
 
 from badline._adapter import Adapter, Source
 from badline._arrays import Samples
+from badline._core.manifest import moved_times
 from badline._items import mixed
 from badline._settings import FixedSettings
 from badline.errors import AudioError, UsageError
@@ -49,20 +50,9 @@ def _recording(id: str, audio: Samples, sample_rate: int) -> Recording:
 
 
 def _moved_supervisions(cut: Cut, output: Output, recording_id: str) -> list[Any]:
-    shift_s = output.map_time(0)
-    scale = output.map_time(1) - shift_s
-
     def times(item: Any, origin_s: float = 0) -> dict[str, float]:
-        start, end = (
-            round((time + origin_s) * scale + shift_s, 8)
-            for time in (item.start, item.start + item.duration)
-        )
-        # What lay within the cut stays within it, despite a shift or a length in whole samples.
-        if item.start + origin_s >= -1e-6:
-            start = min(max(start, 0), output.duration_s)
-        if item.start + item.duration + origin_s <= cut.duration + 1e-6:
-            end = min(end, output.duration_s)
-        return {"start": start, "duration": max(0, round(end - start, 8))}
+        span = {"start": item.start + origin_s, "duration": item.duration}
+        return moved_times([span], output.trace, output.duration_s, cut.duration)[0]
 
     # Supervisions count from the cut's start, and their alignments from their recording's.
     origins_s = {

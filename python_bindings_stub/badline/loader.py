@@ -85,7 +85,9 @@ class Loader(FixedSettings):
             "skip_bad_clips": bool(skip_bad_clips),
             "clean": bool(clean),
         }
-        self._fix(graph=checked_graph(graph), clips=as_clips(clips), **self._options)
+        self._fix(
+            graph=checked_graph(graph), clips=as_clips(clips, threads=threads), **self._options
+        )
         self._fix(rank=rank, world_size=world_size)
         self.failures: list[ClipFailure] = []
         """The clips that the latest pass left out."""

@@ -4,11 +4,34 @@
 
 #include "audio/fingerprint.hpp"
 #include "badline/augment.hpp"
+#include "base/fields.hpp"
 #include "clip_list.hpp"
+#include "clips/times.hpp"
 #include "convert.hpp"
 #include "loader/example.hpp"
 
 namespace badline::python {
+namespace {
+
+/// Whether `move_times` would find anything there. Other fields may hold what is no JSON.
+bool holds_times(nb::handle labels, bool is_item = false, int depth = 0) {
+  if (depth > 100) return false;
+  if (nb::isinstance<nb::list>(labels)) {
+    // A list of numbers may be the audio itself.
+    if (nb::len(labels) == 0 || PyNumber_Check(labels[0].ptr())) return false;
+    for (const nb::handle item : labels) {
+      if (holds_times(item, true, depth + 1)) return true;
+    }
+  } else if (nb::isinstance(labels, nb::module_::import_("collections.abc").attr("Mapping"))) {
+    for (const nb::handle key : labels) {
+      if (is_item && detail::names_a_time(nb::str(key).c_str())) return true;
+      if (holds_times(labels[key], false, depth + 1)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 void bind_manifest(nb::module_& module) {
   using Path = std::filesystem::path;
@@ -49,6 +72,16 @@ void bind_manifest(nb::module_& module) {
                               to_array(std::move(example.clean)), to_python(example.fields));
       });
 
+  module.attr("speaker_names") = detail::speaker_field.names;
+  module.def(
+      "holds_times", [](nb::handle labels) { return holds_times(labels); }, nb::arg().none());
+  module.def("moved_times",
+             [](nb::handle labels, nb::handle steps, double output_s, double input_s) {
+               const Trace trace{to_value(steps).list()};
+               Value moved = to_value(labels);
+               detail::move_times(moved, detail::times_after(trace, output_s, input_s));
+               return to_python(moved);
+             });
   module.def("degraded_fields",
              [](nb::handle fields, nb::handle steps, std::size_t size, int sample_rate) {
                const Output output{std::vector<float>(size), sample_rate, {to_value(steps).list()}};

@@ -181,6 +181,16 @@ def test_tuples_need_a_reader_and_their_words_follow_the_speed():
     assert (item["id"], item["sampling_rate"], len(item["audio"])) == ("7", RATE, 8000)
 
 
+def test_times_follow_wherever_a_written_manifest_would_move_them():
+    faster = badline.Graph({"steps": [{"type": "speed", "factor": 2}]})
+    picture = [{"image": object()}]
+    labels = {"aligned": {"words": [{"word": "2"}, {"start_s": 0.5, "duration_s": 0.5}]}}
+    items = [{"audio": np.zeros(8000, np.int16), "id": 1, "shown": picture, **labels}]
+    item = AugmentedDataset(items, faster, sample_rate=8000)[0]
+    assert item["aligned"] == {"words": [{"word": "2"}, {"start_s": 0.25, "duration_s": 0.25}]}
+    assert item["shown"] is picture
+
+
 def test_the_native_loader_gives_tensors_for_its_rank(manifest, graph, check_batch, monkeypatch):
     monkeypatch.setenv("WORLD_SIZE", "2")
     batches = []

@@ -34,6 +34,11 @@ void move_item(Value& item, const TimeMap& moved) {
 
 }  // namespace
 
+bool names_a_time(std::string_view key) {
+  return std::ranges::any_of(time_names,
+                             [&](auto& names) { return key == names.start || key == names.end; });
+}
+
 std::optional<TimeSpan> span_of(const Value& item) {
   for (const TimeNames& names : time_names) {
     const auto start = number_at(item, names.start);
@@ -47,9 +52,9 @@ std::optional<TimeSpan> span_of(const Value& item) {
 
 TimeMap times_after(const Trace& trace, double output_s, double input_s) {
   return [&trace, output_s, input_s](double time_s) {
-    const double moved_s = to_microsecond(trace.map_time(time_s));
-    const bool was_within = time_s >= -1e-6 && time_s <= input_s + 1e-6;
-    return was_within ? std::clamp(moved_s, 0.0, output_s) : moved_s;
+    double moved_s = to_microsecond(trace.map_time(time_s));
+    if (time_s >= -1e-6) moved_s = std::max(0.0, moved_s);
+    return time_s <= input_s + 1e-6 ? std::min(moved_s, output_s) : moved_s;
   };
 }
 

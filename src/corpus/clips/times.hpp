@@ -20,6 +20,8 @@ struct TimeSpan {
   double end;
 };
 
+/// Whether an item has its start or end under such a key.
+bool names_a_time(std::string_view key);
 /// The times of a word, a turn or the like, if it has a start, and an end or a duration.
 std::optional<TimeSpan> span_of(const Value& item);
 
