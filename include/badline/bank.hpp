@@ -1,20 +1,49 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "badline/manifest.hpp"
 #include "badline/origin.hpp"
+#include "badline/samples.hpp"
 
 namespace badline {
+
+/// Where a bank's recordings are kept. They are numbered in the order of their ids, which differ.
+/// Many threads call it at once, and what cannot be read throws AudioError.
+class BankSource {
+ public:
+  struct Extent {
+    std::size_t first_frame = 0;
+    std::size_t frames = 0;
+    int sample_rate = 0;
+    int channels = 1;
+  };
+
+  virtual ~BankSource() = default;
+  virtual std::size_t size() const = 0;
+  virtual const std::string& id(std::size_t index) const = 0;
+  virtual Origin origin(std::size_t index) const = 0;
+  virtual Extent extent(std::size_t index) const = 0;
+  /// Frames within the extent, of one channel or else of their mix.
+  virtual std::vector<float> read(std::size_t index, std::size_t first_frame, std::size_t frames,
+                                  std::optional<int> channel) const = 0;
+};
+
+/// A recording of a bank that is held in memory.
+struct BankEntry {
+  std::string id;
+  Audio audio;
+  std::string speaker;
+};
 
 /// Recordings that steps draw from: noise, speech or room responses. Audio is read when it is first
 /// needed, a few seconds at a time, into a bounded cache. Copies share that cache, and any number
@@ -25,28 +54,24 @@ class Bank {
 
   /// No bank.
   Bank() = default;
-  /// From an audio file, a folder or a manifest.
-  Bank(const std::filesystem::path& source, std::size_t cache_bytes = default_cache_bytes);
-  Bank(const std::filesystem::path& source, const ReadOptions& options,
-       std::size_t cache_bytes = default_cache_bytes);
-  Bank(const std::string& source) : Bank(std::filesystem::path(source)) {}
-  Bank(const char* source) : Bank(std::filesystem::path(source)) {}
-  explicit Bank(std::vector<Clip> clips, std::size_t cache_bytes = default_cache_bytes);
+  explicit Bank(std::shared_ptr<const BankSource> source,
+                std::size_t cache_bytes = default_cache_bytes);
+  explicit Bank(std::vector<BankEntry> entries);
+  /// From a path or a list that another layer has an `open_bank` for: see badline/manifest.hpp.
+  template <class From, class... Options>
+  requires std::convertible_to<From, std::filesystem::path> ||
+      (std::ranges::range<From> &&
+       !std::convertible_to<From, std::vector<BankEntry>>)Bank(From from, const Options&... options)
+      : Bank(open_bank(this, std::move(from), options...)) {}
 
-  /// Sorted by id, so that the order of a manifest's rows changes no draw.
-  std::span<const Clip> clips() const;
-  std::size_t size() const { return clips().size(); }
+  /// Null for no bank.
+  const BankSource* source() const;
+  std::size_t size() const { return source() ? source()->size() : 0; }
   bool empty() const { return size() == 0; }
+  const std::string& id(std::size_t index) const { return source()->id(index); }
   std::optional<std::size_t> find(std::string_view id) const;
-  /// The file that the bank was read from, or its folder; empty if it was made from clips.
-  std::filesystem::path source() const;
-
   Origin origin(std::size_t index) const;
-  /// How many of the recording's channels are mixed when it is read.
   int channels(std::size_t index) const;
-  /// One of those, whole.
-  std::vector<float> read_channel(std::size_t index, int channel, int sample_rate) const;
-
   /// Samples in a recording, once resampled to `sample_rate`.
   std::size_t length(std::size_t index, int sample_rate) const;
 
@@ -54,9 +79,9 @@ class Bank {
   using Visitor = std::function<bool(std::span<const float> piece, std::size_t position)>;
   /// Shows `count` samples from `offset` on, without copying, looping at the recording's end.
   void visit(std::size_t index, int sample_rate, std::size_t offset, std::size_t count,
-             const Visitor& visitor) const;
-  std::vector<float> read(std::size_t index, int sample_rate, std::size_t offset,
-                          std::size_t count) const;
+             const Visitor& visitor, std::optional<int> channel = {}) const;
+  std::vector<float> read(std::size_t index, int sample_rate, std::size_t offset, std::size_t count,
+                          std::optional<int> channel = {}) const;
 
  private:
   struct State;

@@ -58,8 +58,10 @@ class Graph {
 
   /// Degrades mono audio. Throws AudioError if a sample is not finite.
   Output operator()(std::span<const float> audio, int sample_rate, const ClipKey& key) const;
-  /// Loads a clip, and degrades it under its id.
-  Output operator()(const Clip& clip, std::uint64_t epoch = 0) const;
+  /// The same for what another layer has a `degrade` for, such as a manifest's Clip.
+  Output operator()(const auto& clip, std::uint64_t epoch = 0) const {
+    return degrade(*this, clip, epoch);
+  }
 
   /// The same outputs as one call per clip, made on several threads.
   std::vector<Output> batch(std::span<const std::span<const float>> audios, int sample_rate,

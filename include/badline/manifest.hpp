@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "badline/audio.hpp"
+#include "badline/bank.hpp"
 #include "badline/turns.hpp"
 #include "badline/value.hpp"
 
@@ -67,6 +69,21 @@ struct ReadOptions {
 /// Lists the clips of an audio file, a folder or a manifest, without opening any audio. Each gets
 /// a distinct id. Throws UsageError, with the file and line.
 std::vector<Clip> read_clips(const std::filesystem::path& input, const ReadOptions& options = {});
+
+/// What `Bank(source, ...)` does with an audio file, a folder, a manifest or clips.
+Bank open_bank(Bank*, const std::filesystem::path& source,
+               std::size_t cache_bytes = Bank::default_cache_bytes);
+Bank open_bank(Bank*, const std::filesystem::path& source, const ReadOptions& options,
+               std::size_t cache_bytes = Bank::default_cache_bytes);
+Bank open_bank(Bank*, std::vector<Clip> clips, std::size_t cache_bytes = Bank::default_cache_bytes);
+/// Such a bank's clips, sorted by id, and what they were read from. Empty for any other.
+std::span<const Clip> clips_of(const Bank& bank);
+std::filesystem::path path_of(const Bank& bank);
+
+class Graph;
+struct Output;
+/// What `graph(clip, epoch)` does: loads the clip, and degrades it under its id.
+Output degrade(const Graph& graph, const Clip& clip, std::uint64_t epoch);
 
 /// One of `count` consecutive, nearly equal parts of a job.
 struct Shard {

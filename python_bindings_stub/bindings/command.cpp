@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 
-#include "badline/version.hpp"
+#include "badline/audio.hpp"
 #include "convert.hpp"
 
 namespace badline::python {

@@ -33,8 +33,7 @@ void bind_banks(nb::module_& module) {
              new (self) Bank(without_gil([&] { return Bank(source, options, cache_bytes); }));
            })
       .def("__len__", &Bank::size)
-      .def("fingerprint",
-           [](const Bank& self) { return detail::fingerprint_of_ids(self.clips()); });
+      .def("fingerprint", [](const Bank& self) { return detail::fingerprint_of_bank(self); });
 }
 
 Origin origin_of_row(const nb::dict& row) {

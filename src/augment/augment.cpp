@@ -37,9 +37,9 @@ Value describe_job(const detail::CorpusJob& job, const AugmentOptions& options) 
     const GraphOptions& banks = graph.options();
     const Value::Map own = {{"recipe", graph.recipe().definition()},
                             {"seed", banks.seed},
-                            {"noise bank", fingerprint_of_ids(banks.noise.clips())},
-                            {"speech bank", fingerprint_of_ids(banks.speech.clips())},
-                            {"rirs bank", fingerprint_of_ids(banks.rirs.clips())}};
+                            {"noise bank", detail::fingerprint_of_bank(banks.noise)},
+                            {"speech bank", detail::fingerprint_of_bank(banks.speech)},
+                            {"rirs bank", detail::fingerprint_of_bank(banks.rirs)}};
     const auto number = &graph - job.graphs.data() + 1;
     for (const auto& [key, value] : own)
       described[number == 1 ? key : fmt::format("{} {}", key, number)] = value;
@@ -62,7 +62,7 @@ std::vector<Bank> banks_of(std::span<const Graph> graphs) {
 void protect_audio(const fs::path& target, std::span<const Graph> graphs,
                    std::span<const Clip> clips) {
   detail::refuse_to_overwrite(target, clips);
-  for (const Bank& bank : banks_of(graphs)) detail::refuse_to_overwrite(target, bank.clips());
+  for (const Bank& bank : banks_of(graphs)) detail::refuse_to_overwrite(target, clips_of(bank));
 }
 
 void protect_manifests(const fs::path& target, std::span<const Graph> graphs,
@@ -71,7 +71,7 @@ void protect_manifests(const fs::path& target, std::span<const Graph> graphs,
     if (!source.empty()) detail::refuse_to_overwrite(target, {{Clip{.path = source}}});
   };
   protect(input);
-  for (const Bank& bank : banks_of(graphs)) protect(bank.source());
+  for (const Bank& bank : banks_of(graphs)) protect(path_of(bank));
 }
 
 }  // namespace

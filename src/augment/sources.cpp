@@ -64,7 +64,7 @@ Sources::Sources(std::span<const Clip> inputs, std::span<const Clip> own,
     for (const std::string& file : graph.recipe().plan().files)
       named_files_.push_back({.path = file});
     for (const auto& [name, step] : graph.recipe().plan().banks) {
-      const std::span<const Clip> clips = bank_named(graph.options(), name).clips();
+      const std::span<const Clip> clips = clips_of(bank_named(graph.options(), name));
       if (!banks.emplace(name, clips.data()).second) continue;
       const std::string& role = bank_roles_.emplace_back(name + std::to_string(banks.size()));
       for (const Clip& clip : clips) sources_.try_emplace(source_key(role, clip.id), &clip, true);

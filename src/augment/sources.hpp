@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "badline/graph.hpp"
+#include "badline/manifest.hpp"
 
 namespace badline::detail {
 

@@ -4,7 +4,6 @@
 #include <simdjson.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <unicode/utf8.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +13,7 @@
 
 #include "badline/random.hpp"
 #include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace badline::detail {
 namespace fs = std::filesystem;
@@ -61,16 +61,14 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
 
 std::string decode_text(std::string bytes, const fs::path& path, std::size_t first_line) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  const char* const text = bytes.data();
-  const std::size_t size = bytes.size();
-  if (simdjson::validate_utf8(text, size) && bytes.find('\0') == std::string::npos) return bytes;
-  for (std::size_t next = 0; next < size;) {  // Only to find the line.
-    UChar32 character = 0;
-    U8_NEXT(text, next, size, character);
-    if (character <= 0) {
-      fail("{}:{}: not UTF-8 text; save the file with the encoding UTF-8", path.string(),
-           first_line + std::count(text, text + next, '\n'));
-    }
+  const auto is_text = [](std::string_view part) {
+    return simdjson::validate_utf8(part) && part.find('\0') == std::string_view::npos;
+  };
+  if (is_text(bytes)) return bytes;
+  for (const Line& line : nonblank_lines(bytes)) {
+    if (is_text(line.text)) continue;
+    fail("{}:{}: not UTF-8 text; save the file with the encoding UTF-8", path.string(),
+         first_line + line.number - 1);
   }
   return bytes;
 }
@@ -170,7 +168,7 @@ std::string file_name_for(std::string_view id) {
   }
   std::size_t kept = 200;  // File systems allow 255 bytes.
   if (name.size() <= kept) return name;
-  while (kept > 0 && U8_IS_TRAIL(name[kept])) --kept;
+  while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
   return fmt::format("{}~{:016x}{:016x}", name.substr(0, kept), derive_seed(0, id),
                      derive_seed(1, id));
 }

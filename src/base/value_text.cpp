@@ -1,9 +1,9 @@
 #include <fmt/compile.h>
-#include <unicode/utf8.h>
+#include <simdjson.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "badline/value.hpp"
 
@@ -36,23 +36,22 @@ struct JsonWriter {
   /// Bytes that are not UTF-8 become U+FFFD.
   void operator()(const std::string& text) const {
     json.push_back('"');
-    const char* const bytes = text.data();
-    const std::size_t size = text.size();
-    std::size_t copied = 0;
-    for (std::size_t next = 0; next < size;) {
-      if (size - next >= 8 && needs_no_escape(bytes + next)) {
-        next += 8;
-        continue;
-      }
-      const std::size_t start = next;
-      UChar32 character = 0;
-      U8_NEXT(bytes, next, size, character);
-      if (character >= ' ' && character != '"' && character != '\\') continue;
-      put({bytes + copied, start - copied});
-      put(escape(character));
-      copied = next;
+    const bool is_valid = simdjson::validate_utf8(text);
+    std::string_view rest = text;
+    while (true) {
+      const auto is_plain = [&](unsigned char byte) {
+        return byte >= ' ' && byte != '"' && byte != '\\' && (is_valid || byte < 0x80);
+      };
+      const std::size_t plain = std::ranges::find_if_not(rest, is_plain) - rest.begin();
+      put(rest.substr(0, plain));
+      rest.remove_prefix(plain);
+      if (rest.empty()) break;
+      // A character's first byte gives its length.
+      const std::string_view character = rest.substr(0, std::countl_one<unsigned char>(rest[0]));
+      const bool is_whole = !character.empty() && simdjson::validate_utf8(character);
+      put(is_whole ? std::string(character) : escape(rest[0]));
+      rest.remove_prefix(is_whole ? character.size() : 1);
     }
-    put({bytes + copied, size - copied});
     json.push_back('"');
   }
 
@@ -69,17 +68,7 @@ struct JsonWriter {
     });
   }
 
-  /// Whether eight bytes are all ASCII that stands for itself. A byte's top bit marks each fault.
-  static bool needs_no_escape(const char* bytes) {
-    constexpr std::uint64_t ones = 0x0101010101010101;
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes, sizeof word);
-    const std::uint64_t faults =
-        word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-    return (faults & ones * 0x80) == 0;
-  }
-
-  static std::string escape(UChar32 character) {
+  static std::string escape(signed char character) {
     if (character < 0) return "\xEF\xBF\xBD";
     const std::size_t known = std::string_view("\"\\\b\f\n\r\t").find(character);
     if (known == std::string_view::npos) return fmt::format("\\u{:04x}", character);

@@ -105,7 +105,7 @@ GraphOptions JobArguments::graph_options(std::span<const Clip> input,
     if (source.empty()) return Bank();
     if (!is_needed(name)) detail::fail("--{0} has no effect: no step reads the {0} bank", name);
     Bank bank(source, ReadOptions{.allow_commands = reading.allow_commands, .threads = threads});
-    refuse_blocked_commands(bank.clips(), source);
+    refuse_blocked_commands(clips_of(bank), source);
     return bank;
   };
   GraphOptions options{seed, open("noise", noise), open("speech", speech), open("rirs", rirs)};

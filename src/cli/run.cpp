@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cstdio>
 
+#include "badline/audio.hpp"
 #include "badline/error.hpp"
-#include "badline/version.hpp"
 #include "base/fail.hpp"
 #include "cli/command.hpp"
 

@@ -4,8 +4,6 @@
 #include <memory>
 #include <span>
 
-#include "base/heap.hpp"
-
 namespace badline::detail {
 
 /// Uninitialised floats, aligned for any vector width. They lie inside a plain allocation, because
@@ -18,7 +16,6 @@ class AlignedFloats {
     void* start = storage_.get();
     std::size_t room = size * sizeof(float) + alignment;
     floats_ = {static_cast<float*>(std::align(alignment, size * sizeof(float), start, room)), size};
-    advise_huge_pages(floats_.data(), size);
   }
 
   float* data() { return floats_.data(); }

@@ -6,7 +6,6 @@
 #include <bit>
 #include <vector>
 
-#include "base/heap.hpp"
 #include "dsp/fft.hpp"
 #include "dsp/polyphase.hpp"
 #include "dsp/vector_math.hpp"
@@ -23,7 +22,7 @@ std::size_t partition_size(std::size_t taps) {
 
 std::vector<float> convolved(std::span<const float> input, std::span<const float> response,
                              std::size_t centre) {
-  std::vector<float> samples = silent_samples(input.size());
+  std::vector<float> samples(input.size());
   if (samples.empty()) return samples;
   response = response.first(std::min(response.size(), samples.size() + centre));
   const std::size_t block = partition_size(response.size());

@@ -1,4 +1,3 @@
-#include "base/dispatch.hpp"
 #include "dsp/convolve.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -54,9 +53,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
+HWY_EXPORT(sum_complex_products);
+
 void sum_complex_products(std::span<const float* const> a, std::span<const float* const> b,
                           std::span<float> sum) {
-  BADLINE_DISPATCH(sum_complex_products)(a.data(), b.data(), a.size(), sum.data(), sum.size());
+  HWY_DYNAMIC_DISPATCH(sum_complex_products)(a.data(), b.data(), a.size(), sum.data(), sum.size());
 }
 
 }  // namespace badline::detail

@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "base/heap.hpp"
 #include "dsp/filter_design.hpp"
 #include "dsp/polyphase.hpp"
 
@@ -50,7 +49,7 @@ std::vector<float> resample_with_drift(std::span<const float> input, double drif
       static_cast<std::size_t>(std::min<double>(drift_block, most_moved / std::abs(drift)));
   const double half_moved = drift * static_cast<double>(kept) / 2;
   const SampleSource source = zero_padded(input);
-  std::vector<float> output = silent_samples(size + drift_block);
+  std::vector<float> output(size + drift_block);
   for (std::size_t start = 0; start < size; start += kept) {
     const double moved = static_cast<double>(start) * drift + half_moved;
     const double whole = std::floor(moved);

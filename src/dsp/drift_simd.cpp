@@ -1,4 +1,3 @@
-#include "base/dispatch.hpp"
 #include "dsp/drift.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -53,8 +52,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
+HWY_EXPORT(run_drifting_filter);
+
 void run_drifting_filter(const DriftingBlock& block) {
-  BADLINE_DISPATCH(run_drifting_filter)(block);
+  HWY_DYNAMIC_DISPATCH(run_drifting_filter)(block);
 }
 
 }  // namespace badline::detail

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <numbers>
 
-#include "base/dispatch.hpp"
 #include "dsp/noise.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -69,16 +68,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
+HWY_EXPORT(fill_gaussian);
+
 void GaussianSource::fill(std::span<float> samples) {
   constexpr std::size_t round = 2 * streams;
   while (samples.size() >= round) {
     const std::size_t rounds = std::min<std::size_t>(samples.size() / round, 64);
-    BADLINE_DISPATCH(fill_gaussian)(state_.data(), samples.data(), rounds);
+    HWY_DYNAMIC_DISPATCH(fill_gaussian)(state_.data(), samples.data(), rounds);
     samples = samples.subspan(rounds * round);
   }
   if (samples.empty()) return;
   float last[round];
-  BADLINE_DISPATCH(fill_gaussian)(state_.data(), last, 1);
+  HWY_DYNAMIC_DISPATCH(fill_gaussian)(state_.data(), last, 1);
   std::copy_n(last, samples.size(), samples.data());
 }
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "audio/audio_file.hpp"
+#include "badline/samples.hpp"
 #include "base/fail.hpp"
 #include "dsp/vector_math.hpp"
 
@@ -44,7 +44,7 @@ std::size_t quietest_point(std::span<const float> samples, std::size_t hop, Samp
 std::vector<SampleRange> cut_at_pauses(std::span<const float> samples, int sample_rate,
                                        double max_duration_s) {
   constexpr double shortest_s = 0.1;
-  detail::check_sample_rate(sample_rate);
+  check_sample_rate(sample_rate);
   if (!(max_duration_s >= shortest_s)) {
     detail::fail("max_duration_s is {}; give {} or more", max_duration_s, shortest_s);
   }

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/dispatch.hpp"
 #include "dsp/polyphase.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -80,11 +79,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
-std::size_t polyphase_lanes() { return BADLINE_DISPATCH(polyphase_lanes)(); }
+HWY_EXPORT(polyphase_lanes);
+HWY_EXPORT(run_polyphase);
+
+std::size_t polyphase_lanes() { return HWY_DYNAMIC_DISPATCH(polyphase_lanes)(); }
 
 void run_polyphase(const Polyphase::Table& table, const float* input, std::size_t periods,
                    float* output) {
-  BADLINE_DISPATCH(run_polyphase)(table, input, periods, output);
+  HWY_DYNAMIC_DISPATCH(run_polyphase)(table, input, periods, output);
 }
 
 }  // namespace badline::detail

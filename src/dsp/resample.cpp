@@ -11,7 +11,6 @@
 
 #include "base/cache.hpp"
 #include "base/fail.hpp"
-#include "base/heap.hpp"
 #include "dsp/filter_design.hpp"
 #include "dsp/polyphase.hpp"
 #include "dsp/resampler_prototypes.hpp"
@@ -124,8 +123,8 @@ std::size_t resampled_size(std::size_t size, std::int64_t from_rate, std::int64_
 
 std::vector<float> resample(std::span<const float> input, std::int64_t from_rate,
                             std::int64_t to_rate, std::size_t size, Passband passband) {
-  if (from_rate == to_rate && size == input.size()) return copy_of_samples(input);
-  std::vector<float> output = silent_samples(size);
+  if (from_rate == to_rate && size == input.size()) return {input.begin(), input.end()};
+  std::vector<float> output(size);
   const std::int64_t common = std::gcd(from_rate, to_rate);
   const std::int64_t up = to_rate / common;
   const std::int64_t down = from_rate / common;

@@ -8,7 +8,6 @@
 #include <memory>
 
 #include "base/fail.hpp"
-#include "base/heap.hpp"
 
 #undef FALSE
 #undef TRUE
@@ -76,7 +75,7 @@ std::vector<float> stretch(std::span<const float> input, int sample_rate, double
   const std::vector<float> silence(skipped);
   calls.put(stretcher, silence.data(), static_cast<unsigned>(silence.size()));
 
-  std::vector<float> output = silent_samples(skipped + size);
+  std::vector<float> output(skipped + size);
   for (std::size_t made = 0; made < output.size();) {
     const auto part =
         input.empty() ? silence : input.first(std::min<std::size_t>(input.size(), 4096));

@@ -2,7 +2,6 @@
 #include <bit>
 #include <cmath>
 
-#include "base/dispatch.hpp"
 #include "dsp/vector_math.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -147,51 +146,64 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
+HWY_EXPORT(sum_of);
+HWY_EXPORT(sum_of_squares);
+HWY_EXPORT(peak);
+HWY_EXPORT(scale);
+HWY_EXPORT(add_scaled);
+HWY_EXPORT(multiply);
+HWY_EXPORT(clamp);
+HWY_EXPORT(to_int16);
+HWY_EXPORT(from_int16);
+HWY_EXPORT(deinterleave);
+HWY_EXPORT(interleave);
+HWY_EXPORT(vector_target);
+
 double sum_of(std::span<const float> samples) {
-  return BADLINE_DISPATCH(sum_of)(samples.data(), samples.size());
+  return HWY_DYNAMIC_DISPATCH(sum_of)(samples.data(), samples.size());
 }
 
 double sum_of_squares(std::span<const float> samples) {
-  return BADLINE_DISPATCH(sum_of_squares)(samples.data(), samples.size());
+  return HWY_DYNAMIC_DISPATCH(sum_of_squares)(samples.data(), samples.size());
 }
 
 float peak(std::span<const float> samples) {
-  return BADLINE_DISPATCH(peak)(samples.data(), samples.size());
+  return HWY_DYNAMIC_DISPATCH(peak)(samples.data(), samples.size());
 }
 
 void scale(std::span<float> samples, float gain) {
-  BADLINE_DISPATCH(scale)(samples.data(), samples.size(), gain);
+  HWY_DYNAMIC_DISPATCH(scale)(samples.data(), samples.size(), gain);
 }
 
 void add_scaled(std::span<float> to, std::span<const float> from, float gain) {
-  BADLINE_DISPATCH(add_scaled)(to.data(), from.data(), from.size(), gain);
+  HWY_DYNAMIC_DISPATCH(add_scaled)(to.data(), from.data(), from.size(), gain);
 }
 
 void multiply(std::span<float> samples, const float* gains) {
-  BADLINE_DISPATCH(multiply)(samples.data(), samples.size(), gains);
+  HWY_DYNAMIC_DISPATCH(multiply)(samples.data(), samples.size(), gains);
 }
 
 void clamp(std::span<float> samples, float limit) {
-  BADLINE_DISPATCH(clamp)(samples.data(), samples.size(), limit);
+  HWY_DYNAMIC_DISPATCH(clamp)(samples.data(), samples.size(), limit);
 }
 
 void to_int16(std::span<const float> from, std::int16_t* to) {
-  BADLINE_DISPATCH(to_int16)(from.data(), from.size(), to);
+  HWY_DYNAMIC_DISPATCH(to_int16)(from.data(), from.size(), to);
 }
 
 void from_int16(std::span<const std::int16_t> from, float* to) {
-  BADLINE_DISPATCH(from_int16)(from.data(), from.size(), to);
+  HWY_DYNAMIC_DISPATCH(from_int16)(from.data(), from.size(), to);
 }
 
 void deinterleave(std::span<const float> pairs, float* even, float* odd) {
-  BADLINE_DISPATCH(deinterleave)(pairs.data(), pairs.size() / 2, even, odd);
+  HWY_DYNAMIC_DISPATCH(deinterleave)(pairs.data(), pairs.size() / 2, even, odd);
 }
 
 void interleave(std::span<const float> even, const float* odd, float* pairs) {
-  BADLINE_DISPATCH(interleave)(even.data(), odd, even.size(), pairs);
+  HWY_DYNAMIC_DISPATCH(interleave)(even.data(), odd, even.size(), pairs);
 }
 
-const char* vector_target() { return BADLINE_DISPATCH(vector_target)(); }
+const char* vector_target() { return HWY_DYNAMIC_DISPATCH(vector_target)(); }
 
 }  // namespace badline::detail
 #endif

@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "base/heap.hpp"
 #include "base/parallel.hpp"
 #include "features/clip_bands.hpp"
 #include "features/mel_styles.hpp"
@@ -111,7 +110,6 @@ void LogMel::write(std::span<const float> padded, std::span<const std::int64_t> 
   const FeatureShape batch = shape(lengths.size(), width, options.layout);
   detail::require_lengths(lengths, batch.clips, width);
   detail::require_count("output values", out.size(), batch.size());
-  detail::advise_huge_pages(out.data(), out.size());
   detail::parallel_for(lengths.size(), options.threads, [&](std::size_t i) {
     const auto clip = padded.subspan(i * width, lengths[i]);
     detail::require_audio(clip, i);

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/dispatch.hpp"
 #include "features/clip_bands.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -57,9 +56,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace badline::detail {
 
+HWY_EXPORT(write_clip_bands);
+
 void write_clip_bands(const MelPlan& plan, std::span<const float> clip, float* out,
                       std::size_t pitch) {
-  BADLINE_DISPATCH(write_clip_bands)(plan, clip, out, pitch);
+  HWY_DYNAMIC_DISPATCH(write_clip_bands)(plan, clip, out, pitch);
 }
 
 }  // namespace badline::detail

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "badline/random.hpp"
-#include "base/heap.hpp"
 #include "base/parallel.hpp"
 #include "features/masks.hpp"
 #include "features/row_loops.hpp"
@@ -138,7 +137,6 @@ void SpecAugment::write(std::span<const float> in, std::span<float> out, const F
   detail::require_count("ids", mask_seeds.size(), shape.clips);
   detail::require_lengths(frames, shape.clips, shape.frames);
   detail::require_same_or_apart(in.data(), out.data(), in.size_bytes());
-  if (in.data() != out.data()) detail::advise_huge_pages(out.data(), out.size());
   const detail::MaskPlan plan = detail::make_mask_plan(options_);
   const bool row_is_band = shape.layout == Layout::mels_frames;
   const std::size_t size = shape.mels * shape.frames;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "audio/audio_file.hpp"
+#include "badline/samples.hpp"
 #include "base/fail.hpp"
 #include "dsp/levels.hpp"
 #include "dsp/resample.hpp"

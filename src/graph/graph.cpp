@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "audio/audio_file.hpp"
+#include "badline/samples.hpp"
 #include "base/fail.hpp"
-#include "base/heap.hpp"
 #include "base/parallel.hpp"
-#include "clips/origin.hpp"
 #include "graph/clip_run.hpp"
 #include "graph/plan.hpp"
 
@@ -60,10 +58,10 @@ void check_length(std::span<const DrawnStep> steps, const detail::ClipRun& run) 
   double seconds = static_cast<double>(run.input.size()) / run.input_rate;
   for (const DrawnStep& step : steps) {
     if (step.type->duration_after) seconds = step.type->duration_after(step.values, seconds);
-    if (seconds * run.graph.sample_rate() <= detail::max_clip_samples) continue;
+    if (seconds * run.graph.sample_rate() <= max_clip_samples) continue;
     detail::fail<AudioError>(
         "the step '{}' would make the clip {:.0f} s long, and a clip may have {} samples",
-        step.type->name, seconds, detail::max_clip_samples);
+        step.type->name, seconds, max_clip_samples);
   }
 }
 
@@ -117,7 +115,6 @@ void draw_steps(const PlanStep& step, std::uint64_t clip_seed, std::vector<Drawn
 Graph::Graph(Recipe recipe, GraphOptions options)
     : recipe_(std::move(recipe)), options_(std::move(options)) {
   require_banks(recipe_.plan().banks, options_);
-  detail::keep_freed_buffers();
 }
 
 Graph::Graph(const std::string& preset_or_path, GraphOptions options)
@@ -141,12 +138,6 @@ Output Graph::operator()(std::span<const float> audio, int sample_rate, const Cl
   return run.finish();
 }
 
-Output Graph::operator()(const Clip& clip, std::uint64_t epoch) const {
-  const Audio audio = load(clip);
-  return (*this)(audio.samples, audio.sample_rate,
-                 {clip.id, epoch, clip.speaker, detail::origin_of(clip)});
-}
-
 std::vector<Output> Graph::batch(std::span<const std::span<const float>> audios, int sample_rate,
                                  std::span<const std::string> ids,
                                  const BatchOptions& options) const {
@@ -154,14 +145,14 @@ std::vector<Output> Graph::batch(std::span<const std::span<const float>> audios,
     detail::fail("there are {} clips and {} ids; pass one id per clip", audios.size(), ids.size());
   }
   std::vector<Output> outputs(audios.size());
-  const auto degrade = [&](std::size_t i) {
+  const auto run_one = [&](std::size_t i) {
     try {
       outputs[i] = (*this)(audios[i], sample_rate, {ids[i], options.epoch});
     } catch (const AudioError& error) {
       detail::fail<AudioError>("clip '{}': {}", ids[i], error.what());
     }
   };
-  detail::parallel_for(audios.size(), options.threads, degrade, options.progress);
+  detail::parallel_for(audios.size(), options.threads, run_one, options.progress);
   return outputs;
 }
 

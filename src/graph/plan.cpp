@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "steps/built_in.hpp"
 
 namespace badline::detail {
 namespace {
@@ -23,6 +24,10 @@ std::string type_name_of(const Node& step) {
 const StepType& step_type_of(const Node& step) {
   const std::string name = type_name_of(step);
   if (const StepType* type = find_step_type(name)) return *type;
+  if (const std::string_view packages = packages_lacking_for(name); !packages.empty()) {
+    step.at("type").fail(
+        fmt::format("this build has no '{}'. Install {}, and build badline again", name, packages));
+  }
   std::vector<std::string> known = container_types;
   for (const StepType* type : step_types()) known.push_back(type->name);
   step.at("type").fail(fmt::format("unknown step '{}'; {}", name, suggest(name, known)));

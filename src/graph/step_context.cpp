@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "audio/audio_file.hpp"
+#include "badline/samples.hpp"
 #include "badline/step.hpp"
 #include "base/fail.hpp"
 #include "dsp/levels.hpp"
@@ -66,7 +66,7 @@ void StepContext::replace(std::vector<float> samples) { run_.replace(std::move(s
 int StepContext::sample_rate() const { return run_.graph.sample_rate(); }
 
 std::span<float> StepContext::samples_at(int sample_rate) {
-  detail::check_sample_rate(sample_rate);
+  check_sample_rate(sample_rate);
   return run_.samples_at(sample_rate);
 }
 

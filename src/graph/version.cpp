@@ -11,7 +11,9 @@ namespace badline {
 
 std::string_view version() { return BADLINE_VERSION; }
 
-Value versions() {
+Value core_versions() {
+  std::string_view soundtouch;
+  if constexpr (sizeof BADLINE_LACKS_SOUNDTOUCH == 1) soundtouch = detail::soundtouch_version();
   const std::string_view samplerate = detail::samplerate_version();
   return Value::Map{{"badline", version()},
                     {"opus", detail::opus_version()},
@@ -22,10 +24,9 @@ Value versions() {
                     {"lame", BADLINE_LAME_VERSION},
                     {"mpg123", BADLINE_MPG123_VERSION},
                     {"vorbis", BADLINE_VORBIS_VERSION},
-                    {"soundtouch", detail::soundtouch_version()},
+                    {"soundtouch", soundtouch},
                     {"fftw", detail::fftw_version()},
                     {"samplerate", samplerate.substr(0, samplerate.find(' '))},
-                    {"sndfile", detail::sndfile_version()},
                     {"highway", BADLINE_HIGHWAY_VERSION},
                     {"vector_target", detail::vector_target()}};
 }

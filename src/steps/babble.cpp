@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "base/heap.hpp"
 #include "dsp/levels.hpp"
 #include "steps/excerpt.hpp"
 #include "steps/mixing.hpp"
@@ -17,7 +16,7 @@ void draw_babble(DrawContext& step) {
 }
 
 void apply_babble(StepContext& step) {
-  std::vector<float> babble = silent_samples(step.samples().size());
+  std::vector<float> babble(step.samples().size());
   std::vector<std::pair<Excerpt, Excerpt::Level>> voices;
   double share_of_offsets = 0;
   for (const Value& source : step.values().at("sources").list()) {

@@ -2,12 +2,13 @@
 
 namespace badline::detail {
 
-// Each NAME is a file in this folder that defines `StepType NAME_step()`.
+// Each NAME is a file in this folder that defines `StepType NAME_step()`. An optional one is
+// built only where src/core/CMakeLists.txt finds its libraries.
 // clang-format off
-#define BADLINE_STEPS(STEP) \
+#define BADLINE_STEPS(STEP, OPTIONAL) \
   STEP(agc) \
-  STEP(amr_nb) \
-  STEP(amr_wb) \
+  OPTIONAL(amr_nb, AMR) \
+  OPTIONAL(amr_wb, AMR) \
   STEP(babble) \
   STEP(band_pass) \
   STEP(clean) \
@@ -20,33 +21,45 @@ namespace badline::detail {
   STEP(g711) \
   STEP(g722) \
   STEP(g726) \
-  STEP(g729) \
+  OPTIONAL(g729, G729) \
   STEP(gain) \
   STEP(gsm) \
   STEP(hum) \
   STEP(jitter) \
   STEP(level) \
-  STEP(mp3) \
+  OPTIONAL(mp3, MP3) \
   STEP(noise) \
   STEP(noise_events) \
   STEP(opus) \
   STEP(overlap) \
   STEP(packet_loss) \
   STEP(pad) \
-  STEP(pitch) \
+  OPTIONAL(pitch, SOUNDTOUCH) \
   STEP(reverb) \
   STEP(shift) \
   STEP(speed) \
-  STEP(tempo) \
-  STEP(vorbis)
+  OPTIONAL(tempo, SOUNDTOUCH) \
+  OPTIONAL(vorbis, VORBIS)
 // clang-format on
 
-#define BADLINE_DECLARE_STEP(name) StepType name##_step();
-BADLINE_STEPS(BADLINE_DECLARE_STEP)
+#define BADLINE_DECLARE(name, ...) StepType name##_step();
+BADLINE_STEPS(BADLINE_DECLARE, BADLINE_DECLARE)
 
 std::vector<StepType> built_in_steps() {
-#define BADLINE_MAKE_STEP(name) name##_step(),
-  return {BADLINE_STEPS(BADLINE_MAKE_STEP)};
+  std::vector<StepType> steps;
+#define BADLINE_MAKE(name) steps.push_back(name##_step());
+#define BADLINE_MAKE_IF_BUILT(name, option) \
+  if constexpr (sizeof BADLINE_LACKS_##option == 1) BADLINE_MAKE(name)
+  BADLINE_STEPS(BADLINE_MAKE, BADLINE_MAKE_IF_BUILT)
+  return steps;
+}
+
+std::string_view packages_lacking_for(std::string_view step) {
+#define BADLINE_SKIP(name)
+#define BADLINE_LACKING(name, option) \
+  if (step == #name) return BADLINE_LACKS_##option;
+  BADLINE_STEPS(BADLINE_SKIP, BADLINE_LACKING)
+  return "";
 }
 
 }  // namespace badline::detail

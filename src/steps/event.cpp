@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "base/heap.hpp"
 #include "dsp/levels.hpp"
 #include "steps/mixing.hpp"
 
@@ -32,7 +31,7 @@ void add_event(StepContext& step, const Bank& bank, const Value& event, float ga
   const auto index = [&](double time_s) {
     return std::min<std::size_t>(std::llround(time_s * rate), samples.size());
   };
-  std::vector<float> sound = silent_samples(index(end_s) - index(start_s));
+  std::vector<float> sound(index(end_s) - index(start_s));
   Excerpt::recall(bank, event, rate).add_to(sound, 1, {});
   remove_offset(sound);
   add_burst(samples, index(start_s), sound, gain, rate / 200);

@@ -89,8 +89,7 @@ Excerpt Excerpt::liveliest(std::size_t count, Random& random) const {
 }
 
 Value::Map Excerpt::describe() const {
-  return {{"file", bank_->clips()[index_].id},
-          {"offset_s", static_cast<double>(offset_) / sample_rate_}};
+  return {{"file", bank_->id(index_)}, {"offset_s", static_cast<double>(offset_) / sample_rate_}};
 }
 
 std::optional<std::size_t> Excerpt::first_sound(std::size_t count) const {
@@ -168,7 +167,7 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
       } catch (const AudioError&) {
         // The bank is often the input itself, where one bad clip must not fail the others.
         constexpr std::size_t most_unreadable = 20;
-        const Value id = bank.clips()[*index].id;
+        const Value id = bank.id(*index);
         if (std::ranges::count(unreadable, id) == 0) unreadable.push_back(id);
         if (unreadable.size() > most_unreadable || unreadable.size() + 1 >= bank.size()) throw;
       }

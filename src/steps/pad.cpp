@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "badline/step.hpp"
-#include "base/heap.hpp"
+#include "dsp/silence.hpp"
 
 namespace badline::detail {
 namespace {

@@ -20,8 +20,8 @@ std::vector<float> measured_room(const StepContext& step) {
   const int rate = step.sample_rate();
   const std::size_t length = bank.length(index, rate);
   if (length > longest_room_s * rate) return {};
-  return step.has("channel") ? bank.read_channel(index, step.integer("channel"), rate)
-                             : bank.read(index, rate, 0, length);
+  return bank.read(index, rate, 0, length,
+                   step.has("channel") ? std::optional(step.integer("channel")) : std::nullopt);
 }
 
 void check_reverb(const StepSetup& setup) {
@@ -44,7 +44,7 @@ void draw_reverb(DrawContext& step) {
   BankShuffle shuffle(bank, step.random());
   Value::List passed_over;
   while (const auto index = shuffle.next()) {
-    step.record("file", bank.clips()[*index].id);
+    step.record("file", bank.id(*index));
     // The mean of several microphones is a comb filter that none of them heard.
     step.forget("channel");
     if (const int channels = bank.channels(*index); channels > 1) {
@@ -54,7 +54,7 @@ void draw_reverb(DrawContext& step) {
       if (!passed_over.empty()) step.record("not_rooms", std::move(passed_over));
       return;
     }
-    passed_over.emplace_back(bank.clips()[*index].id);
+    passed_over.emplace_back(bank.id(*index));
   }
   fail<AudioError>("no recording in the rirs bank is a room response, which dies away within {} s",
                    longest_room_s);

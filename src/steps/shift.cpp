@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "badline/step.hpp"
-#include "base/heap.hpp"
+#include "dsp/silence.hpp"
 
 namespace badline::detail {
 namespace {

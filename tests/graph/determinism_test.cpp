@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "base/dispatch.hpp"
+#include "dsp/vector_math.hpp"
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
 
@@ -19,11 +19,17 @@ constexpr const char* busy_recipe =
     "{type: g711, loss: {rate: 0.1}},"
     "{type: opus, bitrate_kbps: 40, complexity: 0, fec: true, loss: {rate: 0.1}}";
 
+Bank with_cache(const Bank& bank, std::size_t bytes) {
+  return Bank(std::shared_ptr<const BankSource>(std::make_shared<Bank>(bank), bank.source()),
+              bytes);
+}
+
 /// Its small caches make every clip evict another's blocks.
 Graph busy_graph(std::uint64_t seed = 0) {
-  return graph_of(busy_recipe, {.seed = seed,
-                                .noise = Bank(speech_folder / "../cards", 200'000),
-                                .speech = Bank(speech_folder, 600'000)});
+  return graph_of(busy_recipe,
+                  {.seed = seed,
+                   .noise = with_cache(bank_of_wavs(speech_folder / "../cards"), 200'000),
+                   .speech = with_cache(speech_bank(), 600'000)});
 }
 
 std::span<const float> half_a_second() { return std::span(speech()).subspan(8000, 8000); }
@@ -76,7 +82,7 @@ TEST(Determinism, AChildForkedWhileOthersWorkGivesTheSameAudio) {
 }
 
 TEST(Determinism, Avx2AndAvx512GiveTheSameSamples) {
-  if (detail::best_vector_target() != detail::VectorTarget::avx512) {
+  if (detail::vector_target() != std::string_view("AVX3")) {
     GTEST_SKIP() << "this processor has no AVX-512";
   }
   std::vector<Samples> outputs;
@@ -112,7 +118,7 @@ TEST(Determinism, AnotherLibrarysFftwWisdomChangesNothing) {
 
 TEST(Determinism, EditingOneStepLeavesTheOthersDrawsAlone) {
   const auto noise_entry = [](const char* steps) {
-    const Output out = graph_of(steps, {.noise = speech_folder})(half_a_second(), 16000, {"a"});
+    const Output out = graph_of(steps, {.noise = speech_bank()})(half_a_second(), 16000, {"a"});
     Value entry = *out.trace.find("noise");
     entry.erase("gain_db");
     return entry.to_json();
@@ -127,7 +133,7 @@ TEST(Determinism, EditingOneStepLeavesTheOthersDrawsAlone) {
 }
 
 TEST(Determinism, AnSnrSweepHearsTheSameNoise) {
-  const GraphOptions banks{.noise = speech_folder, .speech = speech_folder};
+  const GraphOptions banks{.noise = speech_bank(), .speech = speech_bank()};
   for (const std::string type : {"noise", "babble", "colored_noise"}) {
     const auto added = [&](const char* snr) {
       const Graph graph = graph_of("{type: " + type + ", snr_db: " + snr + "}", banks);
@@ -141,7 +147,7 @@ TEST(Determinism, AnSnrSweepHearsTheSameNoise) {
 
 // A change here changes users' audio, and belongs in the changelog.
 TEST(Determinism, DrawsArePinned) {
-  const Graph graph("call-train", {.seed = 7, .noise = speech_folder, .speech = speech_folder});
+  const Graph graph("call-train", {.seed = 7, .noise = speech_bank(), .speech = speech_bank()});
   const auto draws = [&](const char* id, std::uint64_t epoch) {
     std::string text;
     for (const Value& step : graph(half_a_second(), 16000, {id, epoch}).trace.steps) {

@@ -12,8 +12,8 @@
 namespace badline::test {
 
 TEST(Graph, AMissingBankNamesItsOption) {
-  EXPECT_ERROR(Graph("call-train", {.speech = speech_folder}), "pass --noise");
-  EXPECT_ERROR(Graph("call-train", {.noise = speech_folder}), "pass --speech");
+  EXPECT_ERROR(Graph("call-train", {.speech = speech_bank()}), "pass --noise");
+  EXPECT_ERROR(Graph("call-train", {.noise = speech_bank()}), "pass --speech");
 }
 
 TEST(Graph, RefusesBadInput) {
@@ -47,7 +47,7 @@ TEST(Graph, ABatchStopsWhenProgressSaysSo) {
 }
 
 TEST(Graph, CallTrainDrawsItsStatedShares) {
-  const Graph graph("call-train", {.noise = speech_folder, .speech = speech_folder});
+  const Graph graph("call-train", {.noise = speech_bank(), .speech = speech_bank()});
   constexpr int ids = 100'000;
   std::map<std::string, int> seen;
   for (int id = 0; id < ids; ++id) {
@@ -96,7 +96,7 @@ TEST(Containers, SomeOfTakesDistinctStepsByWeightInOrder) {
 }
 
 TEST(Replay, NeedsNeitherTheSeedNorTheRecipe) {
-  const GraphOptions banks{.seed = 9, .noise = speech_folder, .speech = speech_folder};
+  const GraphOptions banks{.seed = 9, .noise = speech_bank(), .speech = speech_bank()};
   const Output out = graph_of(
       "{type: speed, factor: {min: 0.9, max: 1.1}}, {type: reverb, rt60_s: {min: 0.2, max: 1}},"
       "{type: babble, snr_db: 3}, {type: noise, snr_db: 9}, {type: gain, gain_db: 30},"
@@ -108,9 +108,10 @@ TEST(Replay, NeedsNeitherTheSeedNorTheRecipe) {
   EXPECT_EQ(again.audio, out.audio);
   EXPECT_EQ(again.trace.to_json(), out.trace.to_json());
   EXPECT_ERROR(graph_of("").replay(speech(), 16000, saved), "pass --speech");
-  EXPECT_ERROR(graph_of("", {.noise = banks.noise, .speech = speech_folder / "../cards"})
-                   .replay(speech(), 16000, saved),
-               "which is not in this graph's bank");
+  EXPECT_ERROR(
+      graph_of("", {.noise = banks.noise, .speech = bank_of_wavs(speech_folder / "../cards")})
+          .replay(speech(), 16000, saved),
+      "which is not in this graph's bank");
 }
 
 TEST(Replay, ChecksAnEditedTrace) {

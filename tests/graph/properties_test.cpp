@@ -91,7 +91,7 @@ void check_random_recipe(const GraphOptions& banks) {
 }  // namespace
 
 TEST(Properties, AnyRecipeIsBoundedRepeatableReplayableAndKeepsLength) {
-  const Bank bank(speech_folder / "../cards");
+  const Bank bank = bank_of_wavs(speech_folder / "../cards");
   const GraphOptions banks{.noise = bank, .speech = bank, .rirs = bank};
   ::setenv("RC_PARAMS", "seed=1 max_success=400 noshrink=1", 0);
   EXPECT_TRUE(rc::check([&] { check_random_recipe(banks); }));

@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
+#include "badline/audio.hpp"
 #include "badline/graph.hpp"
 #include "badline/step.hpp"
-#include "badline/version.hpp"
 #include "base/files.hpp"
 #include "base/table.hpp"
 #include "steps/built_in.hpp"

@@ -20,7 +20,7 @@ std::size_t count_sounding(std::span<const float> samples) {
 TEST(OverlapStep, AddsAnotherTalkerOverItsShareAtItsRatio) {
   const Bank bank(speech_folder);
   const Graph graph = graph_of("{type: overlap, share: 0.25, snr_db: 5}", {.speech = bank});
-  for (const Clip& clip : bank.clips()) {
+  for (const Clip& clip : clips_of(bank)) {
     const Samples clean = centred(load(clip).samples);
     const Output out = graph(clean, 16000, {clip.id});
     const Value& entry = out.trace.steps[0];

@@ -25,9 +25,8 @@ TEST(Offset, InTheClipMovesNoLevel) {
 }
 
 TEST(Offset, InABankIsNeitherCountedNorAdded) {
-  const TempFolder folder;
-  save(folder / "n.wav", plus(white_noise(200000, 1, 0.003), 0.3F), 16000);
-  const Bank bank(folder / "n.wav");
+  const Bank bank(
+      std::vector<BankEntry>{{"n", {plus(white_noise(200000, 1, 0.003), 0.3F), 16000}}});
   for (const std::string type :
        {"noise", "babble", "overlap, share: 1", "noise_events, per_minute: 0, duration_s: 60"}) {
     const Graph graph = graph_of("{type: " + type + ", snr_db: 10}", {0, bank, bank});
@@ -41,9 +40,8 @@ TEST(Offset, AloneIsSilence) {
   const Samples constant(16000, 0.1F);
   EXPECT_EQ(run_steps("{type: colored_noise, snr_db: 10}", constant).audio, constant);
   EXPECT_EQ(run_steps("{type: level}", constant).audio, Samples(16000));
-  const TempFolder folder;
-  save(folder / "n.wav", constant, 16000);
-  const Graph graph = graph_of("{type: noise, snr_db: 10}", {.noise = folder / "n.wav"});
+  const Bank bank(std::vector<BankEntry>{{"n", {constant, 16000}}});
+  const Graph graph = graph_of("{type: noise, snr_db: 10}", {.noise = bank});
   EXPECT_ERROR(graph(speech(), 16000, {"clip"}), "silent");
 }
 

@@ -1,8 +1,10 @@
 #include "support/fixtures.hpp"
 
-#include <cstdlib>
+#include <hwy/targets.h>
 
-#include "base/dispatch.hpp"
+#include <cstdlib>
+#include <set>
+
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -38,15 +40,15 @@ std::string error_of(const std::function<void()>& action) {
 }
 
 void on_every_target(const std::function<void(bool fused)>& check) {
-  using detail::VectorTarget;
-  for (const auto target : {VectorTarget::avx512, VectorTarget::avx2, VectorTarget::baseline}) {
-    if (target > detail::best_vector_target()) continue;
-    detail::chosen_vector_target() = target;
-    const std::string_view name = detail::vector_target();
+  std::set<std::string> seen;
+  for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
+    hwy::SetSupportedTargetsForTest(targets);
+    const std::string name = detail::vector_target();
     SCOPED_TRACE(name);
-    check(detail::ascii_lower(name).starts_with("neon") || name.starts_with("AVX"));
+    if (seen.insert(name).second)
+      check(detail::ascii_lower(name).starts_with("neon") || name.starts_with("AVX"));
   }
-  detail::chosen_vector_target() = detail::best_vector_target();
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace badline::test

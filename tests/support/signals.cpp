@@ -18,9 +18,24 @@ constexpr double full_turn = 2 * std::numbers::pi;
 
 }  // namespace
 
+Bank bank_of_wavs(const std::filesystem::path& folder) {
+  std::vector<BankEntry> entries;
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder)) {
+    if (file.extension() != ".wav") continue;
+    constexpr std::ptrdiff_t header_samples = 22;
+    const Samples all = read_raw_vector(file);
+    entries.push_back({file.stem(), {{all.begin() + header_samples, all.end()}, 16000}});
+  }
+  return Bank(std::move(entries));
+}
+
+const Bank& speech_bank() {
+  static const Bank bank = bank_of_wavs(speech_folder);
+  return bank;
+}
+
 const Samples& speech() {
-  static const Samples samples =
-      load(speech_folder / "sense_and_sensibility_01_austen_64kb-0870.wav").samples;
+  static const Samples samples = speech_bank().read(0, 16000, 0, speech_bank().length(0, 16000));
   return samples;
 }
 

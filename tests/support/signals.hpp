@@ -13,6 +13,9 @@ namespace badline::test {
 
 using Samples = std::vector<float>;
 
+/// In memory, from files of 16 kHz with plain headers.
+Bank bank_of_wavs(const std::filesystem::path& folder);
+const Bank& speech_bank();
 /// 7.1 s of real speech at 16 kHz.
 const Samples& speech();
 Samples tone(double hz, int sample_rate, double seconds = 1, double amplitude = 0.5);

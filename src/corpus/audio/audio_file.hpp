@@ -10,14 +10,8 @@
 
 namespace badline::detail {
 
-/// No clip may have more samples: 37 hours at 16 kHz.
-inline constexpr std::size_t max_clip_samples = std::size_t{1} << 31;
-
 /// How far a segment may run past its recording, as rounded durations do.
 inline constexpr double max_overshoot_s = 0.5;
-
-/// Throws AudioError unless the rate is within the library's limits.
-void check_sample_rate(int sample_rate);
 
 /// Whether a folder search takes this file, going by its extension.
 bool is_audio_file(const std::filesystem::path& path);
@@ -47,7 +41,5 @@ class AudioReader {
   struct File;
   std::unique_ptr<File> file_;
 };
-
-const char* sndfile_version();
 
 }  // namespace badline::detail

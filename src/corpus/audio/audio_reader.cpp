@@ -7,21 +7,12 @@
 #include "audio/audio_file.hpp"
 #include "audio/open_audio.hpp"
 #include "base/fail.hpp"
-#include "base/heap.hpp"
 #include "base/text.hpp"
 #include "dsp/channels.hpp"
-#include "dsp/resample.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline {
 namespace detail {
-
-void check_sample_rate(int sample_rate) {
-  if (sample_rate < min_sample_rate || sample_rate > max_sample_rate) {
-    fail<AudioError>("the sample rate is {} Hz, and must be from {} to {}", sample_rate,
-                     min_sample_rate, max_sample_rate);
-  }
-}
 
 bool is_audio_file(const std::filesystem::path& path) {
   constexpr std::array extensions = {
@@ -156,7 +147,7 @@ struct AudioReader::File {
     // is only an estimate, it still spares a long clip from being moved as it grows.
     const std::size_t likely = stated.value_or(std::min<std::size_t>(range.count, info.frames));
     const bool has_estimate = info.frames != SF_COUNT_MAX;
-    if (mono && has_estimate) *mono = room_for_samples(std::min(likely, 32 * recording.bytes()));
+    if (mono && has_estimate) mono->reserve(std::min(likely, 32 * recording.bytes()));
     seek(range.start);
     const std::size_t found = advance(stated.value_or(range.count), mono);
     if (stated && found < *stated) refuse("truncated: it ends before its header says it does");
@@ -212,23 +203,12 @@ std::vector<float> AudioReader::read(FrameRange range) {
 }  // namespace detail
 
 Audio load(const Clip& clip) {
-  detail::keep_freed_buffers();
   detail::AudioReader reader(clip);
   return {reader.read(clip.segment), reader.sample_rate()};
 }
 
 Audio load(const std::filesystem::path& path, const Segment& segment) {
   return load(Clip{.path = path, .segment = segment});
-}
-
-std::vector<float> resample(std::span<const float> samples, int from_rate, int to_rate) {
-  detail::check_sample_rate(from_rate);
-  detail::check_sample_rate(to_rate);
-  const std::size_t size = detail::resampled_size(samples.size(), from_rate, to_rate);
-  if (size > detail::max_clip_samples) {
-    detail::fail<AudioError>("the clip would have more than {} samples", detail::max_clip_samples);
-  }
-  return detail::resample(samples, from_rate, to_rate, size);
 }
 
 }  // namespace badline

@@ -43,7 +43,7 @@ bool write_sixteen_bits(SNDFILE* sound, std::span<const float> samples) {
 /// `path` is for messages.
 void write_audio(int descriptor, const std::filesystem::path& path, std::span<const float> samples,
                  int sample_rate, AudioFormat format) {
-  detail::check_sample_rate(sample_rate);
+  check_sample_rate(sample_rate);
   const bool floats = format == AudioFormat::wav_float;
   const float peak = detail::peak(samples);
   if (!std::isfinite(peak) || (peak > 1 && !floats)) {

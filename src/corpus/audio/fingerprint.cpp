@@ -114,6 +114,16 @@ std::string fingerprint_of_ids(std::span<const Clip> clips) {
   return all.hex();
 }
 
+std::string fingerprint_of_bank(const Bank& bank) {
+  if (clips_of(bank).size() == bank.size()) return fingerprint_of_ids(clips_of(bank));
+  Fingerprint all;
+  for (std::size_t i = 0; i < bank.size(); ++i) {
+    const auto [first, frames, sample_rate, channels] = bank.source()->extent(i);
+    all.add(bank.id(i)).add_samples(bank.source()->read(i, first, frames, {}), sample_rate);
+  }
+  return all.hex();
+}
+
 std::string fingerprint_of_clips(std::span<const Clip> clips, int threads) {
   // Many clips can be parts of one long file, which is read once.
   std::map<std::string_view, std::string> files;

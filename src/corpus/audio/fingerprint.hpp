@@ -39,6 +39,9 @@ std::uint64_t stamp_of(const Clip& clip);
 /// Of the clips' ids alone, in their order.
 std::string fingerprint_of_ids(std::span<const Clip> clips);
 
+/// The same of a bank on disk. One in memory has no files to check later, so its samples count too.
+std::string fingerprint_of_bank(const Bank& bank);
+
 /// Of the clips' ids, speakers and audio, whatever their order and wherever the files lie.
 std::string fingerprint_of_clips(std::span<const Clip> clips, int threads);
 

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "audio/audio_file.hpp"
+#include "badline/audio.hpp"
 #include "base/fork_safe_mutex.hpp"
 
 namespace badline::detail {
@@ -69,6 +69,10 @@ SoundFile open_sound_file(SoundInput& input, SF_INFO& info, std::string& cause) 
   return open_or_explain(open, cause);
 }
 
-const char* sndfile_version() { return sf_version_string(); }
-
 }  // namespace badline::detail
+
+badline::Value badline::versions() {
+  Value all = core_versions();
+  all.map().insert(all.map().end() - 2, {"sndfile", sf_version_string()});
+  return all;
+}

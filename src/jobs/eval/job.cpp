@@ -95,7 +95,7 @@ std::string EvalJob::rendered_id(const Trial& trial) const {
 
 void EvalJob::protect_manifests(const std::filesystem::path& target) const {
   for (const std::filesystem::path& source :
-       {options.input, options.noise.source(), options.speech.source(), options.rirs.source()}) {
+       {options.input, path_of(options.noise), path_of(options.speech), path_of(options.rirs)}) {
     if (!source.empty()) refuse_to_overwrite(target, {{Clip{.path = source}}});
   }
 }

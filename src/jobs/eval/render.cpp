@@ -20,9 +20,9 @@ Value describe_rendering(const detail::EvalJob& job) {
                     {"assignment", options.assign},
                     {"seed", options.seed},
                     {"epoch", options.epoch},
-                    {"noise bank", ids_of(options.noise.clips())},
-                    {"speech bank", ids_of(options.speech.clips())},
-                    {"rirs bank", ids_of(options.rirs.clips())},
+                    {"noise bank", detail::fingerprint_of_bank(options.noise)},
+                    {"speech bank", detail::fingerprint_of_bank(options.speech)},
+                    {"rirs bank", detail::fingerprint_of_bank(options.rirs)},
                     {"number of shards", options.shard.count}};
 }
 
@@ -41,7 +41,7 @@ AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Co
   AugmentSummary summary{.manifest = options.output / OutputFolder::manifest_name};
   job.protect_manifests(summary.manifest);
   for (const auto audio :
-       {clips, options.noise.clips(), options.speech.clips(), options.rirs.clips()}) {
+       {clips, clips_of(options.noise), clips_of(options.speech), clips_of(options.rirs)}) {
     detail::refuse_to_overwrite(options.output / OutputFolder::audio_folder, audio);
   }
   const auto file_of = [&](const detail::Trial& trial) {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "audio/fingerprint.hpp"
-#include "badline/version.hpp"
+#include "badline/audio.hpp"
 #include "base/text.hpp"
 #include "metrics/scorer.hpp"
 #include "normalize/unicode.hpp"
@@ -88,8 +88,8 @@ void add_banks(Report& report, const EvalJob& job) {
          {std::pair("noise", &given.noise), {"speech", &given.speech}, {"rirs", &given.rirs}}) {
       if (!graph.recipe().needs_bank(name) || !listed.insert(name).second) continue;
       report.banks.emplace_back(
-          name, BankRecord{bank->source().filename(), bank->size(),
-                           fingerprint_of_clips(bank->clips(), job.options.threads)});
+          name, BankRecord{path_of(*bank).filename(), bank->size(),
+                           fingerprint_of_clips(clips_of(*bank), job.options.threads)});
     }
   }
 }
@@ -117,7 +117,6 @@ Report make_report(const EvalJob& job, std::span<const Hypothesis> rows, const S
   report.assign = options.assign;
   report.normalizer = options.normalizer.describe();
   report.versions = versions();
-  report.versions["icu"] = icu_version();
   add_clips(report, job, grid);
   add_banks(report, job);
   return report;
