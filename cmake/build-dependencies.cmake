@@ -9,11 +9,20 @@ macro(badline_require_header header package)
   endif()
 endmacro()
 
-badline_require_header(CLI/CLI.hpp libcli11-dev)
 badline_require_header(pcg_random.hpp libpcg-cpp-dev)
-# Loaded when first needed: see src/dsp/stretch.cpp.
-badline_require_header(SoundTouchDLL.h libsoundtouch-dev)
-# Only Highway's headers are used: see src/base/dispatch.hpp.
-badline_require_header(hwy/highway.h libhwy-dev)
+if(NOT BADLINE_CORE_ONLY)
+  badline_require_header(CLI/CLI.hpp libcli11-dev)
+endif()
 badline_report_missing()
-pkg_check_modules(badline_libhwy QUIET libhwy)
+
+# Loaded when first needed: see src/core/dsp/stretch.cpp.
+find_path(badline_soundtouch_include SoundTouchDLL.h)
+if(badline_soundtouch_include AND NOT SOUNDTOUCH IN_LIST BADLINE_WITHOUT)
+  include_directories(SYSTEM ${badline_soundtouch_include})
+  set(badline_with_SOUNDTOUCH TRUE)
+else()
+  list(APPEND badline_left_out SOUNDTOUCH)
+endif()
+if(badline_left_out)
+  message(NOTICE "badline is built without ${badline_left_out}. scripts/packages lists their libraries.")
+endif()

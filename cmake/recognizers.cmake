@@ -4,7 +4,7 @@ set(recognizers ${PROJECT_SOURCE_DIR}/src/jobs/recognizers)
 set_source_files_properties(${recognizers}/pocketsphinx.cpp ${recognizers}/sherpa_onnx.cpp
   ${recognizers}/built_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-if(badline_pocketsphinx_FOUND)
+if(badline_with_POCKETSPHINX)
   pkg_get_variable(pocketsphinx_models pocketsphinx modeldir)
   list(TRANSFORM badline_pocketsphinx_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE sphinx_includes)
   set_property(SOURCE ${recognizers}/pocketsphinx.cpp PROPERTY COMPILE_OPTIONS ${sphinx_includes})
@@ -18,10 +18,9 @@ set(BADLINE_SHERPA_ONNX "" CACHE PATH "A folder with sherpa-onnx's include/ and 
 if(BADLINE_SHERPA_ONNX)
   find_library(sherpa_onnx_library sherpa-onnx-c-api PATHS ${BADLINE_SHERPA_ONNX}/lib
                NO_DEFAULT_PATH NO_CACHE REQUIRED)
-  target_link_libraries(badline PRIVATE ${sherpa_onnx_library})
+  target_link_libraries(badline_jobs PRIVATE ${sherpa_onnx_library})
   set_property(SOURCE ${recognizers}/sherpa_onnx.cpp
     PROPERTY COMPILE_OPTIONS -isystem ${BADLINE_SHERPA_ONNX}/include)
   set_property(SOURCE ${recognizers}/sherpa_onnx.cpp ${recognizers}/built_in.cpp
     APPEND PROPERTY COMPILE_DEFINITIONS BADLINE_WITH_SHERPA_ONNX)
-  list(APPEND CMAKE_INSTALL_RPATH ${BADLINE_SHERPA_ONNX}/lib)
 endif()

@@ -14,13 +14,13 @@ if(NOT PROJECT_NAME)
 endif()
 
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
-set(public_folders $<BUILD_INTERFACE:${root}/include>
+set(public_folders $<BUILD_INTERFACE:${root}/include/core>
                    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
 if(CMAKE_CUDA_COMPILER)
   add_library(badline_cuda STATIC src/features.cu)
   add_library(badline::cuda ALIAS badline_cuda)
-  target_include_directories(badline_cuda PUBLIC ${public_folders} PRIVATE ${root}/src)
+  target_include_directories(badline_cuda PUBLIC ${public_folders} PRIVATE ${root}/src/core)
   target_link_libraries(badline_cuda PRIVATE CUDA::cudart_static)
   target_compile_features(badline_cuda INTERFACE cxx_std_20)
   # A spill would cost speed that no test sees.
@@ -35,7 +35,7 @@ endif()
 add_library(badline_cuda_emulated STATIC EXCLUDE_FROM_ALL
             emulator/emulator.cpp emulator/library.cpp)
 target_include_directories(badline_cuda_emulated PUBLIC emulator ${public_folders}
-                           PRIVATE ${root}/src)
+                           PRIVATE ${root}/src/core)
 
 if(BADLINE_BUILD_TESTS)
   add_subdirectory(tests)

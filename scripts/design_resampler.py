@@ -1,4 +1,4 @@
-"""Prints src/dsp/resampler_prototypes.hpp. Needs NumPy and SciPy.
+"""Prints src/core/dsp/resampler_prototypes.hpp. Needs NumPy and SciPy.
 
 A prototype is a cosine series on [-half_length, half_length], in samples of the lower rate. A
 linear programme finds the one with the deepest stop band, from the Nyquist frequency up, whose

@@ -1,10 +1,17 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzz/readers.cpp)
+if(BADLINE_CORE_ONLY)
+  set(patterns core/*_test.cpp support/fixtures.cpp support/signals.cpp)
+  set(tested badline_core_internals)
+else()
+  set(patterns *_test.cpp support/*.cpp fuzz/readers.cpp)
+  set(tested badline_jobs_internals)
+endif()
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 add_executable(badline_tests ${sources})
 target_include_directories(badline_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(badline_tests PRIVATE badline_internals GTest::gtest_main rapidcheck)
+target_link_libraries(badline_tests PRIVATE ${tested} GTest::gtest_main rapidcheck)
 
 # Optimising GoogleTest's macros takes longer than running them.
 target_compile_options(badline_tests PRIVATE -O0)
@@ -13,15 +20,18 @@ set_source_files_properties(fuzz/seeds_test.cpp PROPERTIES
   COMPILE_DEFINITIONS BADLINE_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 set_source_files_properties(released/pinned_audio_test.cpp PROPERTIES
   COMPILE_DEFINITIONS BADLINE_PINNED_AUDIO="${CMAKE_CURRENT_SOURCE_DIR}/released/audio.tsv")
-add_dependencies(badline_tests badline_command)
 
 include(GoogleTest)
 gtest_discover_tests(badline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
+if(BADLINE_CORE_ONLY)
+  return()
+endif()
+add_dependencies(badline_tests badline_command)
 
 if(BADLINE_SANITIZE MATCHES fuzzer)
   add_executable(badline_fuzz fuzz/main.cpp fuzz/readers.cpp)
   target_include_directories(badline_fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(badline_fuzz PRIVATE badline_internals -fsanitize=fuzzer)
+  target_link_libraries(badline_fuzz PRIVATE badline_jobs_internals -fsanitize=fuzzer)
 endif()
 
 if(NOT BADLINE_SANITIZE)

@@ -8,9 +8,9 @@ find_package(nanobind CONFIG REQUIRED)
 set(python ${root}/python_bindings_stub)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS module.cpp stand_ins.cpp
                     ${python}/bindings/features.cpp ${python}/bindings/cuda.cpp
-                    ${root}/src/features/log_mel.cpp ${root}/src/features/spec_augment.cpp)
+                    ${root}/src/core/features/log_mel.cpp ${root}/src/core/features/spec_augment.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
-target_include_directories(_core PRIVATE ${root}/src)
+target_include_directories(_core PRIVATE ${root}/src/core)
 target_link_libraries(_core PRIVATE ${BADLINE_GPU_CHECK})
 
 set(package ${PROJECT_BINARY_DIR}/package/badline)

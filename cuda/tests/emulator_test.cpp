@@ -1,8 +1,8 @@
 // That the emulator would catch a faulty kernel, and what only it can tell of the library.
 #include <array>
 
+#include "core/features/signals.hpp"
 #include "device.hpp"
-#include "features/signals.hpp"
 
 namespace badline::test {
 namespace {

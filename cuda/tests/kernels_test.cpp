@@ -1,5 +1,5 @@
+#include "core/features/signals.hpp"
 #include "device.hpp"
-#include "features/signals.hpp"
 #include "support/fixtures.hpp"
 
 namespace badline::test {

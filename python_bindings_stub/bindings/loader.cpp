@@ -10,7 +10,7 @@ namespace {
 std::string stamp_of_banks(const Graph& graph) {
   detail::Fingerprint all;
   for (const Bank& bank : {graph.options().noise, graph.options().speech, graph.options().rirs}) {
-    all.add(detail::stamp_of_clips(bank.clips()));
+    all.add(detail::stamp_of_clips(clips_of(bank)));
   }
   return all.hex();
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "badline/graph.hpp"
+#include "badline/manifest.hpp"
 #include "cli/command.hpp"
 
 namespace badline::cli {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "badline/manifest.hpp"
 #include "support/command.hpp"
 #include "support/signals.hpp"
 

@@ -1,3 +1,4 @@
+#include "badline/manifest.hpp"
 #include "base/files.hpp"
 #include "support/command.hpp"
 #include "support/signals.hpp"

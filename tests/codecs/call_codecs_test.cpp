@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "badline/manifest.hpp"
 #include "codecs/amr.hpp"
 #include "codecs/g729.hpp"
 #include "dsp/vector_math.hpp"

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "badline/manifest.hpp"
 #include "corpus_fixtures.hpp"
 
 namespace badline::test {

@@ -1,3 +1,4 @@
+#include "badline/manifest.hpp"
 #include "corpus_fixtures.hpp"
 #include "storage/gzip.hpp"
 

@@ -7,6 +7,7 @@
 
 #include "badline/audio.hpp"
 #include "badline/graph.hpp"
+#include "badline/manifest.hpp"
 #include "badline/step.hpp"
 #include "base/files.hpp"
 #include "base/table.hpp"

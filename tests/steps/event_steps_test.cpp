@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "badline/manifest.hpp"
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "badline/manifest.hpp"
 #include "dsp/levels.hpp"
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "badline/manifest.hpp"
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
 

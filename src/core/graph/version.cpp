@@ -1,6 +1,5 @@
 #include "badline/version.hpp"
 
-#include "audio/audio_file.hpp"
 #include "codecs/opus.hpp"
 #include "dsp/fft.hpp"
 #include "dsp/resample.hpp"

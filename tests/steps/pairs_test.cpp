@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "badline/manifest.hpp"
 #include "badline/step.hpp"
 #include "support/fixtures.hpp"
 

@@ -4,8 +4,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/features/signals.hpp"
 #include "features/mel_styles.hpp"
-#include "features/signals.hpp"
 #include "support/fixtures.hpp"
 
 namespace badline::test {

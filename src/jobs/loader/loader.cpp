@@ -58,7 +58,7 @@ std::string Loader::audio_fingerprint() const {
   detail::Fingerprint all;
   all.add(detail::spot_check_of_clips(plan_->clips, threads));
   for (const Bank& bank : {banks.noise, banks.speech, banks.rirs}) {
-    all.add(detail::spot_check_of_clips(bank.clips(), threads));
+    all.add(detail::spot_check_of_clips(clips_of(bank), threads));
   }
   return all.hex();
 }

@@ -1,5 +1,5 @@
 #include "badline/graph.hpp"
-#include "features/signals.hpp"
+#include "core/features/signals.hpp"
 #include "support/fixtures.hpp"
 
 namespace badline::test {

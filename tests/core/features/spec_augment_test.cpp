@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "core/features/signals.hpp"
 #include "features/masks.hpp"
-#include "features/signals.hpp"
 #include "support/fixtures.hpp"
 
 namespace badline::test {

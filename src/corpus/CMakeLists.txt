@@ -1,0 +1,1 @@
+badline_layer(corpus ON core)
