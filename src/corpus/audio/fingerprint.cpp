@@ -78,9 +78,19 @@ Fingerprint& Fingerprint::add_file(const std::filesystem::path& path) try {
 }
 
 Fingerprint& Fingerprint::add_folder(const std::filesystem::path& folder) {
-  const std::filesystem::recursive_directory_iterator walk(
-      folder, std::filesystem::directory_options::follow_directory_symlink);
-  std::vector<std::filesystem::path> files(walk, {});
+  namespace fs = std::filesystem;
+  std::vector<fs::path> files;
+  std::vector<fs::path> above{fs::canonical(folder)};
+  constexpr auto options = fs::directory_options::follow_directory_symlink |
+                           fs::directory_options::skip_permission_denied;
+  for (fs::recursive_directory_iterator walk(folder, options), end; walk != end; ++walk) {
+    files.push_back(*walk);
+    if (std::error_code unknown; !walk->is_directory(unknown)) continue;
+    // A link back to a folder that is being walked would never end.
+    above.resize(walk.depth() + 1);
+    above.push_back(fs::canonical(*walk));
+    if (std::ranges::count(above, above.back()) > 1) walk.disable_recursion_pending();
+  }
   std::ranges::sort(files);
   for (const auto& file : files) add(file.lexically_relative(folder).string()).add_file(file);
   return *this;

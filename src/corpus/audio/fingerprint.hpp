@@ -19,7 +19,7 @@ class Fingerprint {
   /// The bytes of a file or of an archive's member, and not its name. One that cannot be read adds
   /// nothing.
   Fingerprint& add_file(const std::filesystem::path& path);
-  /// Every file under a folder, with its name there.
+  /// Every file under a folder, with its name there. Links are followed.
   Fingerprint& add_folder(const std::filesystem::path& folder);
 
   std::uint64_t value() const { return hash_; }
