@@ -1,5 +1,8 @@
 #include "badline/evaluate.hpp"
 
+#include <sys/inotify.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -100,6 +103,17 @@ TEST_F(Evaluate, ResumesWhereItStopped) {
   const Report resumed = run({.output = out});
   EXPECT_EQ(recognizer.calls, 26);
   EXPECT_EQ(without_timing(resumed), without_timing(run()));
+}
+
+TEST_F(Evaluate, SetsNothingAsideWhenItResumesNotEvenForAMoment) {
+  run({.output = out});
+  const detail::FileDescriptor watch(::inotify_init1(IN_NONBLOCK));
+  ASSERT_GE(::inotify_add_watch(watch.get(), out.c_str(), IN_MOVED_TO), 0);
+  run({.output = out});
+  std::string names(1 << 12, '\0');
+  ASSERT_GT(::read(watch.get(), names.data(), names.size()), 0);
+  EXPECT_NE(names.find("hypotheses.jsonl"), names.npos);
+  EXPECT_EQ(names.find("earlier"), names.npos);
 }
 
 TEST_F(Evaluate, HasEachHypothesisOnTheDiskBeforeItIsReported) {

@@ -102,6 +102,7 @@ Journal::Journal(const EvalJob& job, RecognizerIdentity recognizer)
   }
   for (const fs::path& file : shard_hypotheses(folder_)) read(file, false);
   read(folder_ / earlier_hypotheses_name, true);
+  for (const auto& entry : earlier_) set_aside_.insert(entry.first);
   const fs::path path = folder_ / hypotheses_name;
   const std::size_t whole = read(path, true);
   file_ = FileDescriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
@@ -176,15 +177,21 @@ void Journal::finish(std::span<const Hypothesis> rows) {
     if (!earlier_.empty()) file.commit_to_disk();
     if (earlier_.empty()) fs::remove(folder_ / earlier_hypotheses_name);
   };
-  save_earlier();  // So every row is in one file or the other, wherever the power fails.
   AtomicFile file(folder_ / hypotheses_name);
+  std::vector<std::string> taken_back;
   for (Hypothesis row : rows) {
     row.recognizer = recognizer_;
     file.write(json_of(row).to_json() + '\n');
-    earlier_.erase(key_of(row));
+    if (std::string key = key_of(row); set_aside_.contains(key)) {
+      taken_back.push_back(std::move(key));
+    } else {
+      earlier_.erase(key);
+    }
   }
+  save_earlier();  // So every row is in one file or the other, wherever the power fails.
   file.commit_to_disk();
-  save_earlier();
+  for (const std::string& key : taken_back) earlier_.erase(key);
+  if (!taken_back.empty()) save_earlier();
 }
 
 }  // namespace badline::detail

@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -50,6 +51,7 @@ class Journal {
   std::unordered_map<std::string, Hypothesis> saved_;  ///< This model's, by audio hash.
   /// Every earlier hypothesis in this folder, once.
   std::map<std::string, std::string> earlier_;
+  std::set<std::string> set_aside_;  ///< The keys of those that are in the file of earlier ones.
   std::mutex mutex_;
   FileDescriptor file_;
 };
