@@ -47,13 +47,17 @@ TEST_F(Reports, HoldNoAudioTranscriptPathOrArgument) {
   const std::string pattern = corpus.folder.write("losses.txt", "0 0 1");
   std::string rows;
   for (const Clip& clip : corpus.clips) {
-    rows += Value(Value::Map{{"id", clip.path},
-                             {"audio_filepath", clip.path},
-                             {"text", "my SECRET"},
-                             {"speaker", clip.path},
-                             {"origin", home}})
-                .to_json() +
-            '\n';
+    rows +=
+        Value(Value::Map{{"id", clip.path},
+                         {"audio_filepath", clip.path},
+                         {"text", "my SECRET"},
+                         {"speaker", clip.path},
+                         {"Raw", "My, SECRET!"},
+                         {"words",
+                          Value::List{Value::Map{{"word", "SECRET"}, {"start", 0}, {"end", 0.1}}}},
+                         {"origin", "disk@" + home}})
+            .to_json() +
+        '\n';
   }
   rows += R"({"audio_filepath": "gone.wav", "text": "SECRET"})";
   const auto set =
@@ -68,7 +72,7 @@ TEST_F(Reports, HoldNoAudioTranscriptPathOrArgument) {
   const auto out = corpus.folder / "out";
   const CommandResult result = run_badline(
       {"eval", manifest, "-o", out, "--conditions", set, "--noise", corpus.manifest, "--by",
-       "origin", "--recognizer", "command:/bin/sh " + script.string() + " SECRET"});
+       "origin,text,raw,words", "--recognizer", "command:/bin/sh " + script.string() + " SECRET"});
   ASSERT_TRUE(contains(result.err, "the recognizer failed: SECRET"));
 
   std::map<std::string, std::string> shared = visible_files(out);
@@ -77,6 +81,7 @@ TEST_F(Reports, HoldNoAudioTranscriptPathOrArgument) {
   shared.erase("clips.html");
   shared.erase("hypotheses.jsonl");
   EXPECT_EQ(shared.size(), 5);
+  EXPECT_TRUE(contains(shared.at("report.csv"), "text,as in clip00.wav~"));
   Value older = Value::from_json(shared.at("report.json"));
   older["recognizer"]["name"] = "command:/bin/sh " + script.string() + " SECRET";
   const auto older_file = corpus.folder.write("older/report.json", older.to_json());
@@ -89,7 +94,7 @@ TEST_F(Reports, HoldNoAudioTranscriptPathOrArgument) {
       EXPECT_EQ(text.find(part), std::string::npos) << name << " has " << part;
     }
   }
-  for (const std::string kind : {"", "sherpa-onnx:"}) {
+  for (const std::string kind : {"", "sherpa-onnx:", "x@", "org/x v2=", "x-"}) {
     recognizer.settings.name = kind + home + "/whisper/";
     EXPECT_TRUE(run(0).table().starts_with(kind + "whisper\n"));
   }

@@ -1,12 +1,14 @@
 #include "eval/job.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "audio/fingerprint.hpp"
 #include "augment/clip_writer.hpp"
 #include "augment/protect_inputs.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
+#include "base/fields.hpp"
 #include "base/parallel.hpp"
 
 namespace badline::detail {
@@ -22,6 +24,44 @@ std::size_t assigned_condition(const EvalJob& job, const Clip& clip) {
   if (random.below(3) == 0) return *job.clean;
   const std::size_t other = random.below(job.conditions.size() - 1);
   return other + (other >= *job.clean);
+}
+
+/// Whether a field is the clips' turns or words, or has the transcript for half of them or more.
+bool holds_transcripts(std::span<const Clip> clips, std::span<const Value> rows,
+                       const std::string& field) {
+  if (same_field_name(field, "turns") || same_field_name(field, "words")) return true;
+  const Normalizer normalize;
+  std::size_t filled = 0;
+  std::size_t copies = 0;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    const std::string value = normalize(text_of_field(rows[i], field));
+    filled += !value.empty();
+    copies += !value.empty() && value == normalize(clips[i].text.value_or(""));
+  }
+  return copies > 0 && 2 * copies >= filled;
+}
+
+/// Reports hold no transcripts, so a group by one is named after the first id that has it.
+void add_rows(Groupings& groupings, std::span<const Clip> clips,
+              const std::vector<std::string>& fields) {
+  if (fields.empty()) return;
+  std::vector<Value> rows(clips.size());
+  std::ranges::transform(clips, rows.begin(), [](const Clip& clip) { return clip.fields(); });
+  for (const std::string& field : fields) {
+    if (!holds_transcripts(clips, rows, field)) continue;
+    std::vector<std::string> values;
+    std::map<std::string, std::string> first_ids;
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+      const Value* value = find_field(rows[i], field);
+      values.push_back(value && !value->is_null() ? value->to_text() : "");
+      std::string& id = first_ids.try_emplace(values[i], clips[i].id).first->second;
+      id = std::min(id, clips[i].id);
+    }
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+      if (!values[i].empty()) rows[i][field] = "as in " + first_ids[values[i]];
+    }
+  }
+  for (const Value& row : rows) groupings.add(row);
 }
 
 }  // namespace
@@ -50,8 +90,7 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
     fail("clip '{}' has no 'text' to score against; give a manifest with a transcript in each row",
          clip.id);
   }
-  for (const Clip& clip : input.first(options.by.empty() ? 0 : input.size()))
-    groupings.add(clip.fields());
+  add_rows(groupings, input, options.by);
   groupings.require_fields();
 
   GraphOptions banks{options.seed, options.noise, options.speech, options.rirs};

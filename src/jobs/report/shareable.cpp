@@ -1,20 +1,35 @@
 #include "report/shareable.hpp"
 
+#include <cctype>
+#include <cstring>
+
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 
 namespace badline::detail {
 namespace {
 
-std::string without_folders(std::string_view text) {
-  if (!text.starts_with('/')) return std::string(text);
-  text = text.substr(0, text.find_last_not_of('/') + 1);
-  return std::string(text.substr(text.rfind('/') + 1));
+/// Where an absolute path starts: at a slash that follows no name, as in "/a/b" and "v2@/a/b".
+std::size_t path_start(std::string_view text) {
+  for (std::size_t at = text.find('/'); at < text.size(); at = text.find('/', at + 1)) {
+    const auto before = static_cast<unsigned char>(at > 0 ? text[at - 1] : ' ');
+    const bool follows_name = before > 127 || std::isalnum(before) || std::strchr(".)]", before);
+    if (!follows_name && at + 1 < text.size() && text[at + 1] != ' ') return at;
+  }
+  return text.npos;
 }
 
-/// An id or a field's value that is an absolute path must still differ from every other.
+std::string without_folders(std::string_view text) {
+  const std::size_t start = path_start(text);
+  if (start == text.npos) return std::string(text);
+  std::string_view path = text.substr(start);
+  path = path.substr(0, path.find_last_not_of('/') + 1);
+  return fmt::format("{}{}", text.substr(0, start), path.substr(path.rfind('/') + 1));
+}
+
+/// An id or a field's value that holds an absolute path must still differ from every other.
 void relabel(std::string& label) {
-  if (!label.starts_with('/')) return;
+  if (path_start(label) == label.npos) return;
   label = fmt::format("{}~{:016x}", without_folders(label), derive_seed(0, label));
 }
 
@@ -32,8 +47,7 @@ void drop_folders(Value& settings) {
 
 std::string shareable_name(std::string_view name) {
   if (name.starts_with("command:")) name = name.substr(0, name.find(' '));
-  const std::size_t kind = name.starts_with('/') ? 0 : name.find(':') + 1;
-  return std::string(name.substr(0, kind)) + without_folders(name.substr(kind));
+  return without_folders(name);
 }
 
 void make_shareable(Report& report) {
