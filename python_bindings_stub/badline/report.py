@@ -76,8 +76,8 @@ class Report:
         """Raises AssertionError, with the reasons and the table, if a gate trips.
 
         One does at a WER above its limit, at a rise from the baseline that is significant or above
-        `max_rise` (0.05), and at a failed clip in a condition that is gated. A baseline that heard
-        other audio raises UsageError.
+        `max_rise` (0.05, or more on a small set), and at a failed clip in a condition that is
+        gated. A baseline that heard other audio, or has failed clips, raises UsageError.
         """
         __tracebackhide__ = True  # pytest then points at the caller.
         if not max_wer and baseline is None:

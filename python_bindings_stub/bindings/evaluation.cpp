@@ -64,7 +64,7 @@ void bind_reports(nb::module_& module) {
   module.def("check_gates",
              [](const Report& report, const std::map<std::string, double>& max_wer,
                 const std::optional<Report>& baseline, std::optional<double> max_rise) {
-               return check_gates(report, {max_wer, baseline, max_rise.value_or(Gates().max_rise)});
+               return check_gates(report, {max_wer, baseline, max_rise});
              });
 }
 

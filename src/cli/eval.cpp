@@ -182,7 +182,8 @@ Command eval_command() {
            {"--baseline", &given->baseline, "Fail if significantly worse than this report",
             "REPORT"},
            {"--max-rise", &given->max_rise,
-            "Fail too at a rise in WER from it above this (default 0.05)", "RATE"},
+            "Fail too at a rise in WER from it above this (default 0.05; more on a small set)",
+            "RATE"},
            {"--worst-clips", &given->worst_clips, "Clips to show, with audio, in clips.html",
             "N"}})),
       .run = [given] { return run_eval(*given); }};

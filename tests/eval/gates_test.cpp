@@ -23,6 +23,7 @@ struct PaperTest {
           ClipErrors{std::to_string(clip), std::to_string(clip % speakers), "", words[clip]});
       for (std::size_t i = 0; i < conditions; ++i) {
         if (entry.word_errors.emplace_back(errors(clip, i))) continue;
+        ++report.conditions[i].failed;
         report.failures.push_back({{entry.id}, std::to_string(i), "recognizer"});
       }
     }
@@ -50,16 +51,48 @@ TEST(Gates, TripOnARiseThatFewSpeakersShow) {
 }
 
 TEST(Gates, TripAboveMaxRiseWhereNothingCanBeSignificant) {
-  const PaperTest test{{10, 10}};
-  const Report before = test.report([](auto...) { return 3; });
-  const auto with = [&](int more) {
-    return test.report([&](auto clip, auto) { return clip == 0 ? 3 + more : 3; });
+  const PaperTest test{{10, 10}, 2, 11};
+  const auto with = [&](int first, int second) {
+    return test.report([&](auto clip, auto condition) {
+      return condition > 0 ? 0 : clip == 0 ? first : second;
+    });
   };
-  EXPECT_EQ(verdict_of(before, with(2)), "too few clips");
-  EXPECT_TRUE(check_gates(with(1), {.baseline = before}).empty());
-  EXPECT_TRUE(contains(check_gates(with(2), {.baseline = before}).at(0), "more than 5.00 points"));
-  EXPECT_EQ(check_gates(with(1), {.baseline = before, .max_rise = 0.02}).size(), 1);
+  const Report before = with(1, 0);
+  EXPECT_EQ(verdict_of(before, with(9, 9)), "too few clips");
+  EXPECT_TRUE(contains(check_gates(with(9, 9), {.baseline = before}).at(0), "a rise of more than"));
+  EXPECT_TRUE(check_gates(with(2, 1), {.baseline = before}).empty()) << "two words are chance";
+  EXPECT_EQ(check_gates(with(2, 1), {.baseline = before, .max_rise = 0.05}).size(), 1);
+  EXPECT_TRUE(check_gates(with(2, 0), {.baseline = before, .max_rise = 0.05}).empty());
   EXPECT_ERROR(check_gates(before, {.baseline = before, .max_rise = 5}), "give a fraction");
+
+  const PaperTest large{std::vector<std::uint32_t>(100, 20)};
+  const auto rambling = [&](int words) {
+    return large.report([&](auto clip, auto) { return 2 + (clip == 0) * words; });
+  };
+  EXPECT_TRUE(check_gates(rambling(100), {.baseline = rambling(0)}).empty());
+  EXPECT_TRUE(contains(check_gates(rambling(101), {.baseline = rambling(0)}).at(0), "than 5.00"));
+}
+
+TEST(Gates, RefuseABaselineWithFailedClips) {
+  const PaperTest test{std::vector<std::uint32_t>(20, 10)};
+  const Report crashed =
+      test.report([](auto clip, auto) { return clip > 0 ? PaperTest::Errors() : 0; });
+  const Report mute = test.report([](auto...) { return 10; });
+  EXPECT_ERROR(check_gates(mute, {.baseline = crashed}), "the baseline has 19 failed clips");
+}
+
+TEST(Gates, NeverLetFailingLowerARateOrWin) {
+  const PaperTest test{std::vector<std::uint32_t>(20, 10)};
+  const Report rambling = test.report([](auto...) { return 30; });
+  const Report crashed = test.report([](auto...) { return PaperTest::Errors(); });
+  const ComparedScores entry = compare(std::vector{rambling, crashed}).conditions[0].reports[1];
+  EXPECT_EQ(entry.wer, 3);
+  EXPECT_EQ(entry.verdict, "no clear change");
+  EXPECT_EQ(verdict_of(crashed, rambling), "no clear change");
+  const Report picky =
+      test.report([](auto clip, auto) { return clip < 5 ? PaperTest::Errors() : 0; });
+  EXPECT_EQ(verdict_of(rambling, picky), "failed clips");
+  EXPECT_EQ(verdict_of(picky, rambling), "failed clips");
 }
 
 TEST(Gates, AskForMoreEvidenceOfMoreConditions) {
@@ -83,6 +116,7 @@ TEST(Gates, CountAsDeletedWhatAnOlderReportLeftOut) {
 
 /// Two models that are equally good on a new test set. Clips have 2 to 60 words, and speakers and
 /// clips differ in how hard they are. Each model also suits one speaker of each pair, by `leaning`.
+/// Errors come in runs.
 std::pair<Report, Report> equally_good_reports(Random& random, std::size_t clips,
                                                std::size_t conditions, double leaning) {
   PaperTest test{.speakers = clips < 100 ? 4U : 10U, .conditions = conditions};
@@ -99,7 +133,11 @@ std::pair<Report, Report> equally_good_reports(Random& random, std::size_t clips
       const double rate = rates[clip] * (1 + 1.5 * condition / conditions) *
                           (clip % 2 == suited ? 1 - leaning : 1 + leaning);
       std::uint32_t errors = 0;
-      for (std::uint32_t word = 0; word < test.words[clip]; ++word) errors += random.chance(rate);
+      bool is_wrong = false;
+      for (std::uint32_t word = 0; word < test.words[clip]; ++word) {
+        if (word == 0 || !random.chance(0.3)) is_wrong = random.chance(rate);
+        errors += is_wrong;
+      }
       return errors;
     });
   };
@@ -111,7 +149,7 @@ TEST(Gates, TripATableOfAnEquallyGoodModelAtMostOnceInTwenty) {
   constexpr int tables = 400;
   Random random(1);
   for (const auto& [clips, conditions] :
-       {std::pair(12, 4), {40, 4}, {100, 1}, {100, 4}, {100, 11}, {400, 4}}) {
+       {std::pair(4, 4), {12, 1}, {12, 4}, {12, 11}, {40, 4}, {100, 4}, {400, 4}}) {
     int significant = 0;
     int tripped = 0;
     for (int table = 0; table < tables; ++table) {
@@ -122,9 +160,6 @@ TEST(Gates, TripATableOfAnEquallyGoodModelAtMostOnceInTwenty) {
     }
     fmt::print("{} clips, {} conditions: {} of {} trip, {} as significant\n", clips, conditions,
                tripped, tables, significant);
-    EXPECT_LE(significant, tables / 20) << clips << " " << conditions;
-    // On fewer clips, chance alone moves WER by more than max_rise.
-    if (clips < 40) continue;
     EXPECT_LE(tripped, tables / 20) << clips << " " << conditions;
   }
 }

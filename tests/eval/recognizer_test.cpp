@@ -149,6 +149,8 @@ TEST_F(CommandRecognizer, IsFingerprintedByTheFoldersThatItNames) {
   const std::string model = corpus.folder / "lr=0.1";
   std::filesystem::create_directory(model);
   std::filesystem::create_directory_symlink("../checkpoint", model + "/encoder");
+  for (const char* loop : {"/self", "/again"})
+    std::filesystem::create_directory_symlink(".", model + loop);
   for (const char* flag : {"", "--model=", "--set=model="}) {
     const auto fingerprint = [&](const char* weights) {
       corpus.folder.write("checkpoint/weights", weights);
@@ -186,8 +188,9 @@ TEST_F(CommandRecognizer, GatesDecideTheExitStatus) {
   EXPECT_EQ(run("'a b c'", "old", "--max-wer", "g711=0.7").status, 0);
   EXPECT_EQ(run("a", "new", "--max-wer", "g711=0.7").status, 1);
   EXPECT_EQ(run("a", "new", "--max-wer", "g711").status, 2);
-  EXPECT_TRUE(
-      contains(run("a", "new", "--baseline", baseline).err, "gate tripped: clean: WER is 90.00%"));
+  EXPECT_EQ(run("'a b c d e f g h i j'", "good", "--seed", "0").status, 0);
+  EXPECT_TRUE(contains(run("a", "new", "--baseline", corpus.folder / "good").err,
+                       "gate tripped: clean: WER is 90.00%"));
   EXPECT_TRUE(contains(run("a", "new", "--max-rise", "0.1").err, "needs a --baseline"));
   EXPECT_TRUE(contains(run("a", "old", "--baseline", baseline).err, "could overwrite the input"));
   EXPECT_TRUE(contains(run_badline({"compare", baseline, corpus.folder / "new"}).out,

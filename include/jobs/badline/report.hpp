@@ -111,7 +111,8 @@ struct ComparedScores : MeanRates {
   std::optional<double> wer_change;
   Bounds wer_change_interval;
   double p_value = 1;
-  /// "worse", "better", "no clear change", "too few clips" or "other audio".
+  /// "worse", "better", "no clear change", "too few clips", "other audio", or "failed clips"
+  /// where the one that would win has some.
   std::string verdict;
 };
 
@@ -140,10 +141,11 @@ Comparison compare(std::span<const Report> reports, std::span<const std::string>
 struct Gates {
   /// The highest WER allowed under each condition named, as a fraction.
   std::map<std::string, double> max_wer;
-  /// No condition may be "worse" than here, as `compare` judges it.
+  /// No condition may be "worse" than here, as `compare` judges it. It may have no failed clips.
   std::optional<Report> baseline;
   /// Nor may its WER rise from the baseline's by more than this fraction, significant or not.
-  double max_rise = 0.05;
+  /// Unless it is given, it is 0.05, or on a small test set what chance alone can do.
+  std::optional<double> max_rise;
 
   /// Throws UsageError if these gates could not be applied to a run of these conditions.
   void validate(const std::vector<std::string>& conditions) const;

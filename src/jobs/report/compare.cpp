@@ -35,16 +35,23 @@ void require_comparable(const Report& a, const Report& b) {
   }
 }
 
-/// Reports of 0.1.0 have no count where the recognizer failed, and no words if it always did.
-void count_failures_as_deleted(Report& report, const Report& other) {
+/// A failed clip counts as deleted, or as the worst that any report did on it if that is more.
+/// Reports of 0.1.0 have no count there, and no words if the recognizer always failed.
+void charge_failures(Report& report, std::span<const Report> all) {
   for (const TrialFailure& failure : report.failures) {
     const auto clip = std::ranges::lower_bound(report.clips, failure.id, {}, &ClipErrors::id);
     const std::size_t column = column_of(report, failure.condition);
     if (failure.in != "recognizer" || clip == report.clips.end() ||
         column == report.conditions.size())
       continue;
-    clip->words = std::max(clip->words, other.clips[clip - report.clips.begin()].words);
-    clip->word_errors[column] = clip->words;
+    std::size_t worst = 0;
+    for (const Report& other : all) {
+      const ClipErrors& theirs = other.clips[clip - report.clips.begin()];
+      clip->words = std::max(clip->words, theirs.words);
+      if (const std::size_t at = column_of(other, failure.condition); at < other.conditions.size())
+        worst = std::max(worst, theirs.word_errors[at].value_or(0));
+    }
+    clip->word_errors[column] = std::max(clip->words, worst);
   }
 }
 
@@ -124,9 +131,8 @@ Comparison compare(std::span<const Report> reports, std::span<const std::string>
     if (i == 0) continue;
     require_comparable(all[0], all[i]);
     require_comparable(all[i], all[0]);
-    count_failures_as_deleted(all[0], all[i]);
-    count_failures_as_deleted(all[i], all[0]);
   }
+  for (Report& each : all) charge_failures(each, all);
   add_shared_conditions(all, comparison);
 
   const Report& first = all[0];
@@ -157,6 +163,11 @@ Comparison compare(std::span<const Report> reports, std::span<const std::string>
       entry.wer_change = change.value;
       entry.wer_change_interval = detail::bounds_of(change);
       judge(entry, counts[own + 1], counts[own + 2], comparison.conditions.size());
+      // What a model would have said where it failed is not known, so it cannot win.
+      if ((entry.verdict == "better" && entry.failed > 0) ||
+          (entry.verdict == "worse" && entries[0].failed > 0)) {
+        entry.verdict = "failed clips";
+      }
       if (!hear_alike(each, first, name)) entry.verdict = "other audio";
     }
   }

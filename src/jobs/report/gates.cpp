@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "badline/report.hpp"
 #include "base/fail.hpp"
@@ -7,6 +8,26 @@
 
 namespace badline {
 namespace {
+
+/// The default limit on a rise in WER. It is 5 points, unless two equally good models would differ
+/// by more than that under any of the conditions in one table of 40. The paired test has the other
+/// half of one in 20.
+double default_max_rise(double errors_of_both, double words, std::size_t conditions) {
+  constexpr double least = 0.05;
+  constexpr double level = 0.025;
+  // Errors come in runs, and so their number varies more than that of independent events.
+  constexpr double dispersion = 1.5;
+  double deviations = 0;
+  while (conditions * std::erfc(deviations / std::numbers::sqrt2) / 2 > level) deviations += 0.01;
+  return std::max(least, deviations * std::sqrt(dispersion * errors_of_both) / words);
+}
+
+double words_under(const Report& report, const std::string& condition) {
+  const std::size_t column = &report.condition(condition) - report.conditions.data();
+  double words = 0;
+  for (const ClipErrors& clip : report.clips) words += clip.word_errors[column] ? clip.words : 0;
+  return words;
+}
 
 void check_against_baseline(const Report& report, const Gates& gates,
                             std::vector<std::string>& tripped) {
@@ -25,13 +46,16 @@ void check_against_baseline(const Report& report, const Gates& gates,
           "banks, with the same library versions, or make a new baseline",
           condition.name);
     }
-    if (now.verdict != "worse" && !(now.wer_change > gates.max_rise + rounding)) continue;
-    tripped.push_back(fmt::format(
-        "{}: WER is {}% against the baseline's {}% ({})", condition.name, detail::percent(now.wer),
-        detail::percent(condition.reports[0].wer),
-        now.verdict == "worse"
-            ? fmt::format("a significant rise, p = {:.2g}", now.p_value)
-            : fmt::format("a rise of more than {} points", detail::percent(gates.max_rise))));
+    const double words = words_under(report, condition.name);
+    const double max_rise = gates.max_rise.value_or(default_max_rise(
+        (now.wer + condition.reports[0].wer) * words, words, comparison.conditions.size()));
+    if (now.verdict != "worse" && !(now.wer_change > max_rise + rounding)) continue;
+    tripped.push_back(
+        fmt::format("{}: WER is {}% against the baseline's {}% ({})", condition.name,
+                    detail::percent(now.wer), detail::percent(condition.reports[0].wer),
+                    now.verdict == "worse"
+                        ? fmt::format("a significant rise, p = {:.2g}", now.p_value)
+                        : fmt::format("a rise of more than {} points", detail::percent(max_rise))));
   }
 }
 
@@ -48,10 +72,17 @@ void Gates::validate(const std::vector<std::string>& conditions) const {
                    limit);
     }
   }
-  if (!(max_rise >= 0 && max_rise <= 1)) {
-    detail::fail("max_rise is {}; give a fraction from 0 to 1, such as 0.02", max_rise);
+  if (max_rise && !(max_rise >= 0 && max_rise <= 1)) {
+    detail::fail("max_rise is {}; give a fraction from 0 to 1, such as 0.02", *max_rise);
   }
   if (!baseline) return;
+  if (baseline->failed() > 0) {
+    const TrialFailure& first = baseline->failures[0];
+    detail::fail(
+        "the baseline has {} failed clips, such as '{}' under '{}', and any model would pass on "
+        "those. Run it again, which tries them again",
+        baseline->failed(), first.id, first.condition);
+  }
   for (const ConditionReport& entry : baseline->conditions) {
     if (std::ranges::count(conditions, entry.name) > 0) continue;
     detail::fail("the baseline has the condition '{}', which this run lacks", entry.name);
