@@ -12,6 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 add_executable(badline_tests ${sources})
 target_include_directories(badline_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(badline_tests PRIVATE ${tested} GTest::gtest_main rapidcheck)
+add_dependencies(badline_tests badline_typed_steps)
 
 # Optimising GoogleTest's macros takes longer than running them.
 target_compile_options(badline_tests PRIVATE -O0)

@@ -5,8 +5,10 @@
 >>> out = graph(audio, rate, id="clip-17", epoch=3)  # out.audio, out.sample_rate, out.trace
 """
 
+from badline import steps
 from badline._core.command import version as _version
 from badline._core.command import versions
+from badline._typed import Choice, Range
 from badline.audio import load, resample, save
 from badline.bank import Bank
 from badline.corpus import (
@@ -19,10 +21,10 @@ from badline.corpus import (
     write_manifest,
 )
 from badline.dialogue import Dialogue, Dialogues
-from badline.errors import AudioError, Error, UsageError
+from badline.errors import AudioError, Error, IoError, UsageError
 from badline.evaluation import evaluate, evaluate_hypotheses, render_conditions
 from badline.features import LogMel, SpecAugment
-from badline.graph import Graph, Output, presets
+from badline.graph import Graph, Output, apply, presets
 from badline.loader import Loader
 from badline.manifest import Clip, ClipFailure, Clips
 from badline.page import preview
@@ -39,6 +41,7 @@ __all__ = [
     "AudioError",
     "AugmentSummary",
     "Bank",
+    "Choice",
     "Clip",
     "ClipFailure",
     "Clips",
@@ -48,15 +51,18 @@ __all__ = [
     "Dialogues",
     "Error",
     "Graph",
+    "IoError",
     "Loader",
     "LogMel",
     "Output",
+    "Range",
     "Report",
     "Scores",
     "SpecAugment",
     "TransformersRecognizer",
     "UsageError",
     "align",
+    "apply",
     "augment",
     "check_splits",
     "compare",
@@ -79,6 +85,7 @@ __all__ = [
     "segment_clips",
     "split_clips",
     "step_types",
+    "steps",
     "versions",
     "write_manifest",
 ]

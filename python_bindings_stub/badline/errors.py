@@ -11,3 +11,7 @@ class UsageError(Error, ValueError):
 
 class AudioError(Error, ValueError):
     """Audio that cannot be read or processed."""
+
+
+class IoError(Error, OSError):
+    """A read or a write that the system refused, such as on a full disk."""

@@ -18,7 +18,7 @@ from badline.features import Array, Layout, LogMel, SpecAugment, masked_features
 from badline.steps import python_steps_in
 
 Trace: TypeAlias = list[dict[str, Any]]
-RecipeSource: TypeAlias = AnyPath | Mapping[str, Any]
+RecipeSource: TypeAlias = AnyPath | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
 
 @dataclass(slots=True, eq=False)
@@ -46,7 +46,7 @@ def presets() -> dict[str, str]:
 def native_recipe(source: RecipeSource) -> _native.Recipe:
     if isinstance(source, str | os.PathLike):
         return _native.Recipe.load(source)
-    return _native.Recipe(source)
+    return _native.Recipe({"steps": source} if isinstance(source, Sequence) else source)
 
 
 def _origin_fields(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -72,7 +72,7 @@ def _origin_fields(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Graph:
-    """Degrades speech by a recipe: a preset's name, a YAML file or a dict.
+    """Degrades speech by a recipe: a preset's name, a YAML file, a dict or a list of steps.
 
     What a clip gets depends on the recipe, the seed, the banks, and the clip's id, epoch and
     samples, and on nothing else. Threads may share a graph, and it survives `fork` and pickling.
@@ -120,6 +120,7 @@ class Graph:
         epoch: int = 0,
         speaker: str | int | None = None,
         row: Mapping[str, Any] | None = None,
+        out: Samples | None = None,
     ) -> Output:
         """Degrades one mono clip, which is left unchanged.
 
@@ -127,8 +128,9 @@ class Graph:
         out of the clip's babble, and is not needed when the speech bank lists the clip.
         `row` is the clip's manifest row, if it has one. Its file, speakers and sources stay out of
         the babble too, and a row that has a `trace` gets other draws than the first time.
+        With `out`, a flat float32 array that is long enough, the audio is a view of its start.
         """
-        return Output(
+        result = Output(
             *self._for_arrays.degrade(
                 as_samples(audio),
                 whole_number("sample_rate", sample_rate),
@@ -138,6 +140,13 @@ class Graph:
                 None if row is None else _origin_fields(row),
             )
         )
+        if out is not None:
+            size = len(result.audio)
+            if getattr(out, "dtype", None) != "float32" or out.ndim != 1 or len(out) < size:
+                raise UsageError(f"out must be a flat float32 array of at least {size} samples")
+            out[:size] = result.audio
+            result.audio = out[:size]
+        return result
 
     def batch(
         self,
@@ -223,6 +232,16 @@ class Graph:
     def __repr__(self) -> str:
         banks = "".join(f", {name}={bank!r}" for name, bank in self._banks.items() if bank)
         return f"Graph({self.recipe!r}, seed={self._seed}{banks})"
+
+
+def apply(step: Mapping[str, Any], audio: ArrayLike, sample_rate: int, **options: Any) -> Output:
+    """One step, at the audio's own rate. Its draws go by the samples, as a graph's go by the id.
+
+    `options` are a graph's: the seed and the banks.
+    """
+    samples = as_samples(audio)
+    graph = Graph({"sample_rate": sample_rate, "steps": [step]}, **options)
+    return graph(samples, sample_rate, id=_native.id_of_samples(samples))
 
 
 def checked_graph(graph: Graph) -> Graph:

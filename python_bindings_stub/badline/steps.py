@@ -1,4 +1,4 @@
-"""Steps, and Python functions as steps."""
+"""A class for each step, such as `Opus(bitrate_kbps=8)`, and Python functions as steps."""
 
 import inspect
 import types
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from badline._arrays import Samples, as_samples
 from badline._core import steps as _native
+from badline._typed_steps import *  # noqa: F403
 from badline.errors import UsageError
 
 StepFunction: TypeAlias = Callable[..., ArrayLike]

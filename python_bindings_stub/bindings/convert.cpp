@@ -62,6 +62,8 @@ void translate_errors() {
       set_python_error("UsageError", error);
     } catch (const AudioError& error) {
       set_python_error("AudioError", error);
+    } catch (const IoError& error) {
+      set_python_error("IoError", error);
     } catch (const Error& error) {
       set_python_error("Error", error);
     }

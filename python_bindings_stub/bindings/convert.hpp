@@ -23,7 +23,7 @@
 namespace badline::python {
 namespace nb = nanobind;
 
-/// Makes Error, UsageError and AudioError arrive as the classes of badline.errors.
+/// Makes each kind of Error arrive as the classes of badline.errors.
 void translate_errors();
 
 /// Text that may not be UTF-8, such as a file name, in the form that os.fsdecode gives.

@@ -4,6 +4,7 @@
 #include "badline/pairs.hpp"
 #include "clips/origin.hpp"
 #include "convert.hpp"
+#include "graph/clip_run.hpp"
 #include "output.hpp"
 
 namespace badline::python {
@@ -103,6 +104,8 @@ void bind_graph(nb::module_& module) {
                  without_gil([&] { return self.replay(span_of(audio), sample_rate, trace); }));
            });
 
+  module.def("id_of_samples",
+             [](const Samples& audio) { return detail::id_of_samples(span_of(audio)); });
   module.def("map_time", [](nb::handle steps, double input_s) {
     return Trace{to_value(steps).list()}.map_time(input_s);
   });

@@ -101,8 +101,8 @@ int dispatch(std::vector<std::string> arguments) {
       "  badline augment clip.flac -o phone.wav --recipe phone-line\n"
       "  badline eval test.jsonl -o results --recognizer pocketsphinx --conditions phone-table\n"
       "  badline augment --help\n\n"
-      "Exit status: 0 done; 1 some clips failed or a gate tripped; 2 bad usage, recipe or "
-      "manifest.");
+      "Exit status: 0 done; 1 some clips failed, a gate tripped or a write failed;\n"
+      "2 bad usage, recipe or manifest.");
 #define BADLINE_MAKE_COMMAND(name) name##_command(),
   std::vector<Command> commands = {BADLINE_COMMANDS(BADLINE_MAKE_COMMAND)};
   std::vector<std::string> names;
@@ -132,9 +132,11 @@ int dispatch(std::vector<std::string> arguments) {
 }  // namespace
 
 int run(std::vector<std::string> arguments) {
+  detail::options_are_flags = true;
   try {
     const int status = dispatch(std::move(arguments));
-    if (std::fflush(stdout) != 0) detail::fail<Error>("cannot print: {}", detail::system_reason());
+    if (std::fflush(stdout) != 0)
+      detail::fail<IoError>("cannot print: {}", detail::system_reason());
     return status;
   } catch (const std::bad_alloc&) {
     std::fputs("badline: out of memory\n", stderr);

@@ -39,13 +39,15 @@ Value::List describe_steps(const std::string& name) {
 struct StepsArguments {
   std::string name;
   bool json = false;
+  bool schema = false;
 };
 
 ExitStatus show_steps(const StepsArguments& given) {
   const Value::List steps = describe_steps(given.name);
   const auto text = [](const Value& map, const char* key) { return map.at(key).string(); };
-  if (given.json) {
-    fmt::print("{}\n", Value(steps).to_json(1));
+  if (given.schema && !given.name.empty()) detail::fail("--schema is of all steps; give no name");
+  if (given.json || given.schema) {
+    fmt::print("{}\n", (given.schema ? recipe_schema() : Value(steps)).to_json(1));
   } else if (given.name.empty()) {
     for (const Value& step : steps)
       fmt::print("{:<15}{}\n", text(step, "name"), text(step, "summary"));
@@ -63,12 +65,14 @@ ExitStatus show_steps(const StepsArguments& given) {
 
 Command steps_command() {
   auto given = std::make_shared<StepsArguments>();
-  return {.name = "steps",
-          .summary = "List the steps that recipes can use, or describe one",
-          .examples = "  badline steps\n  badline steps opus",
-          .arguments = {{"NAME", &given->name, "The step whose parameters to print"},
-                        {"--json", &given->json, "Print the steps and their parameters as JSON"}},
-          .run = [given] { return show_steps(*given); }};
+  return {
+      .name = "steps",
+      .summary = "List the steps that recipes can use, or describe one",
+      .examples = "  badline steps\n  badline steps opus",
+      .arguments = {{"NAME", &given->name, "The step whose parameters to print"},
+                    {"--json", &given->json, "Print the steps and their parameters as JSON"},
+                    {"--schema", &given->schema, "Print a JSON Schema of recipes, for editors"}},
+      .run = [given] { return show_steps(*given); }};
 }
 
 }  // namespace badline::cli

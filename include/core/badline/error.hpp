@@ -22,6 +22,12 @@ class AudioError : public Error {
   using Error::Error;
 };
 
+/// A read or a write that the system refused, such as on a full disk. The command exits with 1.
+class IoError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The caller's progress callback asked for the work to stop.
 class Cancelled : public Error {
  public:

@@ -48,6 +48,13 @@ struct Output {
   Trace trace;
 };
 
+/// An Output whose samples are at the start of the caller's buffer.
+struct OutputView {
+  std::span<float> audio;
+  int sample_rate = 0;
+  Trace trace;
+};
+
 /// A recipe bound to a seed and to banks. It is immutable and cheap to copy: any number of threads
 /// may share one, and it works after `fork`.
 class Graph {
@@ -58,6 +65,9 @@ class Graph {
 
   /// Degrades mono audio. Throws AudioError if a sample is not finite.
   Output operator()(std::span<const float> audio, int sample_rate, const ClipKey& key) const;
+  /// The same into `buffer`, which may be the input. Throws UsageError if it is too short.
+  OutputView operator()(std::span<const float> audio, int sample_rate, const ClipKey& key,
+                        std::span<float> buffer) const;
   /// The same for what another layer has a `degrade` for, such as a manifest's Clip.
   Output operator()(const auto& clip, std::uint64_t epoch = 0) const {
     return degrade(*this, clip, epoch);
@@ -87,5 +97,9 @@ class Graph {
   Recipe recipe_;
   GraphOptions options_;
 };
+
+/// One step, at the audio's own rate. Its draws go by the samples, as a graph's go by the id.
+Output apply(const Step& step, std::span<const float> audio, int sample_rate,
+             GraphOptions options = {});
 
 }  // namespace badline

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "badline/typed.hpp"
 #include "badline/value.hpp"
 
 namespace badline {
@@ -23,6 +24,11 @@ class Recipe {
   static Recipe load(const std::string& name_or_path);
   static Recipe from_yaml(std::string_view yaml);
   explicit Recipe(const Value& definition);
+  /// From the structs of badline/steps.hpp. `features` is a `steps::Features`.
+  Recipe(int sample_rate, const std::vector<Step>& steps, const auto&... features)
+      : Recipe(detail::without_nulls({{"sample_rate", sample_rate},
+                                      {"steps", detail::value_of(steps)},
+                                      {"features", features.to_value()}...})) {}
   explicit Recipe(std::shared_ptr<const detail::Plan> plan) : plan_(std::move(plan)) {}
 
   int sample_rate() const;

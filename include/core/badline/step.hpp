@@ -48,6 +48,8 @@ struct Parameter {
   std::vector<Parameter> members;
   /// Text that is a path. It is made absolute when the recipe is read.
   bool names_file = false;
+  /// Whether a recipe may give it a draw in place of a constant, or give a group its `p`.
+  bool drawn = true;
 
   /// What a recipe may say, such as "a number from 0 to 1".
   std::string describe_allowed() const;
@@ -175,5 +177,8 @@ void register_step(StepType type);
 
 /// Every step, sorted by name. The pointers stay valid.
 std::vector<const StepType*> step_types();
+
+/// A JSON Schema of recipes with those steps, for editors.
+Value recipe_schema();
 
 }  // namespace badline

@@ -3,10 +3,12 @@
 // A Graph is immutable, so any number of threads may share one. What it gives a clip depends on the
 // recipe, the seed, the banks, and the clip's id, epoch and samples, and on nothing else.
 //
-//   const badline::Graph graph("call-train", {.seed = 0, .noise = "musan", .speech =
-//   "train.jsonl"}); const badline::Audio clip = badline::load("clip.flac"); const badline::Output
-//   out = graph(clip.samples, clip.sample_rate, {.id = "clip-17", .epoch = 3});
+// clang-format off
+//   const badline::Graph graph("call-train", {.noise = "musan/noise", .speech = "train.jsonl"});
+//   const badline::Audio clip = badline::load("clip.flac");
+//   const badline::Output out = graph(clip.samples, clip.sample_rate, {.id = "clip-17"});
 //   badline::save("degraded.wav", out.audio, out.sample_rate);
+// clang-format on
 #pragma once
 
 #include "badline/audio.hpp"
@@ -31,6 +33,7 @@
 #include "badline/spec_augment.hpp"
 #include "badline/statistics.hpp"
 #include "badline/step.hpp"
+#include "badline/steps.hpp"
 #include "badline/trace.hpp"
 #include "badline/transcripts.hpp"
 #include "badline/version.hpp"

@@ -47,4 +47,24 @@ std::string suggest(std::string_view word, const std::vector<std::string>& known
 
 std::string system_reason() { return std::generic_category().message(errno); }
 
+void fail_to_write(const std::string& path) {
+  fail<IoError>("cannot write {}: {}", path, system_reason());
+}
+
+void fail_to_read(const std::string& path, int error) {
+  const std::string message = path + ": " + std::generic_category().message(error);
+  for (const int wrong_path : {ENOENT, ENOTDIR, EISDIR, ENAMETOOLONG, ELOOP}) {
+    if (error == wrong_path) throw UsageError(message);
+  }
+  throw IoError(message);
+}
+
+std::string option(std::string_view keyword, std::string_view flag) {
+  if (!flag.empty()) return std::string(options_are_flags ? flag : keyword);
+  if (!options_are_flags) return fmt::format("{}=", keyword);
+  std::string dashed = fmt::format("--{}", keyword);
+  std::ranges::replace(dashed, '_', '-');
+  return dashed;
+}
+
 }  // namespace badline::detail

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+#include <cerrno>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,5 +25,15 @@ std::string suggest(std::string_view word, const std::vector<std::string>& known
 
 /// The system's words for the current `errno`.
 std::string system_reason();
+
+/// Throws IoError, with the reason of the current `errno`.
+[[noreturn]] void fail_to_write(const std::string& path);
+/// Throws UsageError if `error`, by default `errno`, says that the path is wrong, and else IoError.
+[[noreturn]] void fail_to_read(const std::string& path, int error = errno);
+
+/// An option as the caller writes it, for a message: "audio_root=", or in the command
+/// "--audio-root". Give `flag` where the two differ by more than that.
+std::string option(std::string_view keyword, std::string_view flag = {});
+inline std::atomic<bool> options_are_flags = false;
 
 }  // namespace badline::detail

@@ -22,8 +22,7 @@ namespace {
 
 void check_synced(int result, const fs::path& path) {
   const bool is_unsupported = errno == EINVAL || errno == ENOSYS || errno == ENOTSUP;
-  if (result != 0 && !is_unsupported)
-    fail<Error>("cannot write {}: {}", path.string(), system_reason());
+  if (result != 0 && !is_unsupported) fail_to_write(path);
 }
 
 }  // namespace
@@ -43,7 +42,7 @@ FileDescriptor::~FileDescriptor() {
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   const FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
-  if (!file || ::fstat(file.get(), &status) != 0) fail("{}: {}", path.string(), system_reason());
+  if (!file || ::fstat(file.get(), &status) != 0) fail_to_read(path);
   const auto check_size = [&](std::size_t size) {
     if (size > max_bytes) fail("{}: larger than the limit of {} bytes", path.string(), max_bytes);
   };
@@ -52,7 +51,7 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
   bytes.reserve(status.st_size);
   char block[1 << 16];
   while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), block, sizeof block))) {
-    if (count < 0) fail("{}: {}", path.string(), system_reason());
+    if (count < 0) fail_to_read(path);
     bytes.append(block, count);
     check_size(bytes.size());
   }
@@ -92,7 +91,7 @@ AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
     partial_ = path_.parent_path() / fmt::format(".badline-{}-{}.part", ::getpid(), serial++);
     file_ = FileDescriptor(::open(partial_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   } while (!file_ && errno == EEXIST);
-  if (!file_) fail<Error>("cannot write {}: {}", path_.string(), system_reason());
+  if (!file_) fail_to_write(path_);
 }
 
 AtomicFile::~AtomicFile() {
@@ -101,13 +100,13 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::write(std::string_view bytes) {
   if (write_all(file_.get(), bytes)) return;
-  fail<Error>("cannot write {}: {}", path_.string(), system_reason());
+  fail_to_write(path_);
 }
 
 void AtomicFile::commit() {
   // Network file systems report a full disk only when a descriptor is closed.
   if (::close(::dup(file_.get())) != 0 || ::rename(partial_.c_str(), path_.c_str()) != 0) {
-    fail<Error>("cannot write {}: {}", path_.string(), system_reason());
+    fail_to_write(path_);
   }
   partial_.clear();
 }
@@ -136,12 +135,12 @@ void sync_folder(const fs::path& folder, bool everything) {
 void make_folder(const fs::path& folder) {
   std::error_code error;
   if (!folder.empty()) fs::create_directories(folder, error);
-  if (error) fail("cannot make the folder {}: {}", folder.string(), error.message());
+  if (error) fail<IoError>("cannot make the folder {}: {}", folder.string(), error.message());
 }
 
 FileLock::FileLock(const fs::path& path)
     : file_(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-  if (!file_) fail("cannot write {}: {}", path.string(), system_reason());
+  if (!file_) fail_to_write(path);
 }
 
 void FileLock::lock(Mode mode) { acquire(mode, 0); }

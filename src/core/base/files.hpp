@@ -24,7 +24,7 @@ class FileDescriptor {
 
 inline constexpr std::size_t max_text_file_bytes = std::size_t{8} << 30;
 
-/// A file's bytes. Throws UsageError if it cannot be read or is longer than `max_bytes`.
+/// A file's bytes. Throws as `fail_to_read` does, and UsageError if it is longer than `max_bytes`.
 std::string read_file(const std::filesystem::path& path,
                       std::size_t max_bytes = max_text_file_bytes);
 
@@ -41,7 +41,7 @@ inline std::string read_text(const std::filesystem::path& path,
 /// Returns false on a failure, which `errno` explains.
 bool write_all(int descriptor, std::string_view bytes);
 
-/// A file that takes its name only once it is whole. Failures throw Error.
+/// A file that takes its name only once it is whole. Failures throw IoError.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path path);
@@ -70,7 +70,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// written to its file system. That is one wait, where syncing each file would be thousands.
 void sync_folder(const std::filesystem::path& folder, bool everything = false);
 
-/// Makes a folder and its parents. Throws UsageError with the cause.
+/// Makes a folder and its parents. Throws IoError with the cause.
 void make_folder(const std::filesystem::path& folder);
 
 /// An advisory lock on a file, which ends with this object or with the process.

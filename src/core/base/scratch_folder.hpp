@@ -13,7 +13,7 @@ class ScratchFolder {
  public:
   ScratchFolder() {
     std::string name = absolute(std::filesystem::temp_directory_path()) / "badline-XXXXXX";
-    if (!::mkdtemp(name.data())) fail<Error>("cannot make {}: {}", name, system_reason());
+    if (!::mkdtemp(name.data())) fail<IoError>("cannot make {}: {}", name, system_reason());
     path_ = name;
   }
   ScratchFolder(const ScratchFolder&) = delete;

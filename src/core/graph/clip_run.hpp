@@ -12,6 +12,9 @@ namespace badline::detail {
 /// The bank "noise", "speech" or "rirs".
 const Bank& bank_named(const GraphOptions& options, std::string_view name);
 
+/// For a clip that was given no id.
+std::string id_of_samples(std::span<const float> audio);
+
 /// One clip on its way through a graph. The audio is copied or resampled only when a step asks.
 struct ClipRun {
   ClipRun(const Graph& through, std::span<const float> audio, int audio_rate, ClipKey clip_key);

@@ -18,10 +18,9 @@ void require_banks(const detail::BankNeeds& needs, const GraphOptions& options) 
   std::vector<std::string> problems;
   for (const auto& [bank, step] : needs) {
     if (!detail::bank_named(options, bank).empty()) continue;
-    problems.push_back(fmt::format(
-        "the step '{1}' needs a {0} bank: pass --{0} (in Python {0}=, in C++ GraphOptions::{0}) "
-        "with a folder or a manifest",
-        bank, step));
+    problems.push_back(
+        fmt::format("the step '{}' needs a {} bank: pass {} with a folder or a manifest", step,
+                    bank, detail::option(bank)));
   }
   if (!problems.empty()) detail::fail("{}", detail::join(problems, "; "));
 }
@@ -136,6 +135,28 @@ Output Graph::operator()(std::span<const float> audio, int sample_rate, const Cl
     apply_step(step, run);
   }
   return run.finish();
+}
+
+OutputView Graph::operator()(std::span<const float> audio, int sample_rate, const ClipKey& key,
+                             std::span<float> buffer) const {
+  Output out = (*this)(audio, sample_rate, key);
+  if (out.audio.size() > buffer.size()) {
+    detail::fail("the output has {} samples, and its buffer only {}", out.audio.size(),
+                 buffer.size());
+  }
+  std::ranges::copy(out.audio, buffer.begin());
+  return {buffer.first(out.audio.size()), out.sample_rate, std::move(out.trace)};
+}
+
+std::string detail::id_of_samples(std::span<const float> audio) {
+  return std::to_string(
+      derive_seed(0, {reinterpret_cast<const char*>(audio.data()), audio.size_bytes()}));
+}
+
+Output apply(const Step& step, std::span<const float> audio, int sample_rate,
+             GraphOptions options) {
+  const Graph graph(Recipe(sample_rate, {step}), std::move(options));
+  return graph(audio, sample_rate, {detail::id_of_samples(audio)});
 }
 
 std::vector<Output> Graph::batch(std::span<const std::span<const float>> audios, int sample_rate,

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "graph/declarations.hpp"
 #include "steps/built_in.hpp"
 
 namespace badline::detail {
@@ -28,7 +29,8 @@ const StepType& step_type_of(const Node& step) {
     step.at("type").fail(
         fmt::format("this build has no '{}'. Install {}, and build badline again", name, packages));
   }
-  std::vector<std::string> known = container_types;
+  std::vector<std::string> known;
+  for (const StepType& container : containers()) known.push_back(container.name);
   for (const StepType* type : step_types()) known.push_back(type->name);
   step.at("type").fail(fmt::format("unknown step '{}'; {}", name, suggest(name, known)));
 }
@@ -90,10 +92,12 @@ class PlanReader {
   PlanStep read_step(const Node& node, bool weighted, int depth) {
     const std::string type = type_name_of(node);
     const StepKind kind = kind_of(type);
-    std::vector<std::string> keys = {"steps"};
-    if (kind == StepKind::step) keys = parameter_names(step_type_of(node).parameters);
-    if (kind == StepKind::some_of) keys.emplace_back("count");
-    keys.insert(keys.end(), {"type", "name", "p", "weight"});
+    const StepType* container = find_container(type);
+    std::vector<std::string> keys =
+        parameter_names((container ? *container : step_type_of(node)).parameters);
+    if (container) keys.emplace_back("steps");
+    keys.emplace_back("type");
+    for (const Parameter& key : common_keys()) keys.push_back(key.name);
     node.allow_only(keys);
 
     PlanStep step{.kind = kind};
@@ -101,7 +105,7 @@ class PlanReader {
     step.probability = read_probability(node);
     if (const auto weight = node.find("weight")) {
       if (!weighted) weight->fail("counts only inside one_of or some_of; for a chance, use p");
-      step.weight = read_constant(*weight, {.min = 0, .max = 1e12}).number();
+      step.weight = read_constant(*weight, common_key("weight")).number();
     }
     read_key(node, type, step);
     if (kind != StepKind::step) read_children(node, step, depth + 1);
@@ -116,7 +120,7 @@ class PlanReader {
       step.key = fmt::format("{}#{}", type, unnamed_[type]++);
       return;
     }
-    step.name = read_constant(*name, {.kind = Parameter::Kind::text}).string();
+    step.name = read_constant(*name, common_key("name")).string();
     if (step.name.empty()) name->expected("a word");
     if (!names_.insert(step.name).second) name->fail("another step has the same name");
     step.key = "name:" + step.name;
@@ -127,8 +131,7 @@ class PlanReader {
         container.children, [](const PlanStep& child) { return child.weight > 0; });
     if (candidates == 0) node.fail("needs at least one step with a weight above 0");
     if (container.kind == StepKind::one_of) return;
-    static const Parameter count{.name = "count", .kind = Parameter::Kind::integer, .min = 0};
-    container.settings = read_settings(node, {&count, 1});
+    container.settings = read_settings(node, find_container("some_of")->parameters);
     for (const Value& value : container.settings[0].values) {
       if (value.integer() > candidates) {
         node.at("count").expected(fmt::format("at most {}, the steps to choose from", candidates));
@@ -145,8 +148,7 @@ class PlanReader {
 
 int read_sample_rate(const Node& map, int fallback) {
   const auto node = map.find("sample_rate");
-  const Parameter rate{.kind = Parameter::Kind::integer, .min = 8000, .max = 192000};
-  return node ? static_cast<int>(read_constant(*node, rate).integer()) : fallback;
+  return node ? static_cast<int>(read_constant(*node, sample_rate_key()).integer()) : fallback;
 }
 
 PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks, bool is_replay) {

@@ -48,8 +48,6 @@ PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks, bo
 /// The trace's entry for scaling a clip down at the graph's end.
 inline constexpr const char* headroom_entry = "headroom";
 
-inline const std::vector<std::string> container_types = {"chain", "one_of", "some_of"};
-
 /// Null if no step has that name.
 const StepType* find_step_type(std::string_view name);
 

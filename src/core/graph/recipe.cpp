@@ -24,6 +24,17 @@ Recipe Recipe::from_yaml(std::string_view yaml) {
 
 Recipe::Recipe(const Value& definition) : Recipe(recipe_from({"recipe", definition})) {}
 
+Value detail::value_of(const std::vector<Step>& steps) {
+  Value::List list;
+  for (const Step& step : steps) list.push_back(step.definition);
+  return list;
+}
+
+Value detail::without_nulls(Value::Map entries) {
+  std::erase_if(entries, [](const auto& entry) { return entry.second.is_null(); });
+  return entries;
+}
+
 int Recipe::sample_rate() const { return plan_->sample_rate; }
 
 const Value& Recipe::definition() const { return plan_->definition; }

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/fork_safe_mutex.hpp"
+#include "graph/declarations.hpp"
 #include "graph/plan.hpp"
 #include "steps/built_in.hpp"
 
@@ -34,8 +35,8 @@ void register_step(StepType type) { detail::register_step(std::move(type), false
 
 void detail::register_step(StepType type, bool replace) {
   if (type.name.empty() || !type.apply) detail::fail("a step needs a name and an apply function");
-  std::vector<std::string> taken = {"type", "name",       "p",           "weight",
-                                    "seed", "time_scale", "time_shift_s"};
+  std::vector<std::string> taken = parameter_names(common_keys());
+  taken.insert(taken.end(), {"type", "seed", "time_scale", "time_shift_s"});
   for (const Parameter& parameter : type.parameters) {
     if (std::ranges::count(taken, parameter.name) > 0) {
       detail::fail("step '{}': the parameter name '{}' is taken", type.name, parameter.name);
@@ -43,8 +44,7 @@ void detail::register_step(StepType type, bool replace) {
     taken.push_back(parameter.name);
   }
   const std::string name = type.name;
-  const bool reserved =
-      name == detail::headroom_entry || std::ranges::count(detail::container_types, name) > 0;
+  const bool reserved = name == detail::headroom_entry || detail::find_container(name);
   const std::lock_guard lock(step_registry().mutex);
   if (replace) step_registry().replaced.push_back(step_registry().types.extract(name));
   if (reserved || !step_registry().types.try_emplace(name, std::move(type)).second) {

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "graph/declarations.hpp"
 
 namespace badline {
 namespace detail {
@@ -52,7 +53,7 @@ Setting read_range(const Node& node, const Parameter& parameter) {
 Setting read_group(const Node& node, const Parameter& parameter) {
   if (!node.value().is_map()) node.expected(parameter.describe_allowed());
   std::vector<std::string> keys = parameter_names(parameter.members);
-  keys.emplace_back("p");
+  if (parameter.drawn) keys.emplace_back("p");
   node.allow_only(keys);
   return {.parameter = &parameter,
           .form = Setting::Form::group,
@@ -62,7 +63,7 @@ Setting read_group(const Node& node, const Parameter& parameter) {
 
 Setting read_setting(const Node& node, const Parameter& parameter) {
   if (parameter.kind == Kind::group) return read_group(node, parameter);
-  if (node.value().is_list()) {
+  if (parameter.drawn && node.value().is_list()) {
     std::vector<std::string> items;
     for (const Value& item : node.value().list()) items.push_back(item.to_text());
     if (items.empty()) items = {"A", "B"};
@@ -71,7 +72,7 @@ Setting read_setting(const Node& node, const Parameter& parameter) {
         "one of these values",
         items.front(), items.back(), join(items)));
   }
-  if (!node.value().is_map())
+  if (!parameter.drawn || !node.value().is_map())
     return {.parameter = &parameter, .values = {read_constant(node, parameter)}};
   node.allow_only({"min", "max", "choice"});
   const auto choices = node.find("choice");
@@ -124,7 +125,7 @@ Value read_constant(const Node& node, const Parameter& parameter) {
 
 double read_probability(const Node& map) {
   const auto node = map.find("p");
-  return node ? read_constant(*node, {.min = 0, .max = 1}).number() : 1;
+  return node ? read_constant(*node, common_key("p")).number() : 1;
 }
 
 std::vector<Setting> read_settings(const Node& map, std::span<const Parameter> parameters) {
@@ -178,7 +179,9 @@ std::string Parameter::describe_allowed() const {
   }
   if (kind == Kind::flag) return "true or false";
   if (kind == Kind::text) return "text";
-  if (kind == Kind::group) return "a map of p, " + detail::join(detail::parameter_names(members));
+  if (kind == Kind::group) {
+    return (drawn ? "a map of p, " : "a map of ") + detail::join(detail::parameter_names(members));
+  }
   std::string text = kind == Kind::integer ? "a whole number" : "a number";
   if (std::isfinite(min)) text += fmt::format(" from {}", min);
   if (std::isfinite(max)) text += fmt::format(" {} {}", std::isfinite(min) ? "to" : "up to", max);

@@ -78,7 +78,7 @@ std::pair<double, double> StepContext::speech_s() const {
 
 const Bank& StepContext::bank(std::string_view name) const {
   const Bank& bank = detail::bank_named(run_.graph.options(), name);
-  if (bank.empty()) detail::fail("the graph has no {0} bank: pass --{0}, or the option {0}", name);
+  if (bank.empty()) detail::fail("the graph has no {} bank: pass {}", name, detail::option(name));
   return bank;
 }
 

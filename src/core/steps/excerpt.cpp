@@ -175,7 +175,8 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
     if (talkers.size() > before) continue;
     fail<AudioError>(
         "the speech bank has no sound from another recording and another speaker than this clip's; "
-        "pass --speech");
+        "pass {}",
+        option("speech"));
   }
   if (!unreadable.empty()) step.record("unreadable", std::move(unreadable));
   return talkers;

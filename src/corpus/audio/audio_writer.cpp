@@ -55,7 +55,7 @@ void write_audio(int descriptor, const std::filesystem::path& path, std::span<co
       .samplerate = sample_rate, .channels = 1, .format = sndfile_format(format, samples.size())};
   std::string cause;
   detail::SoundFile sound = detail::open_sound_file(descriptor, SFM_WRITE, info, cause);
-  if (!sound) detail::fail<Error>("cannot write {}: {}", path.string(), cause);
+  if (!sound) detail::fail<IoError>("cannot write {}: {}", path.string(), cause);
   // The PEAK chunk holds the time of writing.
   sf_command(sound.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
   if (samples.empty()) sf_command(sound.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
@@ -66,7 +66,7 @@ void write_audio(int descriptor, const std::filesystem::path& path, std::span<co
   // FLAC's last block is written on closing, where only errno tells of a full disk.
   if (!written || sf_close(sound.release()) != 0 || errno == ENOSPC || errno == EDQUOT ||
       errno == EFBIG) {
-    detail::fail<Error>("cannot write {}: {}", path.string(), detail::system_reason());
+    detail::fail_to_write(path);
   }
 }
 

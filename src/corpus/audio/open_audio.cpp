@@ -70,8 +70,7 @@ StoredBytes open_file_or_member(const std::string& path) {
 
 OpenAudio::OpenAudio(const std::string& path, AudioSource source, bool keep) {
   if (source == AudioSource::blocked_command) {
-    throw AudioError(
-        "this is a shell command, which runs only with --allow-commands (allow_commands)");
+    fail<AudioError>("this is a shell command, which runs only with {}", option("allow_commands"));
   }
   const auto made = [&](const std::string& key, const std::function<StoredBytes()>& make) {
     return keep ? made_once(key, make) : make();

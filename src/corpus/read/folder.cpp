@@ -146,7 +146,7 @@ bool describes_folder(const fs::path& file, const fs::path& folder) try {
   const FolderSearch found(parent, rows);
   return found.clips.empty() && found.shards.empty();
 } catch (const fs::filesystem_error& error) {
-  fail("{}: {}", error.path1().string(), error.code().message());
+  fail_to_read(error.path1(), error.code().value());
 }
 
 std::vector<Clip> read_folder(const fs::path& folder, const RowReader& rows) {

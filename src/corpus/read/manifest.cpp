@@ -32,7 +32,7 @@ std::vector<Clip> read_any_layout(const fs::path& input, const detail::RowReader
   if (!detail::TarPath::of(input.string())) {
     std::error_code error;
     const auto status = fs::status(input, error);
-    if (error) detail::fail("{}: {}", input.string(), error.message());
+    if (error) detail::fail_to_read(input, error.value());
     if (is_directory(status)) return detail::read_folder(input, rows);
   }
   if (detail::is_audio_file(input)) return {Clip{.path = fs::absolute(input)}};
@@ -56,7 +56,7 @@ std::vector<Clip> read_clips(const fs::path& input, const ReadOptions& options) 
   try {
     clips = read_any_layout(input, rows);
   } catch (const fs::filesystem_error& error) {
-    detail::fail("{}: {}", error.path1().string(), error.code().message());
+    detail::fail_to_read(error.path1(), error.code().value());
   }
   if (!clips.empty()) rows.check(clips, input);
   detail::assign_ids(clips, input);

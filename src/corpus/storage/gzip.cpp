@@ -11,7 +11,7 @@ namespace badline::detail {
 
 InflatingReader::InflatingReader(const std::filesystem::path& path)
     : path_(path.string()), file_(gzopen(path.c_str(), "rbe")) {
-  if (!file_) fail("{}: {}", path_, system_reason());
+  if (!file_) fail_to_read(path_);
   gzbuffer(file_, 1 << 16);
 }
 
@@ -23,7 +23,7 @@ bool InflatingReader::append_to(std::string& bytes, std::size_t count) {
   bytes.resize(size + gzfread(bytes.data() + size, 1, count, file_));
   int status = Z_OK;
   gzerror(file_, &status);
-  if (status == Z_ERRNO) fail("{}: {}", path_, system_reason());
+  if (status == Z_ERRNO) fail_to_read(path_);
   if (status != Z_OK) fail("{}: the gzip data is damaged or truncated", path_);
   return bytes.size() > size;
 }

@@ -38,8 +38,8 @@ std::string scratch_folder() {
 
 [[noreturn]] void fail_to_use_scratch() {
   const std::string reason = system_reason();
-  fail<Error>("cannot write decoded audio to {}: {}; set TMPDIR to another folder",
-              scratch_folder(), reason);
+  fail<IoError>("cannot write decoded audio to {}: {}; set TMPDIR to another folder",
+                scratch_folder(), reason);
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ OutputFolder::OutputFolder(fs::path folder, FolderJob job, Shard shard, bool ove
     remove_manifests();
     if (was_listed) sync_folder(folder_, true);
   } catch (const fs::filesystem_error& error) {
-    fail("cannot use {}: {}", error.path1().string(), error.code().message());
+    fail<IoError>("cannot use {}: {}", error.path1().string(), error.code().message());
   }
 }
 
@@ -101,8 +101,8 @@ void OutputFolder::claim(bool overwrite) {
   if (!changed.empty() && !overwrite) {
     fail(
         "{} holds the output of a run with a different {}; choose another folder, or pass "
-        "--overwrite to replace it",
-        folder_.string(), join(changed));
+        "{} to replace it",
+        folder_.string(), join(changed), option("overwrite=True", "--overwrite"));
   }
   const fs::path own_list = shard_file(shard_.index, "files");
   if (!changed.empty()) {

@@ -107,7 +107,7 @@ Journal::Journal(const EvalJob& job, RecognizerIdentity recognizer)
   const std::size_t whole = read(path, true);
   file_ = FileDescriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   if (!file_ || ::ftruncate(file_.get(), whole) != 0) {
-    fail("cannot write {}: {}", path.string(), system_reason());
+    fail_to_write(path);
   }
   sync_folder(folder_);
 }
@@ -155,7 +155,7 @@ void Journal::append(Hypothesis row) {
   const bool written = write_all(file_.get(), line);
   lock.unlock();
   if (!written || ::fdatasync(file_.get()) != 0) {
-    fail<Error>("cannot write {}: {}", (folder_ / hypotheses_name).string(), system_reason());
+    fail_to_write(folder_ / hypotheses_name);
   }
 }
 

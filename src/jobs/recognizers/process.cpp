@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 
 void open_pipe(FileDescriptor& read_end, FileDescriptor& write_end) {
   int ends[2];
-  if (::pipe2(ends, O_CLOEXEC) != 0) fail<Error>("cannot open a pipe: {}", system_reason());
+  if (::pipe2(ends, O_CLOEXEC) != 0) fail<IoError>("cannot open a pipe: {}", system_reason());
   read_end = FileDescriptor(ends[0]);
   write_end = FileDescriptor(ends[1]);
 }

@@ -12,8 +12,8 @@
 namespace badline::test {
 
 TEST(Graph, AMissingBankNamesItsOption) {
-  EXPECT_ERROR(Graph("call-train", {.speech = speech_bank()}), "pass --noise");
-  EXPECT_ERROR(Graph("call-train", {.noise = speech_bank()}), "pass --speech");
+  EXPECT_ERROR(Graph("call-train", {.speech = speech_bank()}), "pass noise=");
+  EXPECT_ERROR(Graph("call-train", {.noise = speech_bank()}), "pass speech=");
 }
 
 TEST(Graph, RefusesBadInput) {
