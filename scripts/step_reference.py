@@ -27,16 +27,21 @@ EXAMPLES = {
     "clip": "threshold_db: -22",
     "clock_drift": "ppm: 1000",
     "colored_noise": "color: pink, snr_db: 10",
+    "denoise": "strength: very_high",
     "dtmf": "keys: '159', start_s: 0.6, snr_db: 0",
     "echo": "delay_ms: 200, gain_db: -6",
     "equalizer": "max_gain_db: 15",
     "g722": "bitrate_kbps: 48",
     "g726": "bitrate_kbps: 16",
     "gain": "gain_db: -12",
+    "gate": "threshold_db: -8, attack_ms: 30, hold_ms: 20",
+    "handset": "response: irs",
     "hum": "frequency_hz: 50, harmonics: 30, snr_db: 5",
     "jitter": "mean_ms: 25, conceal: zero",
+    "lc3": "bitrate_kbps: 16",
     "level": "level_dbov: -16",
     "mp3": "bitrate_kbps: 16",
+    "msbc": "loss: {rate: 0.2, burst: 8}",
     "noise": "snr_db: 10",
     "noise_events": "per_minute: 60, duration_s: 0.2, snr_db: 0",
     "opus": "bitrate_kbps: 8",
@@ -45,6 +50,7 @@ EXAMPLES = {
     "pad": "before_s: 0.3",
     "pitch": "semitones: 5",
     "reverb": "rt60_s: 0.7",
+    "room": "rt60_s: 0.6, distance_m: 2",
     "shift": "shift_ms: 300",
     "speed": "factor: 1.3",
     "tempo": "factor: 1.3",
@@ -155,11 +161,15 @@ def write_pictures(command: str, names: list[str], scratch: Path) -> None:
     for old in folder.glob("*.png"):
         old.unlink()
     arguments = ["clip.wav", "-o", "out.wav", "--recipe", "step.yaml"]
-    arguments += ["--noise", "noise.wav", "--speech", "talkers"]
+    banks = dict.fromkeys(["noise", "noise_events"], ("--noise", "noise.wav"))
+    banks |= dict.fromkeys(["babble", "overlap"], ("--speech", "talkers"))
     for name in names:
         (scratch / "step.yaml").write_text(f"steps: [{example(name)}]")
         subprocess.run(
-            [command, "augment", *arguments], cwd=scratch, stdout=subprocess.DEVNULL, check=True
+            [command, "augment", *arguments, *banks.get(name, ())],
+            cwd=scratch,
+            stdout=subprocess.DEVNULL,
+            check=True,
         )
         write_picture(folder / f"{name}.png", clip, read_wav(scratch / "out.wav"))
 

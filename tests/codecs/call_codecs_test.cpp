@@ -29,8 +29,8 @@ class CallCodec : public testing::TestWithParam<std::string> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Each, CallCodec,
-                         testing::Values("amr_nb", "amr_wb", "g722", "g726", "g729", "gsm", "mp3",
-                                         "vorbis"),
+                         testing::Values("amr_nb", "amr_wb", "g722", "g726", "g729", "gsm", "lc3",
+                                         "mp3", "msbc", "vorbis"),
                          [](const auto& each) { return each.param; });
 
 TEST_P(CallCodec, ChangesTheSoundButNotItsTimingOrLevel) {
@@ -58,8 +58,9 @@ TEST_P(CallCodec, KeepsTheClipsLastSound) {
 
 TEST_P(CallCodec, LosesPacketsAtTheirOwnTimeAndRecovers) {
   const TempFolder folder;
+  const std::size_t before = GetParam() == "msbc" ? 53 : 20;  // Its packets are short.
   const auto pattern =
-      folder.write("p.txt", std::string(20, '0') + "111111" + std::string(999, '0'));
+      folder.write("p.txt", std::string(before, '0') + "111111" + std::string(999, '0'));
   const auto clean = two_seconds_of_speech();
   const Samples whole = run_steps(step(), clean).audio;
   const Output lossy =
@@ -251,6 +252,21 @@ TEST_P(BesideFfmpeg, GivesTheSameSound) {
   EXPECT_GT(snr_db(theirs, std::span(ours).first(size)), trip.agreement_db);
   EXPECT_NEAR(snr_db(std::span(clean).first(size), std::span(ours).first(size)),
               snr_db(std::span(clean).first(size), theirs), 1);
+}
+
+TEST(Msbc, IsWhatFfmpegMakesOfTheClip) {
+  const TempFolder folder;
+  const auto clean = two_seconds_of_speech().first(24000);
+  save(folder / "clean.wav", clean, 16000);
+  for (const auto& arguments : std::vector<std::vector<std::string>>{
+           {"ffmpeg", "-v", "error", "-i", folder / "clean.wav", "-msbc", "1", folder / "a.sbc"},
+           {"ffmpeg", "-v", "error", "-f", "sbc", "-i", folder / "a.sbc", folder / "heard.wav"}}) {
+    const CommandResult result = Process(arguments).wait();
+    ASSERT_EQ(result.status, 0) << result.err;
+  }
+  const Samples theirs = load(folder / "heard.wav").samples;
+  const Samples ours = run_steps("{type: msbc}", clean).audio;
+  EXPECT_EQ(Samples(theirs.begin() + 73, theirs.end()), Samples(ours.begin(), ours.end() - 73));
 }
 
 TEST(G729, SoundsAsFfmpegDecodesItsPackets) {

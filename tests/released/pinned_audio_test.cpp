@@ -35,13 +35,22 @@ const Pins& pins() {
 
 std::vector<std::string> libraries_of(const std::string& step) {
   static const std::map<std::string, std::vector<std::string>> libraries = {
-      {"amr_nb", {"opencore-amr"}}, {"amr_wb", {"opencore-amr", "vo-amrwbenc"}},
-      {"dtmf", {"spandsp"}},        {"g711", {"spandsp"}},
-      {"g722", {"spandsp"}},        {"g726", {"spandsp"}},
-      {"g729", {"bcg729"}},         {"gsm", {"spandsp"}},
-      {"mp3", {"lame", "mpg123"}},  {"opus", {"opus"}},
-      {"pitch", {"soundtouch"}},    {"tempo", {"soundtouch"}},
-      {"vorbis", {"vorbis"}}};
+      {"amr_nb", {"opencore-amr"}},
+      {"amr_wb", {"opencore-amr", "vo-amrwbenc"}},
+      {"dtmf", {"spandsp"}},
+      {"g711", {"spandsp"}},
+      {"g722", {"spandsp"}},
+      {"g726", {"spandsp"}},
+      {"g729", {"bcg729"}},
+      {"gsm", {"spandsp"}},
+      {"mp3", {"lame", "mpg123"}},
+      {"opus", {"opus"}},
+      {"pitch", {"soundtouch"}},
+      {"tempo", {"soundtouch"}},
+      {"vorbis", {"vorbis"}},
+      {"lc3", {"lc3"}},
+      {"msbc", {"sbc"}},
+      {"denoise", {"webrtc-audio-processing"}}};
   const auto found = libraries.find(step);
   return found == libraries.end() ? std::vector<std::string>() : found->second;
 }

@@ -13,12 +13,14 @@
 #include "badline/bank.hpp"
 #include "badline/origin.hpp"
 #include "badline/random.hpp"
+#include "badline/trace.hpp"
 #include "badline/value.hpp"
 
 namespace badline {
 
 namespace detail {
 struct Setting;
+struct Surroundings;
 struct ClipRun;
 }  // namespace detail
 
@@ -30,6 +32,7 @@ struct Parameter {
     flag,
     text,
     group,  ///< A map of `members`, which applies with its own probability `p`.
+    curve,  ///< A map from frequencies in Hz to numbers, each of which may be drawn.
   };
 
   std::string name;
@@ -58,13 +61,14 @@ struct Parameter {
 /// A step as a recipe wrote it, for checks that span parameters. Defaults count as given.
 class StepSetup {
  public:
-  StepSetup(const std::vector<detail::Setting>& settings, int sample_rate,
-            std::vector<std::string>& banks, bool is_replay)
-      : settings_(settings), sample_rate_(sample_rate), banks_(banks), is_replay_(is_replay) {}
+  StepSetup(const std::vector<detail::Setting>& settings, detail::Surroundings& around)
+      : settings_(settings), around_(around) {}
 
   /// Whether the values are one clip's draws, from a trace.
-  bool is_replay() const { return is_replay_; }
-  int sample_rate() const { return sample_rate_; }
+  bool is_replay() const;
+  int sample_rate() const;
+  /// Whether a step of this type stands earlier in the recipe.
+  bool may_follow(std::string_view type) const;
   bool has(std::string_view name) const;
   double lowest(std::string_view name) const;
   double highest(std::string_view name) const;
@@ -81,9 +85,7 @@ class StepSetup {
   const detail::Setting& setting(std::string_view name) const;
 
   const std::vector<detail::Setting>& settings_;
-  int sample_rate_;
-  std::vector<std::string>& banks_;
-  bool is_replay_;
+  detail::Surroundings& around_;
 };
 
 /// One step at work on one clip.
@@ -118,6 +120,8 @@ class StepContext {
   /// another is asked for, so two narrowband steps in a row resample once.
   std::span<float> samples_at(int sample_rate);
 
+  /// The entries of the steps that have run on the clip so far.
+  const Trace& earlier() const;
   /// Where the input's speech starts and ends, in seconds, after the steps so far.
   std::pair<double, double> speech_s() const;
 

@@ -1,10 +1,9 @@
 #include "codecs/g722.hpp"
 
 #include <array>
-#include <vector>
 
 #include "codecs/spandsp.hpp"
-#include "dsp/conceal.hpp"
+#include "codecs/wideband_concealer.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
@@ -69,45 +68,20 @@ class G722Codec : public FrameCodec {
     g722_decode(decoder_.get(), decoded.data(), packet.data(), static_cast<int>(packet.size()));
     joiner_.join(decoded);
     from_int16(decoded, frame.data());
-    if (gap_ > 0) mend(frame, false);
-    gap_ = 0;
-    remember(frame);
+    concealer_.pass(frame);
   }
 
   // SpanDSP's concealment is for 8 kHz, so the project's own is used.
-  void conceal(Packet, std::span<float> frame) override {
-    if (gap_ == 0) before_gap_ = played_;
-    gap_ = std::min(gap_, faded_out) + frame_samples;
-    mend(frame, true);
-    remember(frame);
-  }
+  void conceal(Packet, std::span<float> frame) override { concealer_.fill(frame); }
 
  private:
   static constexpr int rate = 16000;
   static constexpr std::size_t frame_samples = g722_frame_samples;
-  static constexpr std::size_t history = 2 * frame_samples;
-  static constexpr std::size_t faded_out = 3 * frame_samples;
-
-  /// Conceals the gap so far, and gives its last frame, or the good frame that follows it.
-  void mend(std::span<float> frame, bool frame_is_lost) const {
-    std::vector<float> line(before_gap_.begin(), before_gap_.end());
-    line.resize(history + gap_);
-    if (!frame_is_lost) line.insert(line.end(), frame.begin(), frame.end());
-    conceal_gap(line, history, history + gap_, rate);
-    std::ranges::copy(std::span(line).last(frame_samples), frame.begin());
-  }
-
-  void remember(std::span<const float> frame) {
-    std::ranges::copy(frame,
-                      std::copy(played_.begin() + frame_samples, played_.end(), played_.begin()));
-  }
 
   CodecState<g722_encode_state_t, g722_encode_free> encoder_;
   CodecState<g722_decode_state_t, g722_decode_free> decoder_;
   G722BandJoiner joiner_;
-  std::array<float, history> played_{};
-  std::array<float, history> before_gap_{};
-  std::size_t gap_ = 0;
+  WidebandConcealer concealer_;
 };
 
 }  // namespace

@@ -4,8 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "dsp/fft.hpp"
-#include "dsp/levels.hpp"
+#include "dsp/curve_filter.hpp"
 
 namespace badline::detail {
 namespace {
@@ -29,24 +28,8 @@ std::size_t octave_bands(int sample_rate) {
 }
 
 std::vector<float> octave_filter(std::span<const double> gains_db, int sample_rate) {
-  // Frequency sampling. The response is smooth, so its taps die out well inside the transform.
   const std::size_t size = std::bit_ceil(static_cast<std::size_t>(sample_rate) * 16 / 1000);
-  AlignedFloats spectrum(2 * size);
-  AlignedFloats response(2 * size);
-  std::ranges::fill(spectrum.span(), 0.0F);
-  for (std::size_t bin = 0; bin <= size / 2; ++bin) {
-    const double frequency_hz = static_cast<double>(bin) * sample_rate / static_cast<double>(size);
-    const double gain = db_to_amplitude(octave_gain_db(gains_db, frequency_hz));
-    spectrum.data()[2 * bin] = spectrum.data()[2 * ((size - bin) % size)] =
-        static_cast<float>(gain / static_cast<double>(size));
-  }
-  Fft::of_size(size).inverse(spectrum.data(), response.data());
-  const std::size_t centre = size / 2 - 1;
-  std::vector<float> taps(2 * centre + 1);
-  for (std::size_t i = 0; i <= centre; ++i) {
-    taps[centre - i] = taps[centre + i] = response.data()[2 * i];
-  }
-  return taps;
+  return sampled_filter([&](double hz) { return octave_gain_db(gains_db, hz); }, size, sample_rate);
 }
 
 }  // namespace badline::detail

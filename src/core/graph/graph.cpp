@@ -185,7 +185,8 @@ Output Graph::replay(std::span<const float> audio, int sample_rate, const Trace&
     if (entry.at("type").value() == detail::headroom_entry) continue;  // It is measured again.
     // A trace may have been edited, so it is checked as a recipe is, and given the defaults.
     detail::BankNeeds needs;
-    const PlanStep step = detail::read_plain_step(entry, recipe_.sample_rate(), needs, true);
+    detail::Surroundings around{recipe_.sample_rate(), true};
+    const PlanStep step = detail::read_plain_step(entry, around, needs);
     require_banks(needs, options_);
     steps.push_back({step.type, entry.value()});
     detail::draw_settings(step.settings, 0, steps.back().values);

@@ -78,7 +78,7 @@ void anchor_files(Value& node, std::span<const Parameter> parameters,
 
 class PlanReader {
  public:
-  explicit PlanReader(Plan& plan) : plan_(plan) {}
+  explicit PlanReader(Plan& plan) : plan_(plan), around_{plan.sample_rate} {}
 
   void read_children(const Node& node, PlanStep& parent, int depth) {
     constexpr int max_depth = 24;
@@ -101,7 +101,7 @@ class PlanReader {
     node.allow_only(keys);
 
     PlanStep step{.kind = kind};
-    if (kind == StepKind::step) step = read_plain_step(node, plan_.sample_rate, plan_.banks, false);
+    if (kind == StepKind::step) step = read_plain_step(node, around_, plan_.banks);
     step.probability = read_probability(node);
     if (const auto weight = node.find("weight")) {
       if (!weighted) weight->fail("counts only inside one_of or some_of; for a chance, use p");
@@ -140,6 +140,7 @@ class PlanReader {
   }
 
   Plan& plan_;
+  Surroundings around_;
   std::map<std::string, int> unnamed_;
   std::set<std::string> names_;
 };
@@ -151,17 +152,18 @@ int read_sample_rate(const Node& map, int fallback) {
   return node ? static_cast<int>(read_constant(*node, sample_rate_key()).integer()) : fallback;
 }
 
-PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks, bool is_replay) {
+PlanStep read_plain_step(const Node& node, Surroundings& around, BankNeeds& banks) {
   const StepType& type = step_type_of(node);
   PlanStep step{
       .kind = StepKind::step, .type = &type, .settings = read_settings(node, type.parameters)};
-  std::vector<std::string> needed;
+  around.needed_banks.clear();
   try {
-    if (type.check) type.check(StepSetup(step.settings, sample_rate, needed, is_replay));
+    if (type.check) type.check(StepSetup(step.settings, around));
   } catch (const UsageError& error) {
     node.fail(error.what());
   }
-  for (const std::string& bank : needed) banks.try_emplace(bank, type.name);
+  for (const std::string& bank : around.needed_banks) banks.try_emplace(bank, type.name);
+  around.earlier_types.insert(type.name);
   return step;
 }
 

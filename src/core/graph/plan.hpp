@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,14 @@ struct PlanStep {
 /// For each bank that is needed, the type of a step that needs it.
 using BankNeeds = std::map<std::string, std::string, std::less<>>;
 
+/// What a step's check is told of the recipe around it, and what it tells in return.
+struct Surroundings {
+  int sample_rate = 0;
+  bool is_replay = false;
+  std::set<std::string, std::less<>> earlier_types;
+  std::vector<std::string> needed_banks;
+};
+
 struct Plan {
   Value definition;
   int sample_rate = 0;
@@ -43,7 +52,7 @@ int read_sample_rate(const Node& map, int fallback = 16000);
 Recipe read_recipe(const Node& written, int sample_rate);
 
 /// Reads the type and parameters of a step that is no container, from a recipe or a trace.
-PlanStep read_plain_step(const Node& node, int sample_rate, BankNeeds& banks, bool is_replay);
+PlanStep read_plain_step(const Node& node, Surroundings& around, BankNeeds& banks);
 
 /// The trace's entry for scaling a clip down at the graph's end.
 inline constexpr const char* headroom_entry = "headroom";

@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "dsp/levels.hpp"
 #include "graph/clip_run.hpp"
-#include "graph/setting.hpp"
+#include "graph/plan.hpp"
 
 namespace badline {
 namespace {
@@ -26,6 +26,14 @@ const detail::Setting& StepSetup::setting(std::string_view name) const {
   return *found;
 }
 
+bool StepSetup::is_replay() const { return around_.is_replay; }
+
+int StepSetup::sample_rate() const { return around_.sample_rate; }
+
+bool StepSetup::may_follow(std::string_view type) const {
+  return around_.earlier_types.contains(type);
+}
+
 bool StepSetup::has(std::string_view name) const { return find_setting(settings_, name); }
 
 double StepSetup::lowest(std::string_view name) const {
@@ -42,14 +50,12 @@ bool StepSetup::may_be(std::string_view name, const Value& value) const {
 
 const Value::List& StepSetup::values(std::string_view name) const { return setting(name).values; }
 
-StepSetup StepSetup::group(std::string_view name) const {
-  return {setting(name).members, sample_rate_, banks_, is_replay_};
-}
+StepSetup StepSetup::group(std::string_view name) const { return {setting(name).members, around_}; }
 
 void StepSetup::needs_bank(std::string_view bank) const {
   const GraphOptions none;
   detail::bank_named(none, bank);  // Refuses an unknown name.
-  banks_.emplace_back(bank);
+  around_.needed_banks.emplace_back(bank);
 }
 
 void StepContext::record_time_map(double scale, double shift_s) {
@@ -69,6 +75,8 @@ std::span<float> StepContext::samples_at(int sample_rate) {
   check_sample_rate(sample_rate);
   return run_.samples_at(sample_rate);
 }
+
+const Trace& StepContext::earlier() const { return run_.trace; }
 
 std::pair<double, double> StepContext::speech_s() const {
   // The weakest consonants lie about 30 dB under the speech level.

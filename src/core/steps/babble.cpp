@@ -46,8 +46,13 @@ StepType babble_step() {
                                    .kind = Parameter::Kind::integer,
                                    .min = 1,
                                    .max = 100,
-                                   .default_value = 6}}),
-          .check = [](const StepSetup& setup) { setup.needs_bank("speech"); },
+                                   .default_value = 6},
+                                  in_room_parameter()}),
+          .check =
+              [](const StepSetup& setup) {
+                setup.needs_bank("speech");
+                check_in_room(setup);
+              },
           .draw = draw_babble,
           .apply = apply_babble};
 }

@@ -15,6 +15,7 @@ namespace badline::detail {
   STEP(clip) \
   STEP(clock_drift) \
   STEP(colored_noise) \
+  OPTIONAL(denoise, WEBRTC) \
   STEP(dtmf) \
   STEP(echo) \
   STEP(equalizer) \
@@ -23,11 +24,15 @@ namespace badline::detail {
   STEP(g726) \
   OPTIONAL(g729, G729) \
   STEP(gain) \
+  STEP(gate) \
   STEP(gsm) \
+  STEP(handset) \
   STEP(hum) \
   STEP(jitter) \
+  OPTIONAL(lc3, LC3) \
   STEP(level) \
   OPTIONAL(mp3, MP3) \
+  OPTIONAL(msbc, SBC) \
   STEP(noise) \
   STEP(noise_events) \
   STEP(opus) \
@@ -36,6 +41,7 @@ namespace badline::detail {
   STEP(pad) \
   OPTIONAL(pitch, SOUNDTOUCH) \
   STEP(reverb) \
+  STEP(room) \
   STEP(shift) \
   STEP(speed) \
   OPTIONAL(tempo, SOUNDTOUCH) \

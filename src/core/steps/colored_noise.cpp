@@ -22,7 +22,9 @@ StepType colored_noise_step() {
                                    .help = "Falling by 0, 3 or 6 dB per octave from 20 Hz.",
                                    .kind = Parameter::Kind::text,
                                    .allowed = {"white", "pink", "brown"},
-                                   .default_value = "white"}}),
+                                   .default_value = "white"},
+                                  in_room_parameter()}),
+          .check = check_in_room,
           .apply = apply_colored_noise};
 }
 

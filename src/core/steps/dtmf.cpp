@@ -55,7 +55,7 @@ void apply_dtmf(StepContext& step) {
     if (start >= step.samples().size()) break;
     make_dtmf_tone(key, tone);
     std::vector<float> sound = badline::resample(tone, dtmf_rate, rate);
-    add_burst(step.samples(), start, sound, gain, rate / 1000);
+    add_burst(step, start, sound, gain, rate / 1000);
     ++played;
   }
   if (played < keys.size()) step.record("keys_past_the_end", keys.size() - played);

@@ -34,7 +34,7 @@ void add_event(StepContext& step, const Bank& bank, const Value& event, float ga
   std::vector<float> sound(index(end_s) - index(start_s));
   Excerpt::recall(bank, event, rate).add_to(sound, 1, {});
   remove_offset(sound);
-  add_burst(samples, index(start_s), sound, gain, rate / 200);
+  add_burst(step, index(start_s), sound, gain, rate / 200);
 }
 
 }  // namespace badline::detail

@@ -40,6 +40,11 @@ void apply_hum(StepContext& step) {
   const std::vector<float> cycle = hum_cycle(
       step.integer("frequency_hz"), step.integer("harmonics"), step.sample_rate(), step.random());
   const std::span<float> samples = step.samples();
+  if (!mixes_plainly(step)) {
+    std::vector<float> hum(samples.size());
+    for (std::size_t i = 0; i < hum.size(); ++i) hum[i] = cycle[i % cycle.size()];
+    return mix_at_snr(step, hum);
+  }
   const std::size_t whole_cycles = samples.size() / cycle.size();
   const std::span<const float> rest(cycle.data(), samples.size() % cycle.size());
   const float gain = gain_for_snr(

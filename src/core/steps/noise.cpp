@@ -13,7 +13,12 @@ void draw_noise(DrawContext& step) {
 void apply_noise(StepContext& step) {
   const Excerpt noise = Excerpt::recall(step.bank("noise"), step.values(), step.sample_rate());
   const Excerpt::Level level = noise.level(step.samples().size());
-  noise.add_to(step.samples(), gain_for_snr(step, level.energy), level);
+  if (mixes_plainly(step)) {
+    return noise.add_to(step.samples(), gain_for_snr(step, level.energy), level);
+  }
+  std::vector<float> sound(step.samples().size());
+  noise.add_to(sound, 1, level);
+  mix_at_snr(step, sound);
 }
 
 }  // namespace
@@ -21,8 +26,12 @@ void apply_noise(StepContext& step) {
 StepType noise_step() {
   return {.name = "noise",
           .summary = "Adds a stretch of a recording from the noise bank, looped if it is short.",
-          .parameters = with_snr({}),
-          .check = [](const StepSetup& setup) { setup.needs_bank("noise"); },
+          .parameters = with_snr({in_room_parameter()}),
+          .check =
+              [](const StepSetup& setup) {
+                setup.needs_bank("noise");
+                check_in_room(setup);
+              },
           .draw = draw_noise,
           .apply = apply_noise};
 }

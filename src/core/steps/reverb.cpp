@@ -1,3 +1,5 @@
+#include "steps/reverb.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -40,6 +42,20 @@ void draw_reverb(DrawContext& step) {
   }
   step.forget("rt60_s");
   step.forget("drr_db");
+  draw_measured_response(step);
+}
+
+void apply_reverb(StepContext& step) {
+  if (step.text("source") == "bank") return apply_measured_response(step);
+  reverberate(step,
+              synthetic_room(step.number("rt60_s"), step.number("drr_db"), step.sample_rate(),
+                             step.random()),
+              0);
+}
+
+}  // namespace
+
+void draw_measured_response(DrawContext& step) {
   const Bank& bank = step.bank("rirs");
   BankShuffle shuffle(bank, step.random());
   Value::List passed_over;
@@ -60,24 +76,20 @@ void draw_reverb(DrawContext& step) {
                    longest_room_s);
 }
 
-void apply_reverb(StepContext& step) {
+void apply_measured_response(StepContext& step) {
   const int rate = step.sample_rate();
-  std::vector<float> room;
-  std::size_t direct = 0;
-  if (step.text("source") == "synthetic") {
-    room = synthetic_room(step.number("rt60_s"), step.number("drr_db"), rate, step.random());
-  } else {
-    room = measured_room(step);
-    if (peak(room) == 0)
-      fail<AudioError>("the room '{}' is silent, or over {} s long", step.text("file"),
-                       longest_room_s);
-    direct = direct_path(room, rate);
-    scale(room, 1 / room[direct]);
-  }
+  std::vector<float> room = measured_room(step);
+  if (peak(room) == 0)
+    fail<AudioError>("the room '{}' is silent, or over {} s long", step.text("file"),
+                     longest_room_s);
+  const std::size_t direct = direct_path(room, rate);
+  scale(room, 1 / room[direct]);
   // What a recording holds long before the direct path is noise, and would sound as a pre-echo.
   const std::size_t lead = std::min<std::size_t>(direct, rate / 400);
-  const auto response = std::span(room).subspan(direct - lead);
+  reverberate(step, std::span(room).subspan(direct - lead), lead);
+}
 
+void reverberate(StepContext& step, std::span<const float> response, std::size_t lead) {
   std::vector<float> samples = convolved(step.view(), response, lead);
   // A room may make much of a small offset, at the cost of the speech's level. A lone click has a
   // mean too, which is no offset.
@@ -96,8 +108,6 @@ void apply_reverb(StepContext& step) {
   if (wet > 0) scale(samples, static_cast<float>(std::sqrt(dry / wet)));
   step.replace(std::move(samples));
 }
-
-}  // namespace
 
 StepType reverb_step() {
   return {.name = "reverb",

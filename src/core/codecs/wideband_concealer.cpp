@@ -1,0 +1,36 @@
+#include "codecs/wideband_concealer.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "dsp/conceal.hpp"
+
+namespace badline::detail {
+
+void WidebandConcealer::pass(std::span<float> frame) {
+  if (gap_ > 0) mend(frame, false);
+  gap_ = 0;
+  remember(frame);
+}
+
+void WidebandConcealer::fill(std::span<float> frame) {
+  if (gap_ == 0) before_gap_ = played_;
+  gap_ = std::min(gap_, faded_out) + frame.size();
+  mend(frame, true);
+  remember(frame);
+}
+
+void WidebandConcealer::mend(std::span<float> frame, bool frame_is_lost) const {
+  std::vector<float> line(before_gap_.begin(), before_gap_.end());
+  line.resize(history + gap_);
+  if (!frame_is_lost) line.insert(line.end(), frame.begin(), frame.end());
+  conceal_gap(line, history, history + gap_, rate);
+  std::ranges::copy(std::span(line).last(frame.size()), frame.begin());
+}
+
+void WidebandConcealer::remember(std::span<const float> frame) {
+  std::ranges::copy(frame,
+                    std::copy(played_.begin() + frame.size(), played_.end(), played_.begin()));
+}
+
+}  // namespace badline::detail

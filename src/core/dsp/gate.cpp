@@ -1,0 +1,61 @@
+#include "dsp/gate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "dsp/vector_math.hpp"
+
+namespace badline::detail {
+
+NoiseGate::NoiseGate(const Settings& settings, int sample_rate)
+    : threshold_power_(settings.threshold_power),
+      closed_gain_(settings.closed_gain),
+      hold_(std::lround(settings.hold_ms * sample_rate / 1000)),
+      counts_(sample_rate / 100),
+      gains_(counts_.size()),
+      gain_(closed_gain_) {
+  const auto slope = [&](double ms) {
+    return static_cast<float>((1 - closed_gain_) / std::max(1.0, ms * sample_rate / 1000));
+  };
+  rise_ = slope(settings.attack_ms);
+  fall_ = -slope(settings.release_ms);
+  std::iota(counts_.begin(), counts_.end(), 1.0F);
+}
+
+void NoiseGate::process(std::span<float> block) {
+  const auto size = static_cast<double>(block.size());
+  double power = sum_of_squares(block) / size;
+  if (power > threshold_power_) {
+    const double mean = sum_of(block) / size;
+    power -= mean * mean;
+  }
+  if (power > threshold_power_) hold_left_ = block.size() + hold_;
+  const std::size_t open = std::min(hold_left_, block.size());
+  hold_left_ -= open;
+  ++blocks_;
+  closed_blocks_ += open == 0;
+  move_gain(block.first(open), 1, rise_);
+  move_gain(block.subspan(open), closed_gain_, fall_);
+}
+
+void NoiseGate::move_gain(std::span<float> samples, float target, float slope) {
+  if (samples.empty()) return;
+  if (gain_ != target) {
+    const auto on_the_way = static_cast<std::size_t>(std::max(0.0F, (target - gain_) / slope));
+    const auto ramp = std::span(gains_).first(std::min(on_the_way, samples.size()));
+    std::ranges::fill(ramp, gain_);
+    add_scaled(ramp, std::span(counts_).first(ramp.size()), slope);
+    multiply(samples.first(ramp.size()), ramp.data());
+    samples = samples.subspan(ramp.size());
+    gain_ = samples.empty() ? ramp.back() : target;
+  }
+  if (gain_ != 1) scale(samples, gain_);
+}
+
+double NoiseGate::closed_share() const {
+  return static_cast<double>(closed_blocks_) /
+         static_cast<double>(std::max<std::size_t>(blocks_, 1));
+}
+
+}  // namespace badline::detail

@@ -1,0 +1,38 @@
+#include "dsp/convolve.hpp"
+#include "dsp/standard_filters.hpp"
+#include "steps/reverb.hpp"
+
+namespace badline::detail {
+namespace {
+
+void check_handset(const StepSetup& setup) {
+  if (setup.may_be("response", "bank")) setup.needs_bank("rirs");
+}
+
+void draw_handset(DrawContext& step) {
+  if (step.text("response") == "bank") draw_measured_response(step);
+}
+
+void apply_handset(StepContext& step) {
+  if (step.text("response") == "bank") return apply_measured_response(step);
+  const auto filter = standard_filter(step.text("response"), step.sample_rate());
+  step.replace(convolved(step.view(), filter->taps, filter->taps.size() / 2));
+}
+
+}  // namespace
+
+StepType handset_step() {
+  return {.name = "handset",
+          .summary = "A handset's sending response by the ITU, or a measured device's.",
+          .parameters = {{.name = "response",
+                          .help = "The ITU's have 0 dB at 1 kHz. A microphone or loudspeaker from "
+                                  "the rirs bank keeps the level.",
+                          .kind = Parameter::Kind::text,
+                          .allowed = {"irs", "modified_irs", "msin", "p341", "bank"},
+                          .default_value = "modified_irs"}},
+          .check = check_handset,
+          .draw = draw_handset,
+          .apply = apply_handset};
+}
+
+}  // namespace badline::detail
