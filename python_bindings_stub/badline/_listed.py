@@ -1,13 +1,14 @@
 """Pickling by reference, for what was read from a manifest or a folder."""
 
-import warnings
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
+from badline.errors import UsageError
+
 
 class Listed(ABC):
-    """Pickles as its constructor's arguments, and says so if it then finds other clips there."""
+    """Pickles as its constructor's arguments, and raises if it then finds other clips there."""
 
     source: Path
 
@@ -23,9 +24,9 @@ class Listed(ABC):
     def __setstate__(self, state: tuple[dict[str, Any], str]) -> None:
         type(self).__init__(self, **state[0])
         if self._fingerprint() != state[1]:
-            warnings.warn(
-                f"{self.source} lists other clips than when it was pickled, so output will differ",
-                stacklevel=2,
+            raise UsageError(
+                f"{self.source} lists other clips than when it was pickled, so output would "
+                "differ; put those back, or make the object anew"
             )
 
     def __deepcopy__(self, memo: object) -> "Listed":

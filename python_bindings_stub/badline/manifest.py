@@ -62,8 +62,8 @@ class Clips(Listed):
             "audio_root": _absolute(audio_root),
             "recordings": _absolute(recordings),
         }
-        threads = whole_number("threads", threads)
-        self._native = _native.Clips(source, *self._options.values(), threads)
+        options: list[Any] = [*self._options.values(), whole_number("threads", threads)]
+        self._native = _native.Clips(source, *options)
 
     def __len__(self) -> int:
         return len(self._native)

@@ -2,7 +2,6 @@
 
 import math
 import pickle
-import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -41,9 +40,7 @@ class _Worker:
         return {"first": firsts, "written": [pickle.dumps(part) for part in written]}
 
     def _open_job(self) -> Job:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("error", ".* lists other clips")
-            job: Job = pickle.loads(self._pickled)
+        job: Job = pickle.loads(self._pickled)
         if not (job.folder / "audio").is_dir():
             raise UsageError(f"this node cannot see {job.folder}; write to a shared file system")
         return job

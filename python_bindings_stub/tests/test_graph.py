@@ -77,12 +77,12 @@ def test_a_graph_pickles_small_and_finds_its_banks_from_any_folder(
     assert degrade_all(pickle.loads(pickled)) == alone == degrade_all(graph)
 
 
-def test_unpickling_warns_if_a_bank_has_changed(noise, tmp_path):
+def test_unpickling_raises_if_a_bank_has_changed(noise, tmp_path):
     shutil.copytree(noise, tmp_path / "noise")
     pickled = pickle.dumps(badline.Bank(tmp_path / "noise"))
     (tmp_path / "noise/noise-0.wav").unlink()
-    with pytest.warns(UserWarning, match="lists other clips"):
-        assert len(pickle.loads(pickled)) == 2
+    with pytest.raises(badline.UsageError, match="lists other clips"):
+        pickle.loads(pickled)
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

@@ -123,7 +123,7 @@ TEST_P(Faults, AReadOnlyFolderIsNamed) {
   if (::geteuid() == 0) as_a_user = {"setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"};
   const CommandResult result = Process(command("out", as_a_user)).wait();
   if (result.err.starts_with("setpriv")) GTEST_SKIP() << result.err;
-  EXPECT_EQ(result.status, 2);
+  EXPECT_EQ(result.status, 1);
   EXPECT_TRUE(contains(result.err, (folder_ / "out").string()));
   EXPECT_TRUE(contains(result.err, "Permission denied"));
 }

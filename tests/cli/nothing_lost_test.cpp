@@ -90,6 +90,42 @@ TEST_F(Rerun, OnOtherAudioUnderTheSameNamesIsAnotherRun) {
   }
 }
 
+TEST_F(Rerun, OnAnotherPartOfABanksRecordingIsAnotherRun) {
+  ASSERT_EQ(augment().status, 0);
+  folder_.write("noise.jsonl", R"({"id": "n", "audio_filepath": "noise/n.wav", "offset": 0.1})");
+  EXPECT_TRUE(contains(augment().err, "a different speaker or segment"));
+}
+
+TEST_F(Rerun, ThatIsInterruptedKeepsTheManifest) {
+  const std::vector<Clip> clips = read_clips(folder_ / "m.jsonl");
+  badline::augment(Graph("phone-line"), clips, out_);
+  const auto finished = visible_files(out_);
+  const auto stop = [](std::size_t, std::size_t) { return false; };
+  EXPECT_ERROR(badline::augment(Graph("phone-line"), clips, out_, {.progress = stop}), "cancelled");
+  EXPECT_EQ(visible_files(out_), finished);
+}
+
+TEST_F(Rerun, LeavesAFileThatWasPutUnderAFailedClipsName) {
+  folder_.write("disk/b.wav", "not audio");
+  ASSERT_EQ(augment().status, 1);
+  record("out/audio/b.wav");
+  const auto before = visible_files(out_);
+  EXPECT_TRUE(contains(augment().err, "b.wav is there"));
+  EXPECT_EQ(visible_files(out_), before);
+}
+
+TEST_F(Rerun, KeepsAClipsCopiesOutOfItsBabble) {
+  const Graph gain = graph_of("{type: gain, gain_db: {min: -9, max: 0}}");
+  badline::augment(gain, read_clips(folder_ / "disk/a.wav"), out_ / "1", {.copies = 2});
+  badline::augment(gain, read_clips(out_ / "1/manifest.jsonl"), out_ / "2", {.copies = 2});
+  fs::create_directory_symlink(out_ / "2/audio", out_ / "link");
+  for (const char* input : {"1/audio", "2/manifest.jsonl", "link"}) {
+    const std::vector<Clip> clips = read_clips(out_ / input);
+    const Graph babble = graph_of("{type: babble, snr_db: 0}", {.speech = clips});
+    EXPECT_ERROR(babble(clips[0]), "no sound from another recording") << input;
+  }
+}
+
 TEST_F(Rerun, OnACopyOfItsInputOrAMendedClipIsTheSameRun) {
   folder_.write("disk/b.wav", "not audio");
   ASSERT_EQ(augment().status, 1);

@@ -132,8 +132,8 @@ TEST_F(AudioFile, ACommandRunsOnlyIfAllowedAndOnceForAllItsSegments) {
   std::string segments;
   for (int i = 0; i < 6; ++i) segments += fmt::format("u{} r {} {}\n", i, i * 0.5, i * 0.5 + 0.5);
   folder.write("data/segments", segments);
-  EXPECT_ERROR(load(read_clips(folder / "data")[0]), "--allow-commands");
-  EXPECT_ERROR(Bank(folder / "data").length(0, 8000), "--allow-commands");
+  EXPECT_ERROR(load(read_clips(folder / "data")[0]), "allow_commands=");
+  EXPECT_ERROR(Bank(folder / "data").length(0, 8000), "allow_commands=");
   EXPECT_FALSE(fs::exists(count));
 
   const std::vector<Clip> clips = read_clips(folder / "data", {.allow_commands = true});
@@ -167,6 +167,17 @@ TEST_F(AudioFile, ChannelsThatCancelAreNotSilence) {
   EXPECT_EQ(load(folder / "a.wav").samples, speech());
   EXPECT_EQ(load(folder / "a.wav", {1, 1}).samples, Samples(&speech()[16000], &speech()[32000]));
   EXPECT_EQ(Bank(folder / "a.wav").read(0, 16000, 0, speech().size()), speech());
+  // Nor with an offset, or from halfway on.
+  Samples left = speech();
+  Samples late = left;
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    late[i] = (i < 8192 * 7 ? left[i] : -left[i]) / 2 + 0.25F;
+    left[i] = left[i] / 2 + 0.25F;
+  }
+  save_channels(folder / "c.wav", {left, late});
+  const Samples flipped = load(folder / "c.wav").samples;
+  EXPECT_NEAR(power_db(centred({&flipped[8192 * 7], &flipped.back()})),
+              power_db(centred({&left[8192 * 7], &left.back()})), 0.1);
   // Unrelated sides of a call are averaged as they are.
   save_channels(folder / "b.wav", {opposite, white_noise(opposite.size())});
   const Samples mix = load(folder / "b.wav").samples;

@@ -148,8 +148,8 @@ TEST_F(Mixing, BabbleAsksForABankWhenThereIsNoOtherSpeaker) {
   const std::vector clips = {add("a1", white_noise(800, 0), "a"),
                              add("a2", white_noise(800, 1), "a")};
   const char* const step = "{type: babble, voices: 2, snr_db: 0}";
-  EXPECT_ERROR(graph_of(step, {.speech = Bank(clips)})(clips[0]), "--speech");
-  EXPECT_ERROR(graph_of(step, {.speech = clips[0].path})(clips[0]), "--speech");
+  EXPECT_ERROR(graph_of(step, {.speech = Bank(clips)})(clips[0]), "speech=");
+  EXPECT_ERROR(graph_of(step, {.speech = clips[0].path})(clips[0]), "speech=");
 }
 
 }  // namespace badline::test

@@ -42,6 +42,15 @@ TEST(Reverb, ARoomWithSeveralMicrophonesIsOneOfThem) {
   EXPECT_EQ(drawn.size(), 3);
 }
 
+TEST(Reverb, PassesOverADeadMicrophone) {
+  const TempFolder folder;
+  save_channels(folder / "pair.wav", {Samples(decaying_room(1).size()), decaying_room(1)});
+  const Graph graph = graph_of("{type: reverb, source: bank}", {.rirs = folder / "pair.wav"});
+  for (std::uint64_t epoch = 0; epoch < 8; ++epoch) {
+    EXPECT_EQ(graph(white_noise(4000), 16000, {"a", epoch}).trace.steps[0].at("channel"), 1);
+  }
+}
+
 TEST(Reverb, ANoiseRecordingIsNotARoom) {
   const TempFolder folder;
   save(folder / "steady.wav", white_noise(320000), 16000);
@@ -128,7 +137,7 @@ TEST(Reverb, DropsTheLeadInOfMeasuredRooms) {
 TEST(Reverb, RefusesSettingsThatWouldBeIgnored) {
   EXPECT_ERROR(graph_of("{type: reverb}"), "give rt60_s, or source: bank");
   EXPECT_ERROR(graph_of("{type: reverb, source: bank, rt60_s: 1}"), "has its own rt60_s");
-  EXPECT_ERROR(graph_of("{type: reverb, source: bank}"), "--rirs");
+  EXPECT_ERROR(graph_of("{type: reverb, source: bank}"), "rirs=");
 }
 
 }  // namespace badline::test

@@ -56,7 +56,7 @@ TEST_F(Strangers, ShareNoRecordingCopyParticipantOrSpeaker) {
   clips[2].path = folder_ / "link.wav";
   EXPECT_EQ(talkers(mixing(clips)(clips[0]).trace.steps), std::set<std::string>{"stranger"});
   clips.pop_back();
-  EXPECT_ERROR(mixing(clips)(clips[0]), "--speech");
+  EXPECT_ERROR(mixing(clips)(clips[0]), "speech=");
 }
 
 TEST_F(Strangers, TakeNoPartInTheConversation) {

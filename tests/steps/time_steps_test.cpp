@@ -108,6 +108,12 @@ TEST(Shift, CutsOnlySilenceAndMovesTheLabels) {
   EXPECT_EQ(noisy.audio.size(), clip.size());
 }
 
+TEST(Shift, KeepsAWordThatIs45DecibelsDown) {
+  Samples clip = white_noise(16000);
+  for (std::size_t i = 12000; i < clip.size(); ++i) clip[i] /= 178;
+  EXPECT_EQ(run_steps("{type: shift, shift_ms: 200}", clip).audio.size(), 19200);
+}
+
 TEST(Pad, AddsSilenceAndMovesTheLabels) {
   const Output out = run_steps("{type: pad, before_s: 0.000125, after_s: 0.0000625}", Samples{0.5});
   EXPECT_EQ(out.audio, Samples({0, 0, 0.5, 0}));

@@ -104,6 +104,8 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
+  // A power cut must not leave an empty file in place of a whole one.
+  if (::access(path_.c_str(), F_OK) == 0) check_synced(::fdatasync(file_.get()), path_);
   // Network file systems report a full disk only when a descriptor is closed.
   if (::close(::dup(file_.get())) != 0 || ::rename(partial_.c_str(), path_.c_str()) != 0) {
     fail_to_write(path_);

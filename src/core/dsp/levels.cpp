@@ -110,6 +110,11 @@ void remove_offset(std::span<float> samples) {
   if (offset_counts(mean, mean_power(samples))) subtract(samples, mean);
 }
 
+void prepare_for_silence(std::span<float> samples) {
+  if (std::ranges::adjacent_find(samples, std::not_equal_to()) != samples.end())
+    remove_offset(samples);
+}
+
 double signal_power(std::span<const float> samples) {
   const double power = mean_power(samples);
   const double mean = mean_of(samples);

@@ -23,6 +23,9 @@ void subtract(std::span<float> samples, double offset);
 /// Takes out an offset that counts against the samples' own power.
 void remove_offset(std::span<float> samples);
 
+/// The same before silence goes into them, where an offset would become clicks. A constant stays.
+void prepare_for_silence(std::span<float> samples);
+
 /// The mean power without an offset that counts.
 double signal_power(std::span<const float> samples);
 

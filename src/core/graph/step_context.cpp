@@ -79,8 +79,8 @@ std::span<float> StepContext::samples_at(int sample_rate) {
 const Trace& StepContext::earlier() const { return run_.trace; }
 
 std::pair<double, double> StepContext::speech_s() const {
-  // The weakest consonants lie about 30 dB under the speech level.
-  const auto [start_s, end_s] = detail::locate_speech(run_.input, run_.input_rate, 35);
+  // The weakest consonants lie about 30 dB under their own words, which may be quiet ones.
+  const auto [start_s, end_s] = detail::locate_speech(run_.input, run_.input_rate, 50);
   return {run_.trace.map_time(start_s), run_.trace.map_time(end_s)};
 }
 

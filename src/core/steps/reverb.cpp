@@ -61,12 +61,13 @@ void draw_measured_response(DrawContext& step) {
   Value::List passed_over;
   while (const auto index = shuffle.next()) {
     step.record("file", bank.id(*index));
-    // The mean of several microphones is a comb filter that none of them heard.
+    // The mean of several microphones is a comb filter that none of them heard. One may be dead.
     step.forget("channel");
-    if (const int channels = bank.channels(*index); channels > 1) {
-      step.record("channel", step.random().below(channels));
-    }
-    if (is_room_response(measured_room(step), step.sample_rate())) {
+    const int channels = bank.channels(*index);
+    const int first = channels > 1 ? step.random().below(channels) : 0;
+    for (int tried = 0; tried < channels; ++tried) {
+      if (channels > 1) step.record("channel", (first + tried) % channels);
+      if (!is_room_response(measured_room(step), step.sample_rate())) continue;
       if (!passed_over.empty()) step.record("not_rooms", std::move(passed_over));
       return;
     }

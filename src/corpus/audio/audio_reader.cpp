@@ -46,7 +46,7 @@ struct AudioReader::File {
   /// Reads up to `count` frames, and shows `take` each block of them. Returns how many.
   std::size_t read_blocks(std::size_t count, const std::function<void(std::span<float>)>& take) {
     const std::size_t channels = info.channels;
-    const std::size_t block = std::max<std::size_t>(1, 16384 / channels);
+    const std::size_t block = std::max<std::size_t>(1, stretch_samples / channels);
     // The library's own conversion to float is a scalar loop.
     const bool sixteen_bits = (info.format & SF_FORMAT_SUBMASK) == SF_FORMAT_PCM_16;
     std::vector<float> floats(std::min(block, count) * channels);
@@ -76,18 +76,21 @@ struct AudioReader::File {
     const bool mixes = channels > 1 && !channel;
     const std::size_t start = position;
     double energy = 0;
+    bool cancels = false;
     const std::size_t done = read_blocks(count, [&](std::span<float> block) {
       const auto frames = block.first(block.size() / channels);
       if (mixes) {
-        energy += sum_of_squares(block);
+        const double own = sum_of_squares(block);
+        energy += own;
         average_channels(block, channels, frames.data());
+        cancels |= channels_cancel(own, frames, channels, cancelling_stretch);
       } else if (channels > 1) {
         for (std::size_t i = 0; i < frames.size(); ++i) frames[i] = block[i * channels + *channel];
       }
       if (!std::isfinite(peak(frames))) refuse("it holds samples that are NaN or infinite");
       mono->insert(mono->end(), frames.begin(), frames.end());
     });
-    if (mixes && channels_cancel(energy, sum_of_squares(*mono), channels)) {
+    if (mixes && (cancels || channels_cancel(energy, *mono, channels, cancelling_clip))) {
       std::vector<float> all;
       seek(start);
       read_blocks(

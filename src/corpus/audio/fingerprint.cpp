@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "audio/open_audio.hpp"
@@ -98,11 +99,25 @@ Fingerprint& Fingerprint::add_folder(const std::filesystem::path& folder) {
 
 std::string Fingerprint::hex() const { return fmt::format("{:016x}", hash_); }
 
-std::uint64_t content_of(const Clip& clip) {
-  Fingerprint content;
-  if (clip.source != AudioSource::file) content.add(clip.path);
-  for (const std::string& file : files_behind(clip)) content.add_file(file);
-  return content.value();
+Fingerprint& Fingerprint::add_parts(std::span<const Clip> clips) {
+  for (const Clip& clip : clips) add(clip.speaker).add(describe_segment(clip));
+  return *this;
+}
+
+std::vector<std::uint64_t> contents_of(std::span<const Clip* const> clips, int threads) {
+  // Many clips can be parts of one long file, which is read once.
+  std::unordered_map<std::string_view, std::size_t> first;
+  for (std::size_t i = 0; i < clips.size(); ++i) first.try_emplace(clips[i]->path, i);
+  std::vector<std::uint64_t> contents(clips.size());
+  parallel_for(clips.size(), threads, [&](std::size_t i) {
+    if (first.at(clips[i]->path) != i) return;
+    Fingerprint content;
+    if (clips[i]->source != AudioSource::file) content.add(clips[i]->path);
+    for (const std::string& file : files_behind(*clips[i])) content.add_file(file);
+    contents[i] = content.value();
+  });
+  for (std::size_t i = 0; i < clips.size(); ++i) contents[i] = contents[first.at(clips[i]->path)];
+  return contents;
 }
 
 std::uint64_t stamp_of(const Clip& clip) {
@@ -135,22 +150,15 @@ std::string fingerprint_of_bank(const Bank& bank) {
 }
 
 std::string fingerprint_of_clips(std::span<const Clip> clips, int threads) {
-  // Many clips can be parts of one long file, which is read once.
-  std::map<std::string_view, std::string> files;
-  std::vector<std::pair<const std::string_view, std::string>*> unread;
-  std::map<std::string_view, const Clip*> by_id;
-  for (const Clip& clip : clips) {
-    by_id[clip.id] = &clip;
-    if (const auto [file, is_new] = files.try_emplace(clip.path); is_new) unread.push_back(&*file);
-  }
-  parallel_for(unread.size(), threads, [&](std::size_t i) {
-    unread[i]->second = Fingerprint().add_file(unread[i]->first).hex();
-  });
+  std::vector<const Clip*> by_id;
+  for (const Clip& clip : clips) by_id.push_back(&clip);
+  std::ranges::sort(by_id, {}, &Clip::id);
+  const std::vector<std::uint64_t> contents = contents_of(by_id, threads);
   Fingerprint all;
-  for (const auto& [id, clip] : by_id) {
-    all.add(id).add(clip->speaker).add(files[clip->path]);
-    all.add(describe_segment(*clip));
-    if (clip->source != AudioSource::file) all.add(clip->path);
+  for (std::size_t i = 0; i < by_id.size(); ++i) {
+    const Clip& clip = *by_id[i];
+    all.add(clip.id).add(clip.speaker).add(fmt::format("{:016x}", contents[i]));
+    all.add(describe_segment(clip));
   }
   return all.hex();
 }

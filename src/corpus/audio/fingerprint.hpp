@@ -21,6 +21,8 @@ class Fingerprint {
   Fingerprint& add_file(const std::filesystem::path& path);
   /// Every file under a folder, with its name there. Links are followed.
   Fingerprint& add_folder(const std::filesystem::path& folder);
+  /// Each clip's speaker, and which part of its recording it is.
+  Fingerprint& add_parts(std::span<const Clip> clips);
 
   std::uint64_t value() const { return hash_; }
   std::string hex() const;
@@ -29,9 +31,9 @@ class Fingerprint {
   std::uint64_t hash_ = 0;
 };
 
-/// Of all the bytes that a clip's audio comes from: its file, or its command and the files that the
-/// command names.
-std::uint64_t content_of(const Clip& clip);
+/// Of all the bytes that each clip's audio comes from: its file, or its command and the files that
+/// the command names.
+std::vector<std::uint64_t> contents_of(std::span<const Clip* const> clips, int threads);
 /// Changes whenever those may have, and when they are copied. It reads none of them. 0 if the
 /// clip's file is not there.
 std::uint64_t stamp_of(const Clip& clip);

@@ -18,6 +18,14 @@ std::string name_of_file(const std::string& path) {
   return fmt::format("file {}:{}", status.st_dev, status.st_ino);
 }
 
+/// An id of badline's own output, without what copying and rendering have added to it.
+std::string first_id(std::string_view id) {
+  for (std::size_t at = 0; (at = id.rfind("-copy")) != id.npos && parse_number(id.substr(at + 5));)
+    id = id.substr(0, at);
+  const std::size_t condition = id.find("__");
+  return std::string(condition == id.npos ? id : id.substr(condition + 2));
+}
+
 /// For audio that is read from an output folder without its manifest.
 std::uint64_t passes_of_folder(const fs::path& audio_folder) {
   const fs::path output = audio_folder.parent_path();
@@ -59,8 +67,10 @@ Origin origin_of(const Clip& clip) {
     const Value* earlier = fields.find("earlier_traces");
     origin.passes = 1 + (earlier && earlier->is_list() ? earlier->list().size() : 0);
   } else {
-    origin.passes = passes_of_folder(fs::path(clip.path).lexically_normal().parent_path());
+    std::error_code absent;
+    origin.passes = passes_of_folder(fs::canonical(clip.path, absent).parent_path());
   }
+  if (origin.passes > 0 && !clip.id.empty()) origin.recordings.push_back(first_id(clip.id));
   return origin;
 }
 

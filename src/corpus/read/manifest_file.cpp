@@ -23,6 +23,9 @@ void require_json_object(const Value& row) {
 
 ManifestFile::ManifestFile(const std::filesystem::path& path, int threads)
     : path_(path), threads_(threads), reader_(path) {
+  if (std::error_code pipe; file_size(path, pipe) > max_text_file_bytes && !pipe) {
+    fail("{}: larger than the limit of {} bytes", path_, max_text_file_bytes);
+  }
   const auto decode_head = [&] {
     const std::size_t size = fill_block(false);
     head_ = decode_text(unread_.substr(0, size), path_);

@@ -13,7 +13,16 @@ namespace badline::detail {
 namespace {
 namespace fs = std::filesystem;
 
+constexpr const char* parts_key = "speaker or segment";
+
 std::string read_if_there(const fs::path& path) { return fs::exists(path) ? read_file(path) : ""; }
+
+std::set<std::string> lines_of(const fs::path& path) {
+  std::set<std::string> lines;
+  const std::string text = read_if_there(path);
+  for (const Line& line : nonblank_lines(text)) lines.emplace(line.text);
+  return lines;
+}
 
 void write_to_disk(const fs::path& path, std::string_view bytes) {
   AtomicFile file(path);
@@ -43,6 +52,7 @@ OutputFolder::OutputFolder(fs::path folder, FolderJob job, Shard shard, bool ove
       state_(folder_ / ".badline"),
       job_(std::move(job)),
       shard_(shard) {
+  job_.settings[parts_key] = job_.sources.parts();
   try {
     const fs::path audio = folder_ / audio_folder;
     // The job file is looked for last, because a shard that starts beside this one writes it first.
@@ -58,14 +68,6 @@ OutputFolder::OutputFolder(fs::path folder, FolderJob job, Shard shard, bool ove
     make_folder(audio);
     if (job_.clean) make_folder(folder_ / clean_folder);
     note_passes();
-    // Until this run ends, the audio of its shard may not be whole on the disk, so no manifest
-    // names it. The rows are kept for clips that fail.
-    const fs::path rows =
-        shard_.count == 1 ? folder_ / manifest_name : shard_file(shard_.index, "jsonl");
-    const bool was_listed = fs::exists(rows) || fs::exists(folder_ / manifest_name);
-    if (fs::exists(rows)) fs::rename(rows, shard_file(shard_.index, "earlier"));
-    remove_manifests();
-    if (was_listed) sync_folder(folder_, true);
   } catch (const fs::filesystem_error& error) {
     fail<IoError>("cannot use {}: {}", error.path1().string(), error.code().message());
   }
@@ -109,8 +111,9 @@ void OutputFolder::claim(bool overwrite) {
     const std::set<std::string> written = written_files();
     refuse_others_files(written);
     remove_output(written);
-  } else if (is_new || (earlier.find("version") && !fs::exists(own_list))) {
-    refuse_others_files({});  // Version 1 kept no lists, so there the job's files are its own.
+  } else if (is_new || earlier.find("version") || fs::exists(own_list)) {
+    // Version 1 kept no lists, so there the job's files are its own.
+    refuse_others_files(lines_of(own_list));
   }
   // Where there are no locks every shard seems alone, and must leave the others' files be.
   if (!changed.empty() || shard_.count == 1) remove_leftovers();
@@ -119,15 +122,20 @@ void OutputFolder::claim(bool overwrite) {
     stored["version"] = 2;
     write_to_disk(job_file, stored.to_json(1) + "\n");
   }
-  write_file(own_list, join(own_files(), "\n") + "\n");
+  list_own_files();
   in_use_->lock(FileLock::Mode::shared);
+}
+
+void OutputFolder::list_own_files() const {
+  write_to_disk(shard_file(shard_.index, "files"), join(own_files(), "\n") + "\n");
 }
 
 std::vector<std::string> OutputFolder::differences(const Value& earlier) {
   std::vector<std::string> changed;
   for (const auto& [key, value] : job_.settings.map()) {
     const Value* old = earlier.find(key);
-    if (!old && value == Value(false)) continue;  // An option that is newer than the folder.
+    // These are newer than the folder.
+    if (!old && (value == Value(false) || key == parts_key)) continue;
     if (!old || (*old != value && !is_same_recipe(*old, value))) changed.push_back(key);
   }
   std::string record;
@@ -147,10 +155,7 @@ std::vector<std::string> OutputFolder::differences(const Value& earlier) {
 
 std::set<std::string> OutputFolder::written_files() const {
   std::set<std::string> files;
-  for (const fs::path& list : state_files(".files")) {
-    const std::string text = read_file(list);
-    for (const Line& line : nonblank_lines(text)) files.emplace(line.text);
-  }
+  for (const fs::path& list : state_files(".files")) files.merge(lines_of(list));
   if (Value::from_json(read_text(state_ / "job.json")).find("version")) return files;
   const std::string rows = read_if_there(folder_ / manifest_name);
   for (const Line& line : nonblank_lines(rows)) files.insert(written_file_of(line.text));
@@ -174,8 +179,9 @@ void OutputFolder::remove_output(const std::set<std::string>& written) const {
   const auto remove_all = [&](const char* extension) {
     for (const fs::path& file : state_files(extension)) fs::remove(file);
   };
-  remove_manifests();
-  for (const char* extension : {".jsonl", ".earlier"}) remove_all(extension);
+  fs::remove(folder_ / manifest_name);
+  remove_listings();
+  remove_all(".jsonl");
   sync_folder(folder_, true);
   for (const std::string& file : written) {
     const fs::path parent = fs::path(file).parent_path();
@@ -207,20 +213,23 @@ std::string OutputFolder::settle_rows(std::vector<std::string> rows) {
   for (const Line& line : lines) job_.sources.note_drawn(Value::from_json(line.text));
   if (lines.size() == job_.files.size()) return made;
 
-  const std::string earlier = read_if_there(shard_file(shard_.index, "earlier"));
+  const std::string earlier = read_if_there(own_rows());
   std::map<std::string, std::string_view> row_of;
   for (const Line& line : nonblank_lines(earlier)) row_of[written_file_of(line.text)] = line.text;
   for (const Line& line : lines) row_of[written_file_of(line.text)] = line.text;
   std::string settled;
-  for (const std::string& file : job_.files) {
+  std::erase_if(job_.files, [&](const std::string& file) {
     std::error_code absent;
-    if (const auto row = row_of.find(file); row == row_of.end()) {
-      fs::remove(folder_ / file, absent);  // A copy that was written before its clip failed.
-      if (job_.clean) fs::remove(folder_ / clean_file(file), absent);
-    } else if (fs::exists(folder_ / file, absent)) {
+    const auto row = row_of.find(file);
+    if (row != row_of.end() && fs::exists(folder_ / file, absent)) {
       (settled += row->second) += '\n';
+      return false;
     }
-  }
+    fs::remove(folder_ / file, absent);  // A copy that was written before its clip failed.
+    if (job_.clean) fs::remove(folder_ / clean_file(file), absent);
+    return true;
+  });
+  list_own_files();  // What someone puts under a failed clip's name is theirs.
   return settled;
 }
 
@@ -229,7 +238,7 @@ std::size_t OutputFolder::publish(std::vector<std::string> rows,
                                   int threads) {
   const bool whole = shard_.count == 1;
   if (whole) remove_leftovers();  // What workers that were killed during this run left.
-  AtomicFile file(whole ? folder_ / manifest_name : shard_file(shard_.index, "jsonl"));
+  AtomicFile file(own_rows());
   file.write(settle_rows(std::move(rows)));
   const fs::path record = shard_file(shard_.index, "sources");
   write_file(record, job_.sources.record(read_if_there(record), failures));
@@ -237,8 +246,8 @@ std::size_t OutputFolder::publish(std::vector<std::string> rows,
   if (job_.clean) sync_folder(folder_ / clean_folder, true);
   FileLock turn(state_ / "turn.lock");
   turn.lock(FileLock::Mode::exclusive);
+  remove_listings();
   file.commit_to_disk();
-  fs::remove(shard_file(shard_.index, "earlier"));
   const std::size_t merged = whole ? 1 : merge_shards();
   if (also != ManifestFormat::nemo && merged == shard_.count) write_listing(also, threads);
   return merged;
@@ -267,8 +276,7 @@ void OutputFolder::write_listing(ManifestFormat format, int threads) const {
                  listing(folder_, format), {.format = format, .threads = threads});
 }
 
-void OutputFolder::remove_manifests() const {
-  fs::remove(folder_ / manifest_name);
+void OutputFolder::remove_listings() const {
   for (const ManifestFormat format : {ManifestFormat::kaldi, ManifestFormat::lhotse}) {
     if (!wrote_listing(folder_, format)) continue;
     const fs::path path = listing(folder_, format);
@@ -287,6 +295,10 @@ std::size_t OutputFolder::merge_shards() const {
   }
   manifest.commit_to_disk();
   return merged;
+}
+
+fs::path OutputFolder::own_rows() const {
+  return shard_.count == 1 ? folder_ / manifest_name : shard_file(shard_.index, "jsonl");
 }
 
 fs::path OutputFolder::shard_file(std::size_t index, const char* extension) const {

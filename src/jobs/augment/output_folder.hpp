@@ -51,6 +51,7 @@ class OutputFolder {
   std::vector<std::string> differences(const Value& earlier);
   /// What this shard is to write, with the clean clips.
   std::vector<std::string> own_files() const;
+  void list_own_files() const;
   /// The audio that runs have written here.
   std::set<std::string> written_files() const;
   void refuse_others_files(const std::set<std::string>& written) const;
@@ -60,9 +61,10 @@ class OutputFolder {
   /// The manifest's lines for this shard.
   std::string settle_rows(std::vector<std::string> rows);
   std::vector<std::filesystem::path> state_files(const char* extension) const;
-  void remove_manifests() const;
+  void remove_listings() const;
   void write_listing(ManifestFormat format, int threads) const;
   std::size_t merge_shards() const;
+  std::filesystem::path own_rows() const;
   std::filesystem::path shard_file(std::size_t index, const char* extension) const;
 
   std::filesystem::path folder_;

@@ -36,23 +36,12 @@ std::uint64_t source_key(std::string_view role, std::string_view id) {
   return Fingerprint().add(role).add(id).value();
 }
 
-/// Many clips can be parts of one long file, which is read once.
-std::vector<std::uint64_t> contents_of(std::span<const Clip* const> clips, int threads) {
-  std::unordered_map<std::string_view, std::size_t> first;
-  for (std::size_t i = 0; i < clips.size(); ++i) first.try_emplace(clips[i]->path, i);
-  std::vector<std::uint64_t> contents(clips.size());
-  parallel_for(clips.size(), threads, [&](std::size_t i) {
-    if (first.at(clips[i]->path) == i) contents[i] = content_of(*clips[i]);
-  });
-  for (std::size_t i = 0; i < clips.size(); ++i) contents[i] = contents[first.at(clips[i]->path)];
-  return contents;
-}
-
 }  // namespace
 
 Sources::Sources(std::span<const Clip> inputs, std::span<const Clip> own,
                  std::span<const Graph> graphs, int threads)
     : own_(own), threads_(threads) {
+  parts_.add_parts(inputs);
   for (const Clip& clip : own)
     sources_.try_emplace(source_key("input", clip.id), &clip, true, true);
   // A thousand shards cannot each look at all of the others' files.
@@ -66,6 +55,7 @@ Sources::Sources(std::span<const Clip> inputs, std::span<const Clip> own,
     for (const auto& [name, step] : graph.recipe().plan().banks) {
       const std::span<const Clip> clips = clips_of(bank_named(graph.options(), name));
       if (!banks.emplace(name, clips.data()).second) continue;
+      parts_.add_parts(clips);
       const std::string& role = bank_roles_.emplace_back(name + std::to_string(banks.size()));
       for (const Clip& clip : clips) sources_.try_emplace(source_key(role, clip.id), &clip, true);
     }

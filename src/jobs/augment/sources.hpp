@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "audio/fingerprint.hpp"
 #include "badline/graph.hpp"
 #include "badline/manifest.hpp"
 
@@ -34,6 +35,8 @@ class Sources {
   /// not used.
   std::string record(std::string_view earlier, std::span<const ClipFailure> failures) const;
 
+  /// A fingerprint of the speaker and the segment of each input, and of each clip of the banks.
+  std::string parts() const { return parts_.hex(); }
   std::span<const Clip> own_inputs() const { return own_; }
 
  private:
@@ -51,6 +54,7 @@ class Sources {
   std::vector<Clip> named_files_;
   std::vector<std::string> bank_roles_;
   std::unordered_map<std::uint64_t, Source> sources_;  ///< By a hash of their role and id.
+  Fingerprint parts_;
   int threads_;
 };
 

@@ -107,7 +107,7 @@ TEST(Replay, NeedsNeitherTheSeedNorTheRecipe) {
       graph_of("", {.noise = banks.noise, .speech = banks.speech}).replay(speech(), 16000, saved);
   EXPECT_EQ(again.audio, out.audio);
   EXPECT_EQ(again.trace.to_json(), out.trace.to_json());
-  EXPECT_ERROR(graph_of("").replay(speech(), 16000, saved), "pass --speech");
+  EXPECT_ERROR(graph_of("").replay(speech(), 16000, saved), "pass speech=");
   EXPECT_ERROR(
       graph_of("", {.noise = banks.noise, .speech = bank_of_wavs(speech_folder / "../cards")})
           .replay(speech(), 16000, saved),

@@ -24,6 +24,19 @@ TEST(Offset, InTheClipMovesNoLevel) {
   }
 }
 
+TEST(Offset, DoesNotCountOnceSilenceIsPutIn) {
+  const Samples clean = centred(speech());
+  for (const std::string step :
+       {"pad, after_s: 7", "shift, shift_ms: 3000", "packet_loss, rate: 0.3"}) {
+    const auto gain_db = [&](const Samples& input) {
+      const Output out =
+          run_steps("{type: " + step + "}, {type: colored_noise, snr_db: 10}", input);
+      return out.trace.steps.at(1).at("gain_db").number();
+    };
+    EXPECT_NEAR(gain_db(plus(clean, 0.2F)), gain_db(clean), 0.1) << step;
+  }
+}
+
 TEST(Offset, InABankIsNeitherCountedNorAdded) {
   const Bank bank(
       std::vector<BankEntry>{{"n", {plus(white_noise(200000, 1, 0.003), 0.3F), 16000}}});
