@@ -16,6 +16,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
+include(cmake/unity.cmake)
 include(cmake/badline-dependencies.cmake)
 include(cmake/build-dependencies.cmake)
 

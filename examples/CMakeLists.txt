@@ -9,7 +9,11 @@ foreach(example IN ITEMS
     augment_clip
     custom_step
     link_recognizer
-    load_batches)
+    load_batches
+    make_features
+    prepare_corpus
+    score_text
+    typed_recipe)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE badline::badline)
 endforeach()

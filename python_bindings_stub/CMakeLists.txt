@@ -9,6 +9,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(badline_python NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN badline ${sources})
+badline_keep_local_names(badline_python)
 target_link_libraries(badline_python PRIVATE badline_cli)
 add_dependencies(badline_python badline_typed_steps)
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)

@@ -10,6 +10,7 @@ else()
 endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 add_executable(badline_tests ${sources})
+badline_keep_local_names(badline_tests)
 target_include_directories(badline_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(badline_tests PRIVATE ${tested} GTest::gtest_main rapidcheck)
 add_dependencies(badline_tests badline_typed_steps)
@@ -39,5 +40,8 @@ if(NOT BADLINE_SANITIZE)
   add_test(NAME Install.AnOutsideProjectFindsAndRunsIt
     COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples
             -DCOMPILER=${CMAKE_CXX_COMPILER} -DGENERATOR=${CMAKE_GENERATOR}
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/install/outside_project.cmake)
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/projects/outside_project.cmake)
+  add_test(NAME Build.KeepsLocalNamesApart
+    COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/projects/local_names
+            local_names --build-generator ${CMAKE_GENERATOR} --test-command local_names)
 endif()

@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(badline_cli STATIC ${sources})
+badline_keep_local_names(badline_cli)
 target_include_directories(badline_cli PUBLIC ..)
 target_link_libraries(badline_cli PUBLIC badline_jobs_internals)
 

@@ -21,7 +21,17 @@ run("Generating done" ${CMAKE_COMMAND} -S ${work}/project -B ${work}/build -G ${
 run("augment_clip" ${CMAKE_COMMAND} --build ${work}/build)
 run("\"type\":\"opus\"" ${work}/build/augment_clip ${clip} ${work}/call.wav)
 run("\"type\":\"crackle\"" ${work}/build/custom_step ${clip} ${work}/crackle.wav)
+run("ran opus" ${work}/build/typed_recipe)
+run("80 mels" ${work}/build/make_features ${clip})
+run("WER 25%" ${work}/build/score_text)
+run("wrote [1-9]" ${work}/build/prepare_corpus ${cards} ${work}/corpus)
 run("epoch 1: 1 x" ${work}/build/load_batches ${clip})
 file(WRITE ${work}/clip.jsonl "{\"audio_filepath\": \"${clip}\", \"text\": \"ten of clubs\"}\n"
      "{\"audio_filepath\": \"${cards}/003.wav\", \"text\": \"seven of clubs\"}\n")
 run("g711-babble-10db +[0-9]" ${work}/build/link_recognizer ${work}/clip.jsonl)
+
+file(GLOB_RECURSE pc ${work}/prefix/badline.pc)
+execute_process(COMMAND pkg-config --cflags --libs ${pc} OUTPUT_VARIABLE flags)
+separate_arguments(flags UNIX_COMMAND "${flags}")
+run("" ${COMPILER} -std=c++20 ${work}/project/augment_clip.cpp ${flags} -o ${work}/by_pkg_config)
+run("opus" ${work}/by_pkg_config ${clip} ${work}/call.wav)
