@@ -2,7 +2,7 @@
 # compiles alone.
 set(recognizers ${PROJECT_SOURCE_DIR}/src/jobs/recognizers)
 set_source_files_properties(${recognizers}/pocketsphinx.cpp ${recognizers}/sherpa_onnx.cpp
-  ${recognizers}/built_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  ${recognizers}/http.cpp ${recognizers}/built_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(badline_with_POCKETSPHINX)
   pkg_get_variable(pocketsphinx_models pocketsphinx modeldir)
@@ -12,6 +12,15 @@ if(badline_with_POCKETSPHINX)
     APPEND PROPERTY COMPILE_DEFINITIONS BADLINE_WITH_POCKETSPHINX
     BADLINE_POCKETSPHINX_MODELS="${pocketsphinx_models}"
     BADLINE_POCKETSPHINX_VERSION="${badline_pocketsphinx_VERSION}")
+endif()
+
+# Loaded when first needed, so only its header is used here.
+find_path(badline_curl_include curl/curl.h)
+if(badline_curl_include AND NOT CURL IN_LIST BADLINE_WITHOUT)
+  target_include_directories(badline_jobs SYSTEM PRIVATE ${badline_curl_include})
+  set_property(SOURCE ${recognizers}/http.cpp PROPERTY COMPILE_DEFINITIONS BADLINE_WITH_CURL)
+else()
+  message(NOTICE "badline is built without CURL, which openai:URL needs.")
 endif()
 
 set(BADLINE_SHERPA_ONNX "" CACHE PATH "A folder with sherpa-onnx's include/ and lib/, to link it")

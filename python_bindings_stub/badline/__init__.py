@@ -22,14 +22,14 @@ from badline.corpus import (
 )
 from badline.dialogue import Dialogue, Dialogues
 from badline.errors import AudioError, Error, IoError, UsageError
-from badline.evaluation import evaluate, evaluate_hypotheses, render_conditions
+from badline.evaluation import breaking_point, evaluate, evaluate_hypotheses, render_conditions
 from badline.features import LogMel, SpecAugment
 from badline.graph import Graph, Output, apply, presets
 from badline.loader import Loader
 from badline.manifest import Clip, ClipFailure, Clips
 from badline.page import preview
 from badline.ray_evaluation import evaluate_on_ray
-from badline.report import Comparison, ConditionScores, Report, compare
+from badline.report import BreakingPoint, Comparison, ConditionScores, Report, compare
 from badline.scoring import Scores, align, normalize_text, score, score_files
 from badline.steps import register_step, step_types
 from badline.transformers_recognizer import TransformersRecognizer
@@ -41,6 +41,7 @@ __all__ = [
     "AudioError",
     "AugmentSummary",
     "Bank",
+    "BreakingPoint",
     "Choice",
     "Clip",
     "ClipFailure",
@@ -64,6 +65,7 @@ __all__ = [
     "align",
     "apply",
     "augment",
+    "breaking_point",
     "check_splits",
     "compare",
     "corpus_stats",

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from badline._checks import AnyPath, whole_number
 from badline._core import evaluation as _native
 from badline.bank import BankSource, as_bank, native_bank
+from badline.errors import UsageError
 from badline.manifest import ClipSource, as_clips
 from badline.recognizers import RecognizerSettings, RecognizerSource, native_recognizer
-from badline.report import Report
+from badline.report import BreakingPoints, Report, as_report
 from badline.scoring import TextRules, field_names, native_normalizer
 
 if TYPE_CHECKING:
@@ -38,6 +39,11 @@ class JobOptions(TextRules, total=False):
     worst_clips: int
     threads: int
     progress: Callable[[int, int], object] | None
+    like: Report | AnyPath | None
+    max_wer: Mapping[str, float] | None
+    baseline: Report | AnyPath | None
+    max_rise: float | None
+    junit: AnyPath | None
 
 
 class EvalOptions(JobOptions, RecognizerSettings, total=False):
@@ -45,29 +51,48 @@ class EvalOptions(JobOptions, RecognizerSettings, total=False):
 
 
 def _inputs(
-    manifest: ClipSource, conditions: ConditionSource, options: Mapping[str, Any]
+    manifest: ClipSource,
+    conditions: ConditionSource | None,
+    options: Mapping[str, Any],
+    default: str | None = "phone-table",
 ) -> dict[str, Any]:
     for name in options.keys() - JobOptions.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
     rules = {name: options[name] for name in options.keys() & TextRules.__optional_keys__}
+    if options.get("like") is not None:
+        given = options.keys() & {"assign", "seed", "epoch", "resamples", *rules} - {"language"}
+        for name in given | (set() if conditions is None else {"conditions"}):
+            raise UsageError(f"like= sets {name}=; leave one of them out")
     clips = as_clips(manifest, threads=options.get("threads", 0))
     inputs = {
         "manifest": clips.source,
         "clips": clips._native,
-        "conditions": conditions,
+        "conditions": default if conditions is None else conditions,
         "normalizer": native_normalizer(**rules),
         "output": options.get("output"),
         "assign": bool(options.get("assign")),
         "shard": str(options.get("shard", "0/1")),
         "by": field_names(options.get("by", ())),
         "progress": options.get("progress"),
+        "max_wer": dict(options.get("max_wer") or {}),
+        "max_rise": options.get("max_rise"),
+        "junit": options.get("junit"),
     }
+    for name in ("like", "baseline"):
+        source = options.get(name)
+        inputs[name] = source._native if isinstance(source, Report) else source
     for name in ("noise", "speech", "rirs"):
         inputs[name] = native_bank(as_bank(options.get(name)))
     for name in ("seed", "epoch", "resamples", "worst_clips", "threads"):
         bits = 64 if name in ("seed", "epoch") else 31
         inputs[name] = whole_number(name, options[name], bits) if name in options else None
     return inputs
+
+
+def _job_and_settings(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    job = dict(options)
+    settings = {name: job.pop(name) for name in job.keys() & RecognizerSettings.__optional_keys__}
+    return job, settings
 
 
 def _warn_of(causes: list[str]) -> None:
@@ -78,28 +103,53 @@ def _warn_of(causes: list[str]) -> None:
 def evaluate(
     manifest: ClipSource,
     recognizer: RecognizerSource,
-    conditions: ConditionSource = "phone-table",
+    conditions: ConditionSource | None = None,
     **options: Unpack[EvalOptions],
 ) -> Report:
     """Degrades each clip under each condition, recognizes it, and scores it against its `text`.
 
     `recognizer` is a name as on the command line, or a callable from a list of float32 arrays (at
     16 kHz unless `sample_rate` says otherwise) to a list of strings. `conditions` is a preset's
-    name, a YAML file or a dict. With `output`, hypotheses are saved there as they come, and the
-    reports at the end; `model_id` then lets a callable's run resume.
+    name (by default "phone-table"), a YAML file or a dict. With `output`, hypotheses are saved
+    there as they come, and the reports at the end; `model_id` then lets a callable's run resume.
+    The report records the verdicts of `max_wer` and `baseline`; its `check()` raises at a trip.
     """
-    job: dict[str, Any] = dict(options)
-    settings = {name: job.pop(name) for name in job.keys() & RecognizerSettings.__optional_keys__}
+    job, settings = _job_and_settings(options)
     inputs = _inputs(manifest, conditions, job)
-    native = native_recognizer(recognizer, job.get("language"), **settings)
+    language = job.get("language")
+    if not language and (like := job.get("like")) is not None:
+        language = as_report(like).data["normalizer"]["language"]
+    native = native_recognizer(recognizer, language, **settings)
     report = Report(_native.evaluate(inputs, native))
     _warn_of([failure["cause"] for failure in report.failures])
     return report
 
 
+def breaking_point(
+    manifest: ClipSource,
+    recognizer: RecognizerSource,
+    conditions: ConditionSource | None = None,
+    *,
+    at_wer: float | None = None,
+    at_ratio: float | None = None,
+    **options: Unpack[EvalOptions],
+) -> BreakingPoints:
+    """For each sweep, where WER reaches `at_wer`, or `at_ratio` (2) times the clean rate.
+
+    With no `conditions` they are a model's card: noise, babble, loss, bit rate and RT60. The other
+    keywords are those of `evaluate`.
+    """
+    job, settings = _job_and_settings(options)
+    inputs = _inputs(manifest, conditions, job, default=None)
+    native = native_recognizer(recognizer, job.get("language"), **settings)
+    report = Report(_native.breaking_point(inputs, native, at_wer, at_ratio))
+    _warn_of([failure["cause"] for failure in report.failures])
+    return BreakingPoints(report)
+
+
 def render_conditions(
     manifest: ClipSource,
-    conditions: ConditionSource = "phone-table",
+    conditions: ConditionSource | None = None,
     *,
     overwrite: bool = False,
     **options: Unpack[JobOptions],
@@ -113,7 +163,7 @@ def render_conditions(
 def evaluate_hypotheses(
     manifest: ClipSource,
     hypotheses: AnyPath | Iterable[AnyPath],
-    conditions: ConditionSource = "phone-table",
+    conditions: ConditionSource | None = None,
     *,
     model_id: str = "",
     **options: Unpack[JobOptions],

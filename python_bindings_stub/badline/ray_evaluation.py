@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def _hypotheses_of_shard(
     manifest: ClipSource,
     make_recognizer: str | Callable[[], Transcriber],
-    conditions: ConditionSource,
+    conditions: ConditionSource | None,
     options: dict[str, Any],
     index: int,
     count: int,
@@ -45,7 +45,7 @@ def _seen_from_anywhere(value: Any) -> Any:
 def evaluate_on_ray(
     manifest: ClipSource,
     make_recognizer: str | Callable[[], Transcriber],
-    conditions: ConditionSource = "phone-table",
+    conditions: ConditionSource | None = None,
     *,
     shards: int,
     resources: Mapping[str, Any] | None = None,
@@ -62,7 +62,7 @@ def evaluate_on_ray(
     if whole_number("shards", shards) == 0 or "shard" in options:
         raise UsageError("pass shards, 1 or more, and no shard")
     job: dict[str, Any] = dict(options)
-    for name in job.keys() & {"noise", "speech", "rirs", "replacements"}:
+    for name in job.keys() & {"noise", "speech", "rirs", "replacements", "like"}:
         job[name] = _seen_from_anywhere(job[name])
     if job.get("output"):
         job["output"] = Path(job["output"]).absolute()
@@ -70,6 +70,7 @@ def evaluate_on_ray(
         conditions = Path(conditions).absolute()
     task_options = {"num_cpus": 1, **(resources or {})}
     share = {"threads": max(1, int(task_options["num_cpus"])), **job, "progress": None}
+    share |= dict.fromkeys(("max_wer", "baseline", "max_rise", "junit"))  # For the whole report.
     task = ray.remote(_hypotheses_of_shard).options(**task_options)
     source = as_clips(manifest)
     parts = ray.get(

@@ -1,6 +1,6 @@
 """What a recognizer can be, and how the harness calls it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias, TypedDict
 
 from badline._arrays import Samples
@@ -17,6 +17,11 @@ class RecognizerSettings(TypedDict, total=False):
 
     model_id: str | None
     timeout_s: float
+    model: str | None
+    concurrency: int | None
+    retries: int | None
+    max_upload_mb: float | None
+    device: str | None
     max_duration_s: float | None
     batch_size: int | None
     sample_rate: int | None
@@ -37,6 +42,11 @@ def _checked(function: Transcriber) -> Callable[[list[Samples]], list[str]]:
     return call
 
 
+def _versions_of(recognizer: object) -> dict[str, str]:
+    versions = getattr(recognizer, "versions", None)
+    return {str(k): str(v) for k, v in versions.items()} if isinstance(versions, Mapping) else {}
+
+
 def native_recognizer(
     recognizer: RecognizerSource,
     language: str | None = None,
@@ -46,12 +56,23 @@ def native_recognizer(
     max_duration_s: float | None = None,
     batch_size: int | None = None,
     sample_rate: int | None = None,
+    **own: Any,
 ) -> _native.Recognizer:
     """From a name as on the command line, or a callable from float32 arrays to strings."""
     if isinstance(recognizer, str):
-        if batch_size is not None or sample_rate is not None:
-            raise UsageError("batch_size and sample_rate are for callables only")
-        return _native.named(recognizer, language or "", model_id or "", timeout_s, max_duration_s)
+        own |= {"language": language, "model_id": model_id, "timeout_s": timeout_s}
+        own |= {
+            "max_duration_s": max_duration_s,
+            "batch_size": batch_size,
+            "sample_rate": sample_rate,
+        }
+        for name in ("concurrency", "retries", "batch_size", "sample_rate"):
+            if own.get(name) is not None:
+                own[name] = whole_number(name, own[name])
+        return _native.named(recognizer, own)
+    for name, value in own.items():
+        if value is not None:
+            raise UsageError(f"{name}= has no effect on a callable")
     if not callable(recognizer):
         raise UsageError(
             f"the recognizer is {recognizer!r:.80}; pass a name such as 'pocketsphinx', "
@@ -71,4 +92,5 @@ def native_recognizer(
         whole_number("sample_rate", setting("sample_rate", sample_rate, 16000)),
         float(setting("max_duration_s", max_duration_s, 30)),
         whole_number("batch_size", setting("batch_size", batch_size, 1)),
+        _versions_of(recognizer),
     )

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeAlias
 from badline._checks import AnyPath
 from badline._core import evaluation as _native
 from badline.errors import UsageError
-from badline.scoring import Scores, record_from
+from badline.scoring import Scores, field_names, record_from
 
-TableFormat: TypeAlias = Literal["text", "markdown", "latex", "csv"]
+TableFormat: TypeAlias = Literal["text", "markdown", "latex", "csv", "html"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +26,8 @@ class ConditionScores(Scores):
     empty: int
     failed: int
     real_time_factor: float
+    latency_median_s: float
+    latency_p95_s: float
 
 
 class Report:
@@ -77,15 +79,18 @@ class Report:
 
         One does at a WER above its limit, at a rise from the baseline that is significant or above
         `max_rise` (0.05, or more on a small set), and at a failed clip in a condition that is
-        gated. A baseline that heard other audio, or has failed clips, raises UsageError.
+        gated. A baseline that heard other audio, or has failed clips, raises UsageError. With no
+        arguments, the gates are those that the run was given.
         """
         __tracebackhide__ = True  # pytest then points at the caller.
-        if not max_wer and baseline is None:
+        if max_wer or baseline is not None or max_rise is not None:
+            earlier = None if baseline is None else as_report(baseline)._native
+            tripped = _native.check_gates(self._native, dict(max_wer or {}), earlier, max_rise)
+        elif "gates" in self.data:
+            tripped = self._native.tripped()
+        else:
             raise UsageError("there is nothing to check; pass max_wer or baseline")
-        if max_rise is not None and baseline is None:
-            raise UsageError("max_rise needs a baseline to rise from")
-        earlier = None if baseline is None else _as_report(baseline)._native
-        if tripped := _native.check_gates(self._native, dict(max_wer or {}), earlier, max_rise):
+        if tripped:
             raise AssertionError("\n".join([*tripped, "", self.table()]))
 
     def __reduce__(self) -> tuple[type["Report"], tuple[dict[str, Any]]]:
@@ -93,6 +98,34 @@ class Report:
 
     def __repr__(self) -> str:
         return self.table()
+
+
+@dataclass(frozen=True)
+class BreakingPoint:
+    """Where WER reaches a target along one sweep. Unless it was "found", `value` is None."""
+
+    name: str
+    parameter: str
+    outcome: Literal["found", "never", "always"]
+    value: float | None
+    interval: tuple[float, float] | None
+    target_wer: float
+    range: tuple[float, float]
+    monotonic: bool
+    conditions: tuple[str, ...]
+
+
+class BreakingPoints(list[BreakingPoint]):
+    """One for each sweep. `report` has the values that were heard as its conditions."""
+
+    def __init__(self, report: Report) -> None:
+        for entry in report.data.get("breaking_points", []):
+            fields: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
+            self.append(BreakingPoint(**fields))
+        self.report = report
+
+    def __repr__(self) -> str:
+        return self.report.table()
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,10 +141,26 @@ class Comparison:
         return self.table()
 
 
-def _as_report(source: Report | AnyPath) -> Report:
+def as_report(source: Report | AnyPath) -> Report:
     return source if isinstance(source, Report) else Report.load(source)
 
 
-def compare(*reports: Report | AnyPath, names: Iterable[str] = ()) -> Comparison:
-    """Each report's paired change from the first, under the conditions that all have."""
-    return Comparison(_native.compare([_as_report(each)._native for each in reports], list(names)))
+def compare(
+    *reports: Report | AnyPath,
+    names: Iterable[str] = (),
+    metric: str | Iterable[str] = (),
+    conditions: str | Iterable[str] = (),
+    by: str = "",
+    rows: str | Iterable[str] = (),
+    columns: str | Iterable[str] = (),
+    set_names: Iterable[str] = (),
+) -> Comparison:
+    """Conditions by models, and each report's paired change from the first.
+
+    The keywords are the flags of `badline compare`.
+    """
+    lists = {"metrics": metric, "conditions": conditions, "rows": rows, "columns": columns}
+    layout: dict[str, Any] = {name: field_names(given) for name, given in lists.items()}
+    layout |= {"by": by, "set_names": list(set_names)}
+    natives = [as_report(each)._native for each in reports]
+    return Comparison(_native.compare(natives, list(names), layout))

@@ -3,6 +3,9 @@
 #include "badline/evaluate.hpp"
 #include "clip_list.hpp"
 #include "convert.hpp"
+#include "eval/job.hpp"
+#include "report/gates.hpp"
+#include "report/report_json.hpp"
 
 namespace badline::python {
 namespace {
@@ -10,8 +13,10 @@ namespace {
 /// An evaluation's inputs, from the dict that badline.evaluation makes.
 struct EvalInputs {
   explicit EvalInputs(const nb::dict& given) {
-    const auto read = [&]<class Field>(const char* key, Field& field) {
-      if (!given[key].is_none()) field = nb::cast<Field>(given[key]);
+    const auto read = [&](const char* key, auto& field) { read_entry(given, key, field); };
+    const auto earlier = [&](nb::handle source) {
+      if (nb::isinstance<Report>(source)) return nb::cast<Report>(source);
+      return detail::load_earlier_report(nb::cast<std::filesystem::path>(source), options.output);
     };
     read("output", options.output);
     read("seed", options.seed);
@@ -28,8 +33,17 @@ struct EvalInputs {
     read("manifest", options.input);
     options.shard = Shard::parse(from_text(given["shard"]));
     options.progress = interruptible(given["progress"]);
-    const Value set = to_value(given["conditions"]);
-    conditions = set.is_string() ? load_conditions(set.string()) : make_conditions(set);
+    read("max_wer", options.gates.max_wer);
+    read("max_rise", options.gates.max_rise);
+    read("junit", options.junit);
+    if (!given["baseline"].is_none()) options.gates.baseline = earlier(given["baseline"]);
+    if (!given["like"].is_none()) {
+      conditions = repeat(earlier(given["like"]), options);
+    } else if (const Value set = to_value(given["conditions"]); set.is_null()) {
+      conditions = card_conditions(!given["noise"].is_none() && !options.noise.empty());
+    } else {
+      conditions = set.is_string() ? load_conditions(set.string()) : make_conditions(set);
+    }
     clips = nb::cast<const ClipList&>(given["clips"]).clips;
   }
 
@@ -51,13 +65,16 @@ void bind_reports(nb::module_& module) {
              return &self.condition(name) - self.conditions.data();
            })
       .def("to_json", &Report::to_json)
+      .def("tripped", [](const Report& self) { return detail::tripped_gates(self.gates); })
       .def("table", [](const Report& self, std::string_view format) {
         return self.table(table_format_named(format));
       });
-  module.def("compare",
-             [](const std::vector<Report>& reports, const std::vector<std::string>& names) {
-               return to_python(without_gil([&] { return compare(reports, names); }).to_value());
-             });
+  module.def("compare", [](const std::vector<Report>& reports,
+                           const std::vector<std::string>& names, nb::handle given) {
+    TableLayout layout;
+    detail::read_json(to_value(given), layout);
+    return to_python(without_gil([&] { return compare(reports, names, layout); }).to_value());
+  });
   module.def("comparison_table", [](nb::handle data, std::string_view format) {
     return Comparison::from_value(to_value(data)).table(table_format_named(format));
   });
@@ -75,6 +92,13 @@ void bind_evaluation(nb::module_& module) {
   module.def("evaluate", [](const nb::dict& given, Recognizer& recognizer) {
     const EvalInputs in(given);
     return without_gil([&] { return evaluate(in.clips, recognizer, in.conditions, in.options); });
+  });
+  module.def("breaking_point", [](const nb::dict& given, Recognizer& recognizer,
+                                  std::optional<double> at_wer, std::optional<double> at_ratio) {
+    const EvalInputs in(given);
+    return without_gil([&] {
+      return breaking_point(in.clips, recognizer, in.conditions, {at_wer, at_ratio}, in.options);
+    });
   });
   module.def("evaluate_hypotheses",
              [](const nb::dict& given, const std::vector<std::filesystem::path>& files,

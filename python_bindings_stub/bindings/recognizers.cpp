@@ -1,7 +1,8 @@
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/unique_ptr.h>
 
-#include "badline/recognizer.hpp"
 #include "convert.hpp"
+#include "recognizers/built_in.hpp"
 
 namespace badline::python {
 namespace {
@@ -15,6 +16,10 @@ class CallableRecognizer : public Recognizer {
  public:
   CallableRecognizer(nb::callable function, RecognizerInfo info)
       : function_(std::move(function)), info_(std::move(info)) {}
+  ~CallableRecognizer() override {
+    const nb::gil_scoped_acquire acquired;
+    function_.reset();
+  }
 
   RecognizerInfo info() const override { return info_; }
 
@@ -47,9 +52,44 @@ class CallableRecognizer : public Recognizer {
   RecognizerInfo info_;
 };
 
+std::unique_ptr<Recognizer> make_transformers(const std::string& model,
+                                              const RecognizerOptions& options) {
+  const nb::gil_scoped_acquire acquired;
+  try {
+    const nb::object load =
+        nb::module_::import_("badline.transformers_recognizer").attr("load_named");
+    return nb::cast<std::unique_ptr<Recognizer>>(load(to_text(model), options.language,
+                                                      options.device, options.batch_size,
+                                                      options.model_id, options.max_duration_s));
+  } catch (nb::python_error& error) {
+    if (!error.matches(PyExc_Exception)) {
+      throw PythonStop{std::make_shared<nb::python_error>(std::move(error))};
+    }
+    throw UsageError("cannot load transformers:" + model + ": " +
+                     from_text(nb::str(error.value())));
+  }
+}
+
+std::unique_ptr<Recognizer> named_recognizer(const std::string& name, const nb::dict& given) {
+  RecognizerOptions options;
+  read_entry(given, "language", options.language);
+  read_entry(given, "model_id", options.model_id);
+  read_entry(given, "timeout_s", options.timeout_s);
+  read_entry(given, "max_duration_s", options.max_duration_s);
+  read_entry(given, "model", options.model);
+  read_entry(given, "concurrency", options.concurrency);
+  read_entry(given, "sample_rate", options.sample_rate);
+  read_entry(given, "retries", options.retries);
+  read_entry(given, "max_upload_mb", options.max_upload_mb);
+  read_entry(given, "device", options.device);
+  read_entry(given, "batch_size", options.batch_size);
+  return without_gil([&] { return make_recognizer(name, options); });
+}
+
 }  // namespace
 
 void bind_recognizers(nb::module_& module) {
+  detail::transformers_from_python = make_transformers;
   nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {
     try {
       std::rethrow_exception(thrown);
@@ -61,20 +101,14 @@ void bind_recognizers(nb::module_& module) {
       .def("transcribe", [](Recognizer& self, const Samples& audio, int sample_rate) {
         return without_gil([&] { return transcribe(self, span_of(audio), sample_rate); });
       });
-  module.def("named",
-             [](const std::string& name, const std::string& language, const std::string& model_id,
-                double timeout_s, std::optional<double> max_duration_s) {
-               return without_gil([&] {
-                 return make_recognizer(name, {language, model_id, timeout_s, max_duration_s});
-               });
-             });
+  module.def("named", named_recognizer);
   module.def("from_callable",
              [](nb::callable function, const std::string& name, const std::string& fingerprint,
-                int sample_rate, double max_duration_s,
-                std::size_t batch_size) -> std::unique_ptr<Recognizer> {
-               return std::make_unique<CallableRecognizer>(
-                   std::move(function),
-                   RecognizerInfo{name, fingerprint, sample_rate, max_duration_s, batch_size});
+                int sample_rate, double max_duration_s, std::size_t batch_size,
+                const std::map<std::string, std::string>& versions) -> std::unique_ptr<Recognizer> {
+               RecognizerInfo info{name, fingerprint, sample_rate, max_duration_s, batch_size};
+               info.versions = versions;
+               return std::make_unique<CallableRecognizer>(std::move(function), std::move(info));
              });
 }
 

@@ -1,12 +1,14 @@
 import pickle
 import shlex
+import subprocess
 import sys
 import threading
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import read_rows, write_rows
+from conftest import read_rows, voice, write_rows
 
 import badline
 
@@ -23,10 +25,8 @@ def make_listener():
 
 
 def untimed(report):
-    return {
-        **report.data,
-        "conditions": [{**c, "real_time_factor": 0} for c in report.data["conditions"]],
-    }
+    times = dict.fromkeys(("real_time_factor", "latency_median_s", "latency_p95_s"))
+    return {**report.data, "conditions": [c | times for c in report.data["conditions"]]}
 
 
 def test_a_callable_gives_one_report_at_any_batch_size_and_threads(manifest, tmp_path):
@@ -101,6 +101,29 @@ def test_compares_and_gates(manifest):
         badline.evaluate(manifest, "pocketsphinx", sead=1)
 
 
+def test_a_run_records_its_gates_and_repeats_another(manifest, tmp_path):
+    first = badline.evaluate(manifest, lambda _: ["this is"], output=tmp_path / "old", seed=3)
+    gates = {"baseline": tmp_path / "old", "max_wer": {"pooled": 0.9}, "junit": tmp_path / "ci.xml"}
+    report = badline.evaluate(manifest, lambda _: ["this"], like=first, **gates)
+    assert report.data["like"]["same_audio"]
+    with pytest.raises(AssertionError, match="a significant rise"):
+        report.check()
+    assert len(ElementTree.parse(tmp_path / "ci.xml").findall(".//failure")) == 4
+    with pytest.raises(badline.UsageError, match="like= sets seed="):
+        badline.evaluate(manifest, lambda _: ["this"], like=first, seed=3)
+    with pytest.raises(badline.UsageError, match="could overwrite"):
+        badline.evaluate(manifest, lambda _: ["this"], output=tmp_path / "old", **gates)
+    table = badline.compare(first, report, names=["a", "b"], metric="wer,cer", rows="model").table()
+    assert "g711: CER %" in table
+
+
+def test_finds_a_breaking_point(manifest, noise):
+    points = badline.breaking_point(manifest, make_listener(), "snr-sweep", noise=noise, at_wer=1)
+    assert (points[0].parameter, points[0].outcome) == ("snr_db", "found")
+    assert points[0].interval[0] < points[0].value < points[0].interval[1]
+    assert list(points.report) == list(points[0].conditions)
+
+
 def test_scores_a_rendered_manifest_with_predictions(manifest, tmp_path):
     rows = read_rows(badline.render_conditions(manifest, output=tmp_path / "audio"))
     predictions = write_rows(
@@ -129,9 +152,56 @@ def test_the_transformers_adapter_hears_a_clip_the_same_in_any_company():
         assert recognizer(clips[1:]) == together[1:]
     finally:
         torch.set_num_threads(threads)
+    silence = np.zeros(30 * 16000, np.float32)
+    assert "young man" in recognizer([np.concatenate([clips[1], silence, clips[0]])])[0]
     before = recognizer.fingerprint
     next(recognizer.model.parameters()).data.view(-1)[0] += 1
     assert recognizer.fingerprint != before
+
+
+@pytest.mark.parametrize(("norm", "batch_size"), [("layer", 4), ("group", 1)])
+def test_a_ctc_model_is_batched_only_where_padding_changes_nothing(norm, batch_size, tmp_path):
+    transformers = pytest.importorskip("transformers")
+    transformers.set_seed(0)
+    (tmp_path / "vocab.json").write_text('{"<pad>": 0, "<unk>": 1, "|": 2, "a": 3, "b": 4}')
+    processor = transformers.Wav2Vec2Processor(
+        transformers.Wav2Vec2FeatureExtractor(return_attention_mask=True),
+        transformers.Wav2Vec2CTCTokenizer(tmp_path / "vocab.json"),
+    )
+    sizes = {"hidden_size": 48, "intermediate_size": 8, "num_hidden_layers": 1, "conv_dim": [8] * 7}
+    config = transformers.Wav2Vec2Config(
+        vocab_size=5, initializer_range=1.0, feat_extract_norm=norm, **sizes
+    )
+    recognizer = badline.TransformersRecognizer(
+        transformers.Wav2Vec2ForCTC(config), processor=processor, batch_size=4
+    )
+    clips = [voice(i, seconds) for i, seconds in enumerate((1.5, 0.4, 0.9))]
+    assert recognizer.batch_size == batch_size
+    assert recognizer(clips) == [recognizer([clip])[0] for clip in clips]
+    assert len(set(recognizer(clips))) == 3
+
+
+def test_the_installed_command_runs_transformers(tmp_path):
+    transformers = pytest.importorskip("transformers")
+    row = {"audio_filepath": str(next(LIBRIVOX.glob("*0880.wav")))}
+    manifest = write_rows(
+        tmp_path / "a.jsonl", [row | {"text": "he was not an ill disposed young man"}]
+    )
+    (tmp_path / "set.yaml").write_text("conditions: [{name: clean, steps: []}]")
+    start = "import runpy, sys; sys.exit(runpy.run_path(sys.argv.pop(1))['main']())"
+    command = [
+        sys.executable,
+        "-c",
+        start,
+        Path(__file__).parents[1] / "_badline_command/__init__.py",
+    ]
+    command += ["eval", manifest, "-o", tmp_path / "out", "--conditions", tmp_path / "set.yaml"]
+    command += ["--recognizer", "transformers:openai/whisper-tiny", "--language", "en"]
+    subprocess.run([*command, "--max-wer", "*=0.5"], check=True)
+    versions = badline.Report.load(tmp_path / "out").data["recognizer"]["versions"]
+    assert versions["transformers"] == transformers.__version__
+    with pytest.raises(badline.UsageError, match="cannot load transformers"):
+        badline.evaluate(manifest, f"transformers:{tmp_path}")
 
 
 def test_the_example_program_is_a_recognizer(tmp_path):

@@ -29,6 +29,9 @@ SNIPPETS = [
 # What would need a GPU, a cluster or minutes, and what runs in its place.
 STAND_INS = {
     "--recognizer pocketsphinx": "--recognizer 'command:sh asr.sh'",
+    "--recognizer transformers:openai/whisper-base": "--recognizer 'command:sh asr.sh'",
+    "openai:http://localhost:8000/v1 --model openai/whisper-base": "'command:sh asr.sh'",
+    "build/quickstart/clips.jsonl": "test.jsonl",
     "--recognizer sherpa-onnx:model": "--recognizer 'command:sh asr.sh'",
     'badline.TransformersRecognizer("openai/whisper-base", language="en")': "load_model()",
     ".cuda()": "",
@@ -74,6 +77,7 @@ def files(tmp_path_factory, noise):
 
     test = folder / "test.jsonl"
     report = badline.evaluate(test, load_model(), output=folder / "release")
+    shutil.copytree(folder / "release", folder / "candidate")
     predictions = [
         {"id": f"{name}__{clip.id}", "pred_text": "hello"}
         for name in ("clean", "g711", "opus-8k", "g711-babble-10db")

@@ -73,7 +73,9 @@ def test_an_output_folder_is_input_and_can_be_replaced():
 def test_hypotheses_resume_and_the_report_is_a_baseline(stored):
     run(EVAL, "--baseline", stored / "results/report.json")
     # A clip that was recognized again would have another time.
-    assert read_rows("results/hypotheses.jsonl") == read_rows(stored / "results/hypotheses.jsonl")
+    rows = read_rows("results/hypotheses.jsonl")
+    assert all(row.pop("recognizer_versions") for row in rows)
+    assert rows == read_rows(stored / "results/hypotheses.jsonl")
     old, new = (json.loads(Path(at, "results/report.json").read_text()) for at in (stored, "."))
     for before, after in zip(old["conditions"], new["conditions"], strict=True):
         for key in "name", "wer", "cer", "word_errors", "audio_fingerprint":

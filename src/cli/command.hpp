@@ -16,8 +16,9 @@ struct Argument {
   /// As CLI11 spells them: "-o,--output", or "INPUT" for a positional.
   std::string names;
   /// A bool makes a flag; a vector, an argument that can be repeated.
-  std::variant<bool*, int*, std::uint64_t*, double*, std::optional<std::uint64_t>*,
-               std::optional<double>*, std::string*, std::vector<std::string>*>
+  std::variant<bool*, int*, std::uint64_t*, double*, std::optional<int>*,
+               std::optional<std::uint64_t>*, std::optional<double>*, std::string*,
+               std::vector<std::string>*>
       target;
   std::string help;
   /// What help shows for the value, such as "BANK".
@@ -25,6 +26,8 @@ struct Argument {
   bool required = false;
   /// If not empty, the only words allowed.
   std::vector<std::string> choices;
+  /// The options that this one sets, and which are refused beside it.
+  std::vector<std::string> sets;
 };
 
 struct Command {

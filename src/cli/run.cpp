@@ -18,6 +18,7 @@ namespace badline::cli {
   COMMAND(augment) \
   COMMAND(dialogue) \
   COMMAND(eval) \
+  COMMAND(breaking_point) \
   COMMAND(score) \
   COMMAND(compare) \
   COMMAND(split) \
@@ -84,6 +85,15 @@ void add_command(CLI::App& app, const Command& command) {
   }
 }
 
+void refuse_options_set_twice(const CLI::App& parsed, const Command& command) {
+  for (const Argument& argument : command.arguments) {
+    for (const std::string& other : argument.sets) {
+      if (parsed.count(argument.names) == 0 || parsed.count(other) == 0) continue;
+      detail::fail("{} sets {}; leave one of them out", argument.names, other);
+    }
+  }
+}
+
 std::string describe_versions() {
   const Value all = versions();
   std::vector<std::string> lines;
@@ -123,7 +133,9 @@ int dispatch(std::vector<std::string> arguments) {
     return app.exit(error) == 0 ? done : bad_usage;
   }
   for (const Command& command : commands) {
-    if (app.got_subcommand(command.name)) return command.run();
+    if (!app.got_subcommand(command.name)) continue;
+    refuse_options_set_twice(*app.get_subcommand(command.name), command);
+    return command.run();
   }
   fmt::print(stderr, "{}", app.help());
   return bad_usage;

@@ -53,7 +53,7 @@ class Faults : public testing::TestWithParam<std::string> {
     if (!fs::exists(folder_ / output)) return {};
     auto files = visible_files(folder_ / output);
     for (auto& [name, bytes] : files) {
-      for (const std::string key : {"\"recognition_s\"", "\"real_time_factor\""}) {
+      for (const std::string key : {"\"recognition_s\"", "\"real_time_factor\"", "\"latency_"}) {
         for (std::size_t at = 0; (at = bytes.find(key, at)) != std::string::npos;) {
           bytes.erase(at, bytes.find(',', at) - at);
         }

@@ -61,6 +61,30 @@ TEST_F(Evaluate, GivesOneReportForAnyOrderBatchAndThreads) {
   EXPECT_TRUE(same(run({.threads = 3})));
   recognizer.settings.thread_safe = true;
   EXPECT_TRUE(same(run({.output = out, .threads = 3})));
+  recognizer.settings.concurrency = 4;
+  EXPECT_TRUE(same(run({.threads = 2})));
+}
+
+TEST_F(Evaluate, StopsAtARefusalAndKeepsWhatItHas) {
+  recognizer.settings.thread_safe = true;
+  recognizer.settings.concurrency = 1;
+  recognizer.before = [&](auto...) {
+    if (recognizer.calls > 10) throw RecognizerRefusal("no credit");
+  };
+  EXPECT_ERROR(run({.output = out, .threads = 3}), "no credit");
+  EXPECT_EQ(recognizer.calls, 11);
+  recognizer.before = {};
+  run({.output = out});
+  EXPECT_EQ(recognizer.calls, 26);
+}
+
+TEST_F(Evaluate, BatchesClipsOfLikeLength) {
+  std::ranges::rotate(corpus.clips, corpus.clips.begin() + 5);
+  recognizer.settings.batch_size = 6;
+  std::vector<std::size_t> heard;
+  recognizer.before = [&](std::size_t clip, double) { heard.push_back(clip); };
+  run();
+  EXPECT_TRUE(std::ranges::is_sorted(heard));
 }
 
 TEST_F(Evaluate, KeepsAnUnsafeRecognizerOnTheCallersThread) {

@@ -97,6 +97,22 @@ TEST_F(CommandRecognizer, StartsOnceWithNoShell) {
   EXPECT_ERROR(make_recognizer("command:no-such-asr"), "cannot start the recognizer 'no-such-asr'");
 }
 
+TEST_F(CommandRecognizer, RunsInSeveralCopiesAtOnce) {
+  // None answers until three have been asked.
+  const std::string asked = corpus.folder / "asked";
+  const auto recognizer =
+      make_recognizer(program("echo >> " + asked + "; while [ $(wc -l < " + asked +
+                              ") -lt 3 ]; do sleep 0.01; done; answer text 'a b'"),
+                      {.timeout_s = 30, .concurrency = 3});
+  const Report report = evaluate(corpus.clips, *recognizer, noise_conditions(), {.threads = 1});
+  EXPECT_EQ(report.pooled.wer(), 0.8);
+  EXPECT_EQ(times_started(), 3);
+  EXPECT_ERROR(make_recognizer("pocketsphinx", {.concurrency = 2}),
+               "has no effect on pocketsphinx");
+  EXPECT_ERROR(make_recognizer(program("true"), {.concurrency = 0}), "give 1 to 256");
+  EXPECT_ERROR(make_recognizer("transformers:x"), "pip install");
+}
+
 TEST_F(CommandRecognizer, FailsOneClipAndGoesOn) {
   const auto recognizer = make_recognizer(program(R"(case $size in
       46) exit 3;; 48) answer error 'too quiet';; 50) id=0; answer text late;; *) answer text fine;; esac)"));

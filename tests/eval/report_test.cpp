@@ -158,6 +158,88 @@ TEST_F(Reports, TripTheBaselineGateOnlyOnASignificantRise) {
   EXPECT_EQ(check_gates(run(0), gates).at(0), "clean: 1 of 12 clips failed");
 }
 
+TEST_F(Reports, RecordEachGateForPeopleAndForCi) {
+  const auto out = corpus.folder / "out";
+  conditions[1].name = "a<b";
+  const Gates gates{.max_wer = {{"*", 0.2}, {"clean", 0.06}, {"pooled", 0.16}}, .baseline = run(0)};
+  run(0, {.output = out, .gates = gates, .junit = out / "ci/gates.xml"});
+  std::vector<std::string> verdicts;
+  for (const GateResult& gate : Report::load(out).gates) {
+    verdicts.push_back(gate.gate + " " + gate.condition + " " + gate.verdict);
+  }
+  EXPECT_EQ(
+      detail::join(verdicts),
+      "max_wer clean passed, max_wer a<b tripped, max_wer pooled passed, baseline clean passed, "
+      "baseline a<b passed, failed clean passed, failed a<b passed");
+  EXPECT_TRUE(
+      contains(detail::read_file(out / "report.html"), "banner bad\">Failed. a&#60;b: WER is 25"));
+  const std::string junit = detail::read_file(out / "ci/gates.xml");
+  EXPECT_TRUE(contains(junit, R"(tests="7" failures="1" errors="0")"));
+  EXPECT_TRUE(contains(junit, R"(name="a&#60;b"><failure message="WER is 25.00%, above)"));
+  EXPECT_TRUE(contains(run(0, {.seed = 1, .gates = {.baseline = gates.baseline}}).junit(),
+                       R"(errors="1")"));
+  run(0, {.output = out, .gates = {.max_wer = {{"*", 0.3}}}});
+  EXPECT_TRUE(contains(detail::read_file(out / "report.html"), "banner good\">Passed"));
+  EXPECT_ERROR(run(0, {.junit = corpus.manifest}), "ends in .xml");
+}
+
+TEST_F(Reports, AreRepeatedAndSayWhatDiffers) {
+  const SmallCorpus other(3);
+  conditions = load_conditions("snr-sweep");
+  Report earlier =
+      run(0, {.seed = 7,
+              .epoch = 2,
+              .noise = Bank(corpus.clips),
+              .normalizer = Normalizer(
+                  {.language = "en-GB", .replacements = {{"A", "b c"}}, .spell_numbers = true}),
+              .by = {"gender"}});
+  const auto again = [&](const std::vector<Clip>& noise) {
+    EvalOptions options{.noise = Bank(noise)};
+    conditions = repeat(Report::from_value(Value::from_json(earlier.to_json())), options);
+    return evaluate(corpus.clips, recognizer, conditions, options);
+  };
+  Report same = again(corpus.clips);
+  EXPECT_TRUE(contains(same.table(), "The audio is the same as in the report that this repeats."));
+  same.like.reset();
+  EXPECT_EQ(without_timing(same), without_timing(earlier));
+  earlier.versions["opus"] = "0.9";
+  EXPECT_TRUE(again(corpus.clips).like.value().differences.empty());
+  const Repetition changed = again(other.clips).like.value();
+  EXPECT_EQ(changed.other_audio.back(), "noise-minus5db");
+  EXPECT_TRUE(contains(detail::join(changed.differences),
+                       "noise bank differs (12 clips, and now 3), opus was 0.9 and is"));
+  EXPECT_TRUE(contains(
+      run_badline({"eval", corpus.manifest, "-o", "x", "--render", "--like", "y", "--seed", "0"})
+          .err,
+      "--like sets --seed"));
+}
+
+TEST_F(Reports, PairAStoredDoubleHyphenWithItsNewName) {
+  conditions = noise_conditions("[-5]");
+  const Report report = run(0);
+  Value stored = report.to_value();
+  stored["conditions"].list()[1]["name"] = "white--5";
+  EXPECT_TRUE(check_gates(report, {.baseline = Report::from_value(stored)}).empty());
+  EXPECT_EQ(report.conditions[1].name, "white-minus5");
+}
+
+TEST_F(Reports, GiveTheMedianAndTheTailOfLatency) {
+  conditions.erase(conditions.begin() + 1);
+  std::string rows;
+  for (std::size_t i = 0; i < corpus.clips.size(); ++i) {
+    rows += fmt::format(R"({{"id": "clean__{}", "pred_text": "a", "latency_s": {}}})"
+                        "\n",
+                        corpus.clips[i].id, 12 - i);
+  }
+  const std::filesystem::path file = corpus.folder.write("timed.jsonl", rows);
+  const Report report = evaluate_hypotheses(corpus.clips, {&file, 1}, conditions);
+  EXPECT_EQ(report.conditions[0].latency_median_s, 6.5);
+  EXPECT_EQ(report.conditions[0].latency_p95_s, 12);
+  recognizer.settings.versions = {{"kaldi", "5.5"}};
+  run(0, {.output = corpus.folder / "out"});
+  EXPECT_EQ(Report::load(corpus.folder / "out").recognizer.versions.at("kaldi"), "5.5");
+}
+
 TEST(ReportGates, RefuseAShardAndABaselineThatHeardOtherAudio) {
   const SmallCorpus corpus(4);
   NoiseShyRecognizer recognizer;

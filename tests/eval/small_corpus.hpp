@@ -78,7 +78,10 @@ class NoiseShyRecognizer : public Recognizer {
 
 /// A report without what varies from run to run.
 inline std::string without_timing(Report report) {
-  for (ConditionReport& condition : report.conditions) condition.real_time_factor = 0;
+  for (ConditionReport& condition : report.conditions) {
+    condition.real_time_factor = 0;
+    condition.latency_median_s = condition.latency_p95_s = 0;
+  }
   return report.to_value().to_json(1);
 }
 

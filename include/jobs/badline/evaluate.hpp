@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -40,7 +41,17 @@ struct EvalOptions {
   /// The manifest that the clips came from, which is recorded and never written over.
   std::filesystem::path input;
   Progress progress;
+  /// The report records their verdicts. One that trips throws nothing.
+  Gates gates;
+  /// An .xml file to get `Report::junit`.
+  std::filesystem::path junit;
+  /// The report that this run repeats, which `repeat` sets.
+  std::optional<Report> like;
 };
+
+/// Sets the seed, epoch, assignment and scoring to those of an earlier report, and returns its
+/// conditions. The run's report then says whether the audio is the same, and what differs.
+std::vector<Condition> repeat(const Report& earlier, EvalOptions& options);
 
 /// Degrades each clip under each condition, recognizes it, and scores it against its `text`.
 /// A saved hypothesis is reused when the degraded samples and the recognizer's fingerprint are both
@@ -65,5 +76,22 @@ Report evaluate_hypotheses(std::span<const Clip> clips,
                            std::span<const std::filesystem::path> hypotheses,
                            std::span<const Condition> conditions, const EvalOptions& options = {},
                            const std::string& recognizer_name = "");
+
+/// The WER at which a recognizer counts as broken. With neither, it is twice the clean rate.
+struct BreakingTarget {
+  std::optional<double> at_wer;
+  std::optional<double> at_ratio;
+};
+
+/// Searches the range of each sweep for the value at which WER reaches the target, to a fiftieth of
+/// the range. The report has them as `breaking_points`, and the values that were heard as its
+/// conditions. It resumes as `evaluate` does.
+Report breaking_point(std::span<const Clip> clips, Recognizer& recognizer,
+                      std::span<const Condition> conditions, const BreakingTarget& target = {},
+                      const EvalOptions& options = {});
+
+/// The sweeps of a model's card: noise, babble, loss, bit rate and RT60. The noise is pink, or from
+/// the noise bank.
+std::vector<Condition> card_conditions(bool recorded_noise = false);
 
 }  // namespace badline

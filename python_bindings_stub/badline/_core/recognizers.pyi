@@ -1,13 +1,12 @@
 from collections.abc import Callable
+from typing import Any
 
 from badline._arrays import Samples
 
 class Recognizer:
     def transcribe(self, audio: Samples, sample_rate: int, /) -> str: ...
 
-def named(
-    name: str, language: str, model_id: str, timeout_s: float, max_duration_s: float | None, /
-) -> Recognizer: ...
+def named(name: str, options: dict[str, Any], /) -> Recognizer: ...
 def from_callable(
     function: Callable[[list[Samples]], list[str]],
     name: str,
@@ -15,5 +14,6 @@ def from_callable(
     sample_rate: int,
     max_duration_s: float,
     batch_size: int,
+    versions: dict[str, str],
     /,
 ) -> Recognizer: ...

@@ -4,6 +4,7 @@
 #include "badline/recipe.hpp"
 #include "base/fail.hpp"
 #include "graph/plan.hpp"
+#include "graph/sweep_names.hpp"
 
 namespace badline {
 namespace {
@@ -65,25 +66,10 @@ void find_sweeps(const detail::Node& node, Value& value, std::vector<SweptParame
   }
 }
 
-/// A value takes the place of "{parameter}", or else goes on the end.
-std::string name_of_point(std::string name, const Value::Map& values) {
-  for (const auto& [parameter, value] : values) {
-    const std::size_t place = name.find("{" + parameter + "}");
-    std::string text = value.to_text();
-    if (text.starts_with('/')) text.erase(0, text.rfind('/') + 1);  // Reports show no folders.
-    if (place == std::string::npos) {
-      name += "-" + text;
-    } else {
-      name.replace(place, parameter.size() + 2, text);
-    }
-  }
-  return name;
-}
-
 /// Adds one condition, or one for each combination of its sweeps' values.
 void add_conditions(const detail::Document& document, const detail::Node& node, std::size_t index,
                     int sample_rate, std::vector<Condition>& conditions) {
-  node.allow_only({"name", "steps"});
+  node.allow_only({"name", "steps", "sample_rate"});
   const detail::Node name = node.at("name");
   if (!name.value().is_string() && !name.value().is_number()) name.expected("text");
   Value point = node.value();
@@ -103,12 +89,13 @@ void add_conditions(const detail::Document& document, const detail::Node& node, 
       *sweep.place = sweep.values[number / period % sweep.values.size()];
       values.emplace_back(sweep.name, *sweep.place);
     }
-    const std::string own_name = name_of_point(name.value().to_text(), values);
+    const std::string own_name = detail::name_of_point(name.value().to_text(), values);
     if (std::ranges::count(conditions, own_name, &Condition::name) > 0) {
       name.fail(fmt::format("another condition has the same name, '{}'", own_name));
     }
     const detail::Node filled(document, point, fmt::format("conditions[{}]", index));
-    conditions.push_back({own_name, detail::read_recipe(filled, sample_rate)});
+    conditions.push_back(
+        {own_name, detail::read_recipe(filled, detail::read_sample_rate(filled, sample_rate))});
     if (sweeps.empty()) continue;
     conditions.back().sweep =
         Value::Map{{"name", name.value().to_text()}, {"values", std::move(values)}};

@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "eval/score_and_save.hpp"
+#include "graph/sweep_names.hpp"
 #include "transcripts/transcript_file.hpp"
 
 namespace badline {
@@ -24,6 +25,10 @@ Hypothesis details_in(const Value& fields) {
   }
   if (const std::string error = text_of_field(fields, "error"); !error.empty()) row.error = error;
   row.recognition_s = detail::parse_number(text_of_field(fields, "recognition_s"));
+  row.latency_s = detail::parse_number(text_of_field(fields, "latency_s"));
+  if (const Value* versions = fields.find("recognizer_versions"); versions && versions->is_map()) {
+    for (const auto& [name, text] : versions->map()) row.recognizer.versions[name] = text.to_text();
+  }
   return row;
 }
 
@@ -46,6 +51,8 @@ class ImportedHypotheses {
       const std::string id = job.rendered_id(job.trials[i]);
       trials_[id] = i;
       trials_.emplace(detail::file_name_for(id), i);  // For recognizers that go by the file.
+      const Condition& condition = job.conditions[job.trials[i].condition];
+      trials_.emplace(detail::first_spelling(condition.name) + id.substr(condition.name.size()), i);
     }
   }
 
@@ -87,9 +94,7 @@ class ImportedHypotheses {
           "seed and banks as when it was made, with the same library versions",
           row.place, own.id, own.condition);
     }
-    own.pred_text = row.pred_text;
-    own.error = row.error;
-    own.recognition_s = row.recognition_s;
+    own.take_answer_of(row);
     return own;
   }
 

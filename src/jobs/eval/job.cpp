@@ -79,6 +79,16 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
     if (std::ranges::count(conditions, condition.name, &Condition::name) == 1) continue;
     fail("two conditions have the name '{}'", condition.name);
   }
+  std::vector<std::string> names(conditions.size());
+  std::ranges::transform(conditions, names.begin(), &Condition::name);
+  options.gates.validate(names);
+  if (!options.gates.empty() && options.shard.count > 1) {
+    fail("gates need the whole report; give them to the run that merges the shards");
+  }
+  if (!options.junit.empty() &&
+      (options.junit.extension() != ".xml" || is_directory(options.junit))) {
+    fail("{} is {}; name a file that ends in .xml", option("junit"), options.junit.string());
+  }
   thread_count(options.threads);
   bootstrap({}, {}, {.resamples = options.resamples});
   constexpr std::size_t max_worst_clips = 200;
@@ -126,6 +136,14 @@ std::optional<Output> EvalJob::degrade(const Trial& trial, Hypothesis& row) cons
     row.error = error.what();
     return std::nullopt;
   }
+}
+
+Report load_earlier_report(const std::filesystem::path& path, const std::filesystem::path& output) {
+  Report report = Report::load(path);
+  if (output.empty()) return report;
+  refuse_to_overwrite(output / "report.json",
+                      {{Clip{.path = is_directory(path) ? path / "report.json" : path}}});
+  return report;
 }
 
 std::string EvalJob::rendered_id(const Trial& trial) const {

@@ -27,12 +27,20 @@ struct Hypothesis {
   std::optional<std::string> speaker;
   double duration_s = 0;
   std::optional<double> recognition_s;
+  std::optional<double> latency_s;
   RecognizerIdentity recognizer;
   std::string audio_hash;  ///< Of the degraded samples; empty if the clip could not be degraded.
   std::string trace = "[]";
 
   /// What is scored. A failure is all deletions.
   std::string_view heard() const { return pred_text ? *pred_text : std::string_view(); }
+
+  void take_answer_of(const Hypothesis& other) {
+    pred_text = other.pred_text;
+    error = other.error;
+    recognition_s = other.recognition_s;
+    latency_s = other.latency_s;
+  }
 };
 
 /// An evaluation's inputs, checked in full before any work starts.
@@ -57,5 +65,8 @@ struct EvalJob {
   std::optional<std::size_t> clean;  ///< The first condition that leaves the audio alone.
   std::vector<Trial> trials;
 };
+
+/// A baseline, or a report to repeat. Throws UsageError if a run in `output` would replace it.
+Report load_earlier_report(const std::filesystem::path& path, const std::filesystem::path& output);
 
 }  // namespace badline::detail

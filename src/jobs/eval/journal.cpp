@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/json_fields.hpp"
 #include "base/text.hpp"
+#include "report/report_json.hpp"
 
 namespace badline::detail {
 
@@ -17,8 +17,10 @@ void json_fields(auto& field, Hypothesis& self) {
   field.if_set("speaker", self.speaker);
   field("duration", self.duration_s);
   field.if_set("recognition_s", self.recognition_s);
+  field.if_set("latency_s", self.latency_s);
   field("recognizer", self.recognizer.name);
   field("fingerprint", self.recognizer.fingerprint);
+  unless_empty(field, "recognizer_versions", self.recognizer.versions);
   field("audio_hash", self.audio_hash);
   field("trace", Value::from_json(self.trace));
 }
@@ -147,12 +149,15 @@ const Hypothesis* Journal::recall(const std::string& audio_hash) const {
   return found == saved_.end() ? nullptr : &found->second;
 }
 
-void Journal::append(Hypothesis row) {
-  if (!file_) return;
-  row.recognizer = recognizer_;
-  const std::string line = json_of(row).to_json() + '\n';
+void Journal::append(std::vector<Hypothesis> rows) {
+  if (!file_ || rows.empty()) return;
+  std::string lines;
+  for (Hypothesis& row : rows) {
+    row.recognizer = recognizer_;
+    lines += json_of(row).to_json() + '\n';
+  }
   std::unique_lock lock(mutex_);
-  const bool written = write_all(file_.get(), line);
+  const bool written = write_all(file_.get(), lines);
   lock.unlock();
   if (!written || ::fdatasync(file_.get()) != 0) {
     fail_to_write(folder_ / hypotheses_name);

@@ -35,7 +35,7 @@ class Journal {
   /// What this model gave for these very samples, if that is saved.
   const Hypothesis* recall(const std::string& audio_hash) const;
   /// Any thread may call it.
-  void append(Hypothesis row);
+  void append(std::vector<Hypothesis> rows);
   /// Rewrites the file with this run's rows alone, in order. What other models or conditions left
   /// in it moves to a file beside it, for a later run. If every trial failed and there are earlier
   /// rows, it changes nothing and throws Error.

@@ -32,6 +32,9 @@ AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Co
                                  const EvalOptions& options, bool overwrite) {
   using detail::OutputFolder;
   if (options.output.empty()) detail::fail("rendering needs an output folder");
+  if (!options.gates.empty() || !options.junit.empty()) {
+    detail::fail("gates need the whole report; give them to the run that scores the hypotheses");
+  }
   const detail::EvalJob job(clips, conditions, options);
   std::set<std::string> ids;
   for (const detail::Trial& trial : job.trials) {

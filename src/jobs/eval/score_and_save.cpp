@@ -6,9 +6,11 @@
 #include "audio/fingerprint.hpp"
 #include "badline/audio.hpp"
 #include "base/text.hpp"
+#include "eval/repeat.hpp"
 #include "metrics/scorer.hpp"
 #include "normalize/unicode.hpp"
 #include "report/page.hpp"
+#include "report/paired_metrics.hpp"
 #include "report/shareable.hpp"
 
 namespace badline::detail {
@@ -42,6 +44,7 @@ ConditionReport describe_condition(const ConditionScores& scores, const Conditio
   ConditionReport entry{scores, own.size()};
   double timed_s = 0;
   double recognition_s = 0;
+  std::vector<double> latencies;
   Fingerprint audio;
   for (const auto& [id, row] : own) {
     audio.add(id).add(row->audio_hash);
@@ -51,6 +54,13 @@ ConditionReport describe_condition(const ConditionScores& scores, const Conditio
     entry.duration_s += row->duration_s;
     timed_s += row->recognition_s ? row->duration_s : 0;
     recognition_s += row->recognition_s.value_or(0);
+    if (row->latency_s) latencies.push_back(*row->latency_s);
+  }
+  if (!latencies.empty()) {
+    std::ranges::sort(latencies);
+    const std::size_t count = latencies.size();
+    entry.latency_median_s = (latencies[(count - 1) / 2] + latencies[count / 2]) / 2;
+    entry.latency_p95_s = latencies[(95 * count + 99) / 100 - 1];
   }
   entry.real_time_factor = rate_of(recognition_s, timed_s);
   entry.recipe = condition.recipe.definition();
@@ -70,6 +80,18 @@ void add_clips(Report& report, const EvalJob& job, const ScoreGrid& grid) {
       entry.word_errors.push_back(scores[i] ? std::optional(scores[i]->word_errors())
                                             : std::nullopt);
       if (scores[i]) entry.words = scores[i]->words;
+      for (const PairedMetric& metric : paired_metrics) {
+        if (report.pooled.*metric.occasions == 0) continue;
+        entry.other_errors[std::string(metric.name)].push_back(scores[i] ? metric.errors(*scores[i])
+                                                                         : 0);
+      }
+    }
+    for (const Breakdown& breakdown : report.breakdowns) {
+      const std::string& value =
+          job.groupings.value_of(entry.groups.size(), &clip - job.all_clips.data());
+      entry.groups.push_back(
+          std::ranges::lower_bound(breakdown.groups, value, {}, &ScoredGroup::value) -
+          breakdown.groups.begin());
     }
   }
   Fingerprint text;
@@ -168,7 +190,8 @@ std::vector<WorstClip> worst_clips(const EvalJob& job, const ScoreGrid& grid,
 }  // namespace
 
 Report score_and_save(const EvalJob& job, const RecognizerIdentity& recognizer,
-                      std::span<const Hypothesis> rows, Journal& journal) {
+                      std::span<const Hypothesis> rows, Journal& journal,
+                      std::vector<BreakingPoint> points) {
   journal.finish(rows);
   const std::vector<Scores> scores = score_each(
       rows.size(), [&](std::size_t i) { return TextPair(rows[i].text, rows[i].heard()); },
@@ -176,8 +199,17 @@ Report score_and_save(const EvalJob& job, const RecognizerIdentity& recognizer,
   const ScoreGrid grid = grid_of(job, rows, scores);
   Report report = make_report(job, rows, grid);
   report.recognizer = recognizer;
+  report.breaking_points = std::move(points);
   make_shareable(report);
+  report.gates = apply_gates(report, job.options.gates);
+  if (job.options.like && job.options.shard.count == 1) {
+    report.like = repetition_of(*job.options.like, report);
+  }
 
+  if (const std::filesystem::path& file = job.options.junit; !file.empty()) {
+    make_folder(file.parent_path());
+    write_file(file, report.junit());
+  }
   if (const std::filesystem::path& folder = journal.folder(); !folder.empty()) {
     write_file(folder / "report.json", report.to_json());
     write_file(folder / "report.md", report.table(TableFormat::markdown));

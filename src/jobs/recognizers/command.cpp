@@ -7,6 +7,7 @@
 #include "badline/value.hpp"
 #include "base/fail.hpp"
 #include "base/scratch_folder.hpp"
+#include "recognizers/pool.hpp"
 #include "recognizers/process.hpp"
 #include "recognizers/protocol.hpp"
 
@@ -28,6 +29,9 @@ RecognizerInfo describe_command(const std::vector<std::string>& arguments,
                             std::filesystem::path(arguments[0]).filename().string(), program.hex());
   }
   info.max_duration_s = options.max_duration_s.value_or(info.max_duration_s);
+  info.sample_rate = options.sample_rate.value_or(info.sample_rate);
+  info.thread_safe = options.concurrency > 1;
+  if (info.thread_safe) info.concurrency = *options.concurrency;
   if (options.model_id.empty()) return info;
   Fingerprint model;
   for (const std::string& argument : arguments) {
@@ -45,18 +49,15 @@ RecognizerInfo describe_command(const std::vector<std::string>& arguments,
   return info;
 }
 
-class CommandRecognizer : public Recognizer {
+/// One running copy of the program.
+class CommandCopy {
  public:
-  CommandRecognizer(std::vector<std::string> arguments, const RecognizerOptions& options)
-      : arguments_(std::move(arguments)),
-        info_(describe_command(arguments_, options)),
-        timeout_s_(options.timeout_s) {
+  CommandCopy(std::vector<std::string> arguments, int sample_rate, double timeout_s)
+      : arguments_(std::move(arguments)), sample_rate_(sample_rate), timeout_s_(timeout_s) {
     process_.emplace(arguments_);
   }
 
-  RecognizerInfo info() const override { return info_; }
-
-  std::string transcribe(std::span<const float> audio) override {
+  std::string transcribe(std::span<const float> audio) {
     // Otherwise a program that cannot start would be waited for once for every clip.
     constexpr std::size_t most_false_starts = 5;
     if (!has_answered_ && faults_ >= most_false_starts) throw RecognizerError(last_fault_);
@@ -67,7 +68,7 @@ class CommandRecognizer : public Recognizer {
   Value ask(std::span<const float> audio) {
     const std::filesystem::path file = folder_.path() / fmt::format("{}.wav", ++requests_);
     // Only a link has a name, and the audio goes with this process however that ends.
-    const StoredBytes wav = encode_audio(audio, info_.sample_rate, AudioFormat::wav);
+    const StoredBytes wav = encode_audio(audio, sample_rate_, AudioFormat::wav);
     create_symlink(
         std::filesystem::canonical("/proc/self") / "fd" / std::to_string(wav.file->get()), file);
     try {
@@ -103,7 +104,7 @@ class CommandRecognizer : public Recognizer {
   }
 
   std::vector<std::string> arguments_;
-  RecognizerInfo info_;
+  int sample_rate_;
   double timeout_s_;
   ScratchFolder folder_;
   std::optional<LineProcess> process_;
@@ -113,17 +114,29 @@ class CommandRecognizer : public Recognizer {
   std::string last_fault_;
 };
 
+class CommandRecognizer : public Recognizer {
+ public:
+  CommandRecognizer(const std::vector<std::string>& arguments, const RecognizerOptions& options)
+      : info_(describe_command(arguments, options)),
+        copies_(options.concurrency.value_or(1), arguments, info_.sample_rate, options.timeout_s) {}
+
+  RecognizerInfo info() const override { return info_; }
+  std::string transcribe(std::span<const float> audio) override {
+    return copies_.borrow()->transcribe(audio);
+  }
+
+ private:
+  RecognizerInfo info_;
+  Pool<CommandCopy> copies_;
+};
+
 }  // namespace
 
 std::unique_ptr<Recognizer> command_recognizer(const std::string& command,
                                                const RecognizerOptions& options) {
-  constexpr double max_timeout_s = 1e6;
-  if (!(options.timeout_s > 0 && options.timeout_s <= max_timeout_s)) {
-    fail("timeout_s is {}; give more than 0, and at most {}", options.timeout_s, max_timeout_s);
-  }
-  std::vector<std::string> arguments = split_command(command);
+  const std::vector<std::string> arguments = split_command(command);
   if (arguments.empty()) fail("name the program after the colon, as in 'command:python3 asr.py'");
-  return std::make_unique<CommandRecognizer>(std::move(arguments), options);
+  return std::make_unique<CommandRecognizer>(arguments, options);
 }
 
 }  // namespace badline::detail

@@ -62,6 +62,7 @@ class PocketSphinx : public Recognizer {
     }
     info_.fingerprint =
         Fingerprint().add(BADLINE_POCKETSPHINX_VERSION).add_folder(model_folder).hex();
+    info_.versions = {{"pocketsphinx", BADLINE_POCKETSPHINX_VERSION}};
     info_.max_duration_s = options.max_duration_s.value_or(info_.max_duration_s);
   }
 

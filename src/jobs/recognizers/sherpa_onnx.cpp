@@ -129,6 +129,7 @@ class SherpaOnnx : public Recognizer {
     const std::string language = options.language.substr(0, options.language.find_first_of("-_"));
     if (survives_first_use(files, language)) model_.reset(load_sherpa(files, language));
     if (!model_) fail("sherpa-onnx cannot run the model in {}; its reason is above", folder);
+    info_.versions = {{"sherpa-onnx", SherpaOnnxGetVersionStr()}};
     info_.fingerprint =
         Fingerprint().add(SherpaOnnxGetVersionStr()).add(language).add_folder(folder).hex();
   }

@@ -9,42 +9,57 @@
 #include "base/text.hpp"
 #include "dsp/levels.hpp"
 #include "normalize/unicode.hpp"
+#include "recognizers/remote.hpp"
 
 namespace badline {
 namespace detail {
 namespace {
 
-using AudioWindows = std::span<const std::span<const float>>;
+struct AudioWindow {
+  std::span<const float> samples;
+  int sample_rate;
+  std::size_t clip;
+  Transcription result;
+};
 
-void transcribe_windows(Recognizer& recognizer, AudioWindows windows,
-                        std::span<Transcription> results) {
-  const auto start = std::chrono::steady_clock::now();
-  std::vector<std::string> texts;
-  try {
-    texts = recognizer.transcribe_batch(windows);
-    if (texts.size() != windows.size()) {
-      fail<RecognizerError>("it returned {} transcripts for {} clips", texts.size(),
-                            windows.size());
-    }
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const std::exception& error) {
-    if (windows.size() == 1) {
-      results[0].error = valid_utf8(error.what());
-      return;
-    }
-    for (std::size_t i = 0; i < windows.size(); ++i) {
-      transcribe_windows(recognizer, windows.subspan(i, 1), results.subspan(i, 1));
+void call_recognizer(Recognizer& recognizer, std::span<AudioWindow> windows,
+                     const std::stop_token& stop) {
+  if (auto* const remote = dynamic_cast<RemoteRecognizer*>(&recognizer)) {
+    for (AudioWindow& window : windows) {
+      const auto [text, latency_s] = remote->ask(window.samples, window.sample_rate, stop);
+      window.result = {.text = text, .seconds = latency_s, .latency_s = latency_s};
     }
     return;
   }
-  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+  std::vector<std::span<const float>> audios;
   double samples = 0;
-  for (const auto window : windows) samples += window.size();
-  for (std::size_t i = 0; i < windows.size(); ++i) {
-    results[i] = {.text = valid_utf8(trim(texts[i])),
-                  .seconds = took.count() * windows[i].size() / samples};
+  for (const AudioWindow& window : windows) samples += audios.emplace_back(window.samples).size();
+  const auto start = std::chrono::steady_clock::now();
+  const std::vector<std::string> texts = recognizer.transcribe_batch(audios);
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+  if (texts.size() != windows.size()) {
+    fail<RecognizerError>("it returned {} transcripts for {} clips", texts.size(), windows.size());
   }
+  for (std::size_t i = 0; i < windows.size(); ++i) {
+    windows[i].result = {.text = texts[i],
+                         .seconds = took.count() * audios[i].size() / samples,
+                         .latency_s = took.count()};
+  }
+}
+
+void transcribe_windows(Recognizer& recognizer, std::span<AudioWindow> windows,
+                        const std::stop_token& stop) try {
+  call_recognizer(recognizer, windows, stop);
+} catch (const Cancelled&) {
+  throw;
+} catch (const RecognizerRefusal&) {
+  throw;
+} catch (const std::exception& error) {
+  if (windows.size() == 1) {
+    windows[0].result.error = valid_utf8(error.what());
+    return;
+  }
+  for (AudioWindow& window : windows) transcribe_windows(recognizer, {&window, 1}, stop);
 }
 
 }  // namespace
@@ -61,38 +76,41 @@ RecognizerInfo checked_info(const Recognizer& recognizer) {
          info.max_duration_s);
   }
   if (info.batch_size == 0) fail("the recognizer's batch_size is 0; give 1 or more");
+  if (info.concurrency > (info.thread_safe ? max_concurrency : 0)) {
+    fail("the recognizer's concurrency is {}; it must be thread_safe, and ask for at most {}",
+         info.concurrency, max_concurrency);
+  }
   return info;
 }
 
 std::vector<Transcription> transcribe_clips(Recognizer& recognizer, const RecognizerInfo& info,
-                                            std::vector<Audio> clips) {
-  std::vector<std::span<const float>> windows;
-  std::vector<std::size_t> owners;
+                                            std::vector<Audio> clips, const std::stop_token& stop) {
+  const auto* const remote = dynamic_cast<const RemoteRecognizer*>(&recognizer);
+  std::vector<AudioWindow> windows;
   for (std::size_t clip = 0; clip < clips.size(); ++clip) {
-    std::vector<float>& samples = clips[clip].samples;
-    if (clips[clip].sample_rate != info.sample_rate) {
-      samples = badline::resample(samples, clips[clip].sample_rate, info.sample_rate);
-    }
+    auto& [samples, own_rate] = clips[clip];
+    const int rate = remote ? remote->rate_for(own_rate) : info.sample_rate;
+    if (own_rate != rate) samples = badline::resample(samples, own_rate, rate);
     fit_full_scale(samples);
-    const double limit_s = info.max_duration_s > 0 ? info.max_duration_s : HUGE_VAL;
-    for (const SampleRange piece : cut_at_pauses(samples, info.sample_rate, limit_s)) {
-      windows.emplace_back(samples.data() + piece.start, piece.size());
-      owners.push_back(clip);
+    double limit_s = info.max_duration_s > 0 ? info.max_duration_s : HUGE_VAL;
+    if (remote) limit_s = std::min(limit_s, static_cast<double>(remote->max_samples()) / rate);
+    for (const SampleRange piece : cut_at_pauses(samples, rate, limit_s)) {
+      windows.push_back({std::span(samples).subspan(piece.start, piece.size()), rate, clip});
     }
   }
-  std::vector<Transcription> pieces(windows.size());
   for (std::size_t first = 0; first < windows.size(); first += info.batch_size) {
     const std::size_t count = std::min(info.batch_size, windows.size() - first);
-    transcribe_windows(recognizer, AudioWindows(windows).subspan(first, count),
-                       std::span(pieces).subspan(first, count));
+    transcribe_windows(recognizer, std::span(windows).subspan(first, count), stop);
   }
   std::vector<Transcription> results(clips.size());
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    Transcription& whole = results[owners[i]];
-    if (!whole.error) whole.error = pieces[i].error;
-    if (!whole.text.empty() && !pieces[i].text.empty()) whole.text += ' ';
-    whole.text += pieces[i].text;
-    whole.seconds += pieces[i].seconds;
+  for (const AudioWindow& window : windows) {
+    Transcription& whole = results[window.clip];
+    const std::string text = valid_utf8(trim(window.result.text));
+    if (!whole.error) whole.error = window.result.error;
+    if (!whole.text.empty() && !text.empty()) whole.text += ' ';
+    whole.text += text;
+    whole.seconds += window.result.seconds;
+    whole.latency_s += window.result.latency_s;
   }
   return results;
 }

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "base/fail.hpp"
+#include "graph/sweep_names.hpp"
 #include "normalize/unicode.hpp"
 #include "report/html.hpp"
 #include "report/tables.hpp"
@@ -10,12 +12,12 @@
 namespace badline::detail {
 namespace {
 
-using Plotted = std::vector<const ConditionReport*>;
+using Plotted = std::vector<const CurvePoint*>;
 
 /// In percent. With no interval, the ends are the value.
 struct PlottedWer {
-  explicit PlottedWer(const ConditionReport& entry)
-      : value(100 * entry.wer()),
+  explicit PlottedWer(const CurvePoint& entry)
+      : value(100 * entry.wer),
         low(entry.wer_interval ? 100 * entry.wer_interval->front() : value),
         high(entry.wer_interval ? 100 * entry.wer_interval->back() : value) {}
 
@@ -26,8 +28,7 @@ struct PlottedWer {
 struct WerAxis {
   explicit WerAxis(const Plotted& entries) {
     double highest = 1;
-    for (const ConditionReport* entry : entries)
-      highest = std::max(highest, PlottedWer(*entry).high);
+    for (const CurvePoint* entry : entries) highest = std::max(highest, PlottedWer(*entry).high);
     const double decade = std::pow(10, std::floor(std::log10(highest / 6)));
     for (const double multiple : {10, 5, 2, 1}) {
       if (highest <= 6 * multiple * decade) step = multiple * decade;
@@ -59,17 +60,13 @@ std::string svg_image(double width, double height, std::string_view label,
       width, height, html_escaped(label), shapes);
 }
 
-Plotted scored_conditions(const Report& report) {
-  Plotted entries;
-  for (const ConditionReport& entry : report.conditions) {
-    if (entry.words > 0) entries.push_back(&entry);
-  }
-  return entries;
+CurvePoint point_of(const ConditionReport& entry, const std::string& series) {
+  return {series, entry.name, entry.sweep, entry.wer(), entry.wer_interval};
 }
 
 using NamedEntries = std::vector<std::pair<std::string, Plotted>>;
 
-void add_under(NamedEntries& groups, const std::string& name, const ConditionReport* entry) {
+void add_under(NamedEntries& groups, const std::string& name, const CurvePoint* entry) {
   auto group = std::ranges::find(groups, name, &NamedEntries::value_type::first);
   if (group == groups.end()) group = groups.insert(group, {name, {}});
   group->second.push_back(entry);
@@ -77,47 +74,65 @@ void add_under(NamedEntries& groups, const std::string& name, const ConditionRep
 
 class SweepChart {
  public:
-  SweepChart(const Plotted& entries, const ConditionReport* clean)
-      : clean_(clean), axis_(with_clean(entries)) {
-    for (const ConditionReport* entry : entries) {
+  SweepChart(const Plotted& entries, Plotted cleans)
+      : cleans_(std::move(cleans)),
+        axis_(with_clean(entries)),
+        title_(title_of_sweep(entries[0]->sweep)) {
+    for (const CurvePoint* entry : entries) {
       const Value::Map& values = entry->sweep.at("values").map();
       parameter_ = values.back().first;
       if (std::ranges::count(xs_, values.back().second) == 0) xs_.push_back(values.back().second);
-      std::vector<std::string> others;
-      for (std::size_t i = 0; i + 1 < values.size(); ++i) {
-        others.push_back(values[i].first + " " + values[i].second.to_text());
-      }
-      add_under(lines_, join(others), entry);
+      const std::string settings = settings_of_sweep(entry->sweep);
+      const char* const comma = entry->series.empty() || settings.empty() ? "" : ", ";
+      add_under(lines_, entry->series + comma + settings, entry);
     }
     numeric_ = xs_.size() > 1 && std::ranges::all_of(xs_, &Value::is_number);
     if (!numeric_) return;
     std::ranges::sort(xs_, {}, &Value::number);
     for (auto& line : lines_) {
-      std::ranges::sort(line.second, {},
-                        [&](const ConditionReport* entry) { return x_of(*entry); });
+      std::ranges::sort(line.second, {}, [&](const CurvePoint* entry) { return x_of(*entry); });
     }
   }
 
-  std::string figure(const std::string& name) const {
+  std::string figure(std::span<const BreakingPoint> breaks) const {
     std::string shapes = axes();
     std::string legend;
+    bool has_break = false;
     for (std::size_t i = 0; i < lines_.size(); ++i) {
+      const auto& [name, entries] = lines_[i];
       const std::string colour = fmt::format("line{}", i % 6);
-      shapes += "<g class=\"" + colour + "\">" + curve(lines_[i].second) + "</g>";
-      if (lines_[i].first.empty()) continue;
-      legend += fmt::format(R"( <span class="{}">&#9679; {}</span>)", colour,
-                            html_escaped(lines_[i].first));
+      shapes += "<g class=\"" + colour + "\">" + curve(entries);
+      for (const CurvePoint* clean : cleans_) {
+        const double y = y_at(PlottedWer(*clean).value);
+        if (clean->series == entries[0]->series) shapes += svg_line("clean", left, y, right, y);
+      }
+      for (const BreakingPoint& point : breaks) {
+        if (!point.value || std::ranges::count(point.conditions, entries[0]->condition) == 0)
+          continue;
+        const double y = y_at(100 * point.target_wer);
+        const auto [low, high] = point.interval.value_or(std::array{*point.value, *point.value});
+        shapes += svg_line("whisker", x_at(std::max(low, xs_[0].number())), y,
+                           x_at(std::min(high, xs_.back().number())), y) +
+                  svg_line("whisker", x_at(*point.value), y - 6, x_at(*point.value), y + 6);
+        has_break = true;
+      }
+      shapes += "</g>";
+      if (name.empty()) continue;
+      legend += fmt::format(R"( <span class="{}">&#9679; {}</span>)", colour, html_escaped(name));
     }
-    if (clean_) legend += " &middot; dashed: " + html_escaped(clean_->name);
-    return "<figure><figcaption>" + html_escaped(name) + legend + "</figcaption>" +
-           svg_image(right + 20, bottom + 42, "WER against " + parameter_, shapes) + "</figure>\n";
+    if (!cleans_.empty()) legend += " &middot; dashed: " + html_escaped(cleans_[0]->condition);
+    if (has_break) legend += " &middot; cross: breaking point";
+    const std::string label = "WER against " + parameter_;
+    return "<figure><figcaption>" + html_escaped(title_.empty() ? label : title_ + ": " + label) +
+           legend + "</figcaption>" + svg_image(right + 20, bottom + 42, label, shapes) +
+           "</figure>\n";
   }
 
  private:
   static constexpr double left = 48, right = 500, top = 12, bottom = 230, inset = 14;
 
   Plotted with_clean(Plotted entries) const {
-    if (clean_) entries.push_back(clean_);
+    entries.insert(entries.end(), cleans_.begin(), cleans_.end());
     return entries;
   }
 
@@ -127,7 +142,7 @@ class SweepChart {
                  : (std::ranges::find(xs_, value) - xs_.begin() + 0.5) / xs_.size();
     return std::lerp(left + inset, right - inset, share);
   }
-  double x_of(const ConditionReport& entry) const {
+  double x_of(const CurvePoint& entry) const {
     return x_at(entry.sweep.at("values").map().back().second);
   }
   double y_at(double wer) const { return std::lerp(bottom, top, axis_.share(wer)); }
@@ -146,9 +161,7 @@ class SweepChart {
       shapes += svg_text(x_at(value), bottom + 17, "middle", value.to_text());
       free_from = x_at(value) + half_width;
     }
-    if (!clean_) return shapes;
-    const double y = y_at(PlottedWer(*clean_).value);
-    return shapes + svg_line("clean", left, y, right, y);
+    return shapes;
   }
 
   std::string curve(const Plotted& entries) const {
@@ -156,7 +169,7 @@ class SweepChart {
     std::string upper;
     std::string lower;
     std::string dots;
-    for (const ConditionReport* entry : entries) {
+    for (const CurvePoint* entry : entries) {
       const PlottedWer wer(*entry);
       const auto point = [&](double rate) {
         return fmt::format("{:.1f},{:.1f} ", x_of(*entry), y_at(rate));
@@ -166,14 +179,15 @@ class SweepChart {
       lower.insert(0, point(wer.low));
       dots += fmt::format(
           R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5"><title>{}: {}%</title></circle>)",
-          x_of(*entry), y_at(wer.value), html_escaped(entry->name), percent(entry->wer()));
+          x_of(*entry), y_at(wer.value), html_escaped(entry->condition), percent(entry->wer));
     }
     return fmt::format(R"(<polygon points="{}{}"/><polyline points="{}"/>{})", upper, lower, path,
                        dots);
   }
 
-  const ConditionReport* clean_;
+  Plotted cleans_;
   WerAxis axis_;
+  std::string title_;
   std::string parameter_;
   Value::List xs_;
   bool numeric_ = false;
@@ -185,11 +199,16 @@ class SweepChart {
 std::string wer_bars(const Report& report) {
   constexpr double row_height = 26;
   constexpr double plot_width = 640;
-  const Plotted entries = scored_conditions(report);
+  std::vector<CurvePoint> points;
+  for (const ConditionReport& entry : report.conditions) {
+    if (entry.words > 0) points.push_back(point_of(entry, ""));
+  }
+  Plotted entries(points.size());
+  std::iota(entries.begin(), entries.end(), points.data());
   const WerAxis axis(entries);
   double left = 0;
-  for (const ConditionReport* entry : entries)
-    left = std::max(left, 7.5 * display_width(entry->name) + 16);
+  for (const CurvePoint* entry : entries)
+    left = std::max(left, 7.5 * display_width(entry->condition) + 16);
   const auto x_at = [&](double wer) { return left + plot_width * axis.share(wer); };
   const double bottom = row_height * entries.size();
   std::string shapes;
@@ -201,7 +220,7 @@ std::string wer_bars(const Report& report) {
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const PlottedWer wer(*entries[i]);
     const double y = (i + 0.5) * row_height;
-    shapes += svg_text(left - 8, y + 4, "end", entries[i]->name);
+    shapes += svg_text(left - 8, y + 4, "end", entries[i]->condition);
     shapes += fmt::format(R"(<rect x="{}" y="{}" width="{:.1f}" height="16" rx="2"/>)", left, y - 8,
                           x_at(wer.value) - left);
     shapes += svg_line("whisker", x_at(wer.low), y, x_at(wer.high), y);
@@ -209,16 +228,30 @@ std::string wer_bars(const Report& report) {
   return svg_image(left + plot_width + 24, bottom + 22, "WER under each condition", shapes);
 }
 
-std::string sweep_curves(const Report& report) {
+std::vector<CurvePoint> curve_points(const Report& report, const std::string& series) {
+  std::vector<CurvePoint> points;
+  for (const ConditionReport& entry : report.conditions) {
+    if (entry.words == 0 || (entry.sweep.is_null() && entry.name != report.clean)) continue;
+    points.push_back(point_of(entry, series));
+  }
+  return points;
+}
+
+std::string sweep_curves(std::span<const CurvePoint> points,
+                         std::span<const BreakingPoint> breaks) {
   NamedEntries sweeps;
-  const ConditionReport* clean = nullptr;
-  for (const ConditionReport* entry : scored_conditions(report)) {
-    if (entry->name == report.clean) clean = entry;
-    if (!entry->sweep.is_null()) add_under(sweeps, entry->sweep.at("name").string(), entry);
+  Plotted cleans;
+  for (const CurvePoint& point : points) {
+    if (point.sweep.is_null()) {
+      cleans.push_back(&point);
+    } else {
+      const std::string& parameter = point.sweep.at("values").map().back().first;
+      add_under(sweeps, point.sweep.at("name").string() + ' ' + parameter, &point);
+    }
   }
   std::string html;
-  for (const auto& [name, entries] : sweeps) html += SweepChart(entries, clean).figure(name);
-  return html;
+  for (const auto& sweep : sweeps) html += SweepChart(sweep.second, cleans).figure(breaks);
+  return html.empty() ? html : "<h2>Sweeps</h2>\n<div class=\"columns\">" + html + "</div>\n";
 }
 
 }  // namespace badline::detail

@@ -5,17 +5,15 @@
 
 #include "badline/report.hpp"
 #include "base/fail.hpp"
+#include "report/cells.hpp"
+#include "report/html.hpp"
 #include "report/shareable.hpp"
 #include "statistics/summary.hpp"
 
 namespace badline {
 namespace {
+using detail::column_of;
 using detail::fail;
-
-std::size_t column_of(const Report& report, const std::string& condition) {
-  return std::ranges::find(report.conditions, condition, &ConditionReport::name) -
-         report.conditions.begin();
-}
 
 /// Throws UsageError unless `b` has all of `a`'s clips, and was scored alike.
 void require_comparable(const Report& a, const Report& b) {
@@ -48,8 +46,14 @@ void charge_failures(Report& report, std::span<const Report> all) {
     for (const Report& other : all) {
       const ClipErrors& theirs = other.clips[clip - report.clips.begin()];
       clip->words = std::max(clip->words, theirs.words);
-      if (const std::size_t at = column_of(other, failure.condition); at < other.conditions.size())
-        worst = std::max(worst, theirs.word_errors[at].value_or(0));
+      const std::size_t at = column_of(other, failure.condition);
+      if (at == other.conditions.size()) continue;
+      worst = std::max(worst, theirs.word_errors[at].value_or(0));
+      for (auto& [metric, errors] : clip->other_errors) {
+        const auto found = theirs.other_errors.find(metric);
+        if (found != theirs.other_errors.end())
+          errors[column] = std::max(errors[column], found->second[at]);
+      }
     }
     clip->word_errors[column] = std::max(clip->words, worst);
   }
@@ -111,30 +115,14 @@ void add_shared_conditions(const std::vector<Report>& all, Comparison& compariso
     comparison.notes.push_back(
         "Not in every report: " + detail::join({unshared.begin(), unshared.end()}) + ".");
   }
+  for (const Report& each : all) {
+    if (each.failed() == 0) continue;
+    comparison.notes.push_back(
+        fmt::format("{} has {} failed clips.", each.recognizer.name, each.failed()));
+  }
 }
 
-}  // namespace
-
-Comparison compare(std::span<const Report> reports, std::span<const std::string> names) {
-  if (reports.size() < 2) fail("a comparison needs at least two reports");
-  if (!names.empty() && names.size() != reports.size()) {
-    fail("there are {} reports and {} names", reports.size(), names.size());
-  }
-  Comparison comparison;
-  std::vector<Report> all;  // Each under its label, with its clips in order of id.
-  for (std::size_t i = 0; i < reports.size(); ++i) {
-    std::string name =
-        detail::shareable_name(names.empty() ? reports[i].recognizer.name : names[i]);
-    if (std::ranges::count(comparison.reports, name) > 0) name += fmt::format(" ({})", i + 1);
-    all.emplace_back(reports[i]).recognizer.name = comparison.reports.emplace_back(name);
-    std::ranges::sort(all[i].clips, {}, &ClipErrors::id);
-    if (i == 0) continue;
-    require_comparable(all[0], all[i]);
-    require_comparable(all[i], all[0]);
-  }
-  for (Report& each : all) charge_failures(each, all);
-  add_shared_conditions(all, comparison);
-
+void add_changes(const std::vector<Report>& all, Comparison& comparison) {
   const Report& first = all[0];
   std::vector<std::string> speakers(first.clips.size());
   std::ranges::transform(first.clips, speakers.begin(), &ClipErrors::speaker);
@@ -171,7 +159,84 @@ Comparison compare(std::span<const Report> reports, std::span<const std::string>
       if (!hear_alike(each, first, name)) entry.verdict = "other audio";
     }
   }
-  return comparison;
+}
+
+/// Reports that share their clips, which are in order of id. Each is under its label.
+struct TestSet {
+  std::string name;
+  std::vector<Report> reports;
+};
+
+std::vector<TestSet> test_sets(std::span<const Report> reports, std::span<const std::string> names,
+                               const TableLayout& layout) {
+  const bool may_differ =
+      std::ranges::count(layout.rows, "set") + std::ranges::count(layout.columns, "set") > 0;
+  std::vector<TestSet> sets;
+  for (std::size_t i = 0; i < reports.size(); ++i) {
+    Report report = reports[i];
+    std::ranges::sort(report.clips, {}, &ClipErrors::id);
+    auto set = std::ranges::find_if(sets, [&](const TestSet& other) {
+      return !may_differ || other.reports[0].data.text_fingerprint == report.data.text_fingerprint;
+    });
+    if (set == sets.end()) {
+      std::string name = std::filesystem::path(report.data.manifest).stem();
+      if (may_differ && (name.empty() || std::ranges::count(sets, name, &TestSet::name) > 0)) {
+        name += fmt::format(" ({})", sets.size() + 1);
+      }
+      set = sets.insert(set, {name});
+    }
+    std::string& name = report.recognizer.name;
+    name = detail::shareable_name(names.empty() ? name : names[i]);
+    const auto is_taken = [&](const Report& other) { return other.recognizer.name == name; };
+    if (std::ranges::any_of(set->reports, is_taken))
+      name += fmt::format(" ({})", set->reports.size() + 1);
+    if (!set->reports.empty()) {
+      require_comparable(set->reports[0], report);
+      require_comparable(report, set->reports[0]);
+    }
+    set->reports.push_back(std::move(report));
+  }
+  if (layout.set_names.empty()) return sets;
+  if (std::set(layout.set_names.begin(), layout.set_names.end()).size() != sets.size() ||
+      layout.set_names.size() != sets.size()) {
+    fail("there are {} test sets; give each a name of its own", sets.size());
+  }
+  for (std::size_t i = 0; i < sets.size(); ++i) sets[i].name = layout.set_names[i];
+  return sets;
+}
+
+}  // namespace
+
+Comparison compare(std::span<const Report> reports, std::span<const std::string> names,
+                   const TableLayout& layout) {
+  if (reports.size() < (layout == TableLayout() ? 2 : 1))
+    fail("a comparison needs at least two reports");
+  if (!names.empty() && names.size() != reports.size()) {
+    fail("there are {} reports and {} names", reports.size(), names.size());
+  }
+  detail::check_layout(layout);
+  std::vector<TestSet> sets = test_sets(reports, names, layout);
+  Comparison whole{.layout = layout};
+  for (auto& [set, all] : sets) {
+    for (Report& each : all) charge_failures(each, all);
+    Comparison own;
+    add_shared_conditions(all, own);
+    std::vector<std::string> conditions(own.conditions.size());
+    std::ranges::transform(own.conditions, conditions.begin(), &ComparedCondition::name);
+    std::ranges::move(detail::cells_of(all, set, conditions, layout),
+                      std::back_inserter(whole.cells));
+    const std::string lead = sets.size() > 1 ? set + ": " : "";
+    for (const std::string& note : own.notes) whole.notes.push_back(lead + note);
+    for (const Report& each : all) {
+      const std::string& name = each.recognizer.name;
+      if (std::ranges::count(whole.reports, name) == 0) whole.reports.push_back(name);
+      std::ranges::move(detail::curve_points(each, lead + name), std::back_inserter(whole.curves));
+    }
+    if (sets.size() > 1) continue;
+    whole.conditions = std::move(own.conditions);
+    add_changes(all, whole);
+  }
+  return whole;
 }
 
 }  // namespace badline

@@ -1,9 +1,11 @@
+#include "report/gates.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "badline/report.hpp"
 #include "base/fail.hpp"
+#include "report/html.hpp"
 #include "report/tables.hpp"
 
 namespace badline {
@@ -29,11 +31,28 @@ double words_under(const Report& report, const std::string& condition) {
   return words;
 }
 
-void check_against_baseline(const Report& report, const Gates& gates,
-                            std::vector<std::string>& tripped) {
+GateResult limit_gate(const std::string& name, double wer, double limit) {
+  const bool passed = wer <= limit;
+  return {"max_wer",
+          name,
+          passed ? "passed" : "tripped",
+          std::isnan(wer) ? "no words were scored"
+                          : fmt::format("WER is {}%, {} the limit of {}%", detail::percent(wer),
+                                        passed ? "within" : "above", detail::percent(limit)),
+          wer,
+          limit};
+}
+
+void add_baseline_gates(const Report& report, const Gates& gates,
+                        std::vector<GateResult>& results) {
   constexpr double rounding = 1e-12;
   const std::vector<std::string> names = {"the baseline", "this run"};
-  const Comparison comparison = compare(std::vector{*gates.baseline, report}, names);
+  Comparison comparison;
+  try {
+    comparison = compare(std::vector{*gates.baseline, report}, names);
+  } catch (const UsageError& error) {
+    results.push_back({"baseline", "*", "refused", error.what(), NAN, NAN});
+  }
   for (const ComparedCondition& condition : comparison.conditions) {
     const ComparedScores& now = condition.reports[1];
     if (now.verdict == "other audio") {
@@ -41,31 +60,56 @@ void check_against_baseline(const Report& report, const Gates& gates,
         return failure.condition == condition.name && failure.in == "audio";
       };
       if (std::ranges::any_of(report.failures, is_unread)) continue;  // Those trip the gate.
-      detail::fail(
-          "the baseline heard other audio under '{}'. Give the same clips, conditions, seed and "
-          "banks, with the same library versions, or make a new baseline",
-          condition.name);
+      results.push_back(
+          {"baseline", condition.name, "refused",
+           fmt::format(
+               "the baseline heard other audio under '{}'. Give the same clips, conditions, "
+               "seed and banks, with the same library versions, or make a new baseline",
+               condition.name),
+           now.wer, NAN});
+      continue;
     }
     const double words = words_under(report, condition.name);
     const double max_rise = gates.max_rise.value_or(default_max_rise(
         (now.wer + condition.reports[0].wer) * words, words, comparison.conditions.size()));
-    if (now.verdict != "worse" && !(now.wer_change > max_rise + rounding)) continue;
-    tripped.push_back(
-        fmt::format("{}: WER is {}% against the baseline's {}% ({})", condition.name,
-                    detail::percent(now.wer), detail::percent(condition.reports[0].wer),
-                    now.verdict == "worse"
-                        ? fmt::format("a significant rise, p = {:.2g}", now.p_value)
-                        : fmt::format("a rise of more than {} points", detail::percent(max_rise))));
+    GateResult result{"baseline", condition.name, "tripped", "", now.wer, max_rise};
+    if (now.verdict == "worse") {
+      result.reason = fmt::format("a significant rise, p = {:.2g}", now.p_value);
+    } else if (now.wer_change > max_rise + rounding) {
+      result.reason = fmt::format("a rise of more than {} points", detail::percent(max_rise));
+    } else {
+      result.verdict = "passed";
+      result.reason = fmt::format("no significant rise, nor one of more than {} points",
+                                  detail::percent(max_rise));
+    }
+    result.reason =
+        fmt::format("WER is {}% against the baseline's {}% ({})", detail::percent(now.wer),
+                    detail::percent(condition.reports[0].wer), result.reason);
+    results.push_back(std::move(result));
   }
+}
+
+GateResult failure_gate(const ConditionReport& entry) {
+  return {"failed",
+          entry.name,
+          entry.failed == 0 ? "passed" : "tripped",
+          fmt::format("{} of {} clips failed", entry.failed, entry.clips),
+          entry.wer(),
+          0};
+}
+
+std::string xml_escaped(std::string_view text) {
+  return detail::html_escaped(detail::on_one_line(text));
 }
 
 }  // namespace
 
 void Gates::validate(const std::vector<std::string>& conditions) const {
+  std::vector<std::string> known = conditions;
+  known.insert(known.end(), {"pooled", "*"});
   for (const auto& [name, limit] : max_wer) {
-    if (std::ranges::count(conditions, name) == 0) {
-      detail::fail("there is no condition '{}' to gate; {}", name,
-                   detail::suggest(name, conditions));
+    if (std::ranges::count(known, name) == 0) {
+      detail::fail("there is no condition '{}' to gate; {}", name, detail::suggest(name, known));
     }
     if (!(limit >= 0 && limit <= 1)) {
       detail::fail("the limit for '{}' is {}; give a fraction from 0 to 1, such as 0.15", name,
@@ -74,6 +118,10 @@ void Gates::validate(const std::vector<std::string>& conditions) const {
   }
   if (max_rise && !(max_rise >= 0 && max_rise <= 1)) {
     detail::fail("max_rise is {}; give a fraction from 0 to 1, such as 0.02", *max_rise);
+  }
+  if (max_rise && !baseline) {
+    detail::fail("{} needs a {} to rise from", detail::option("max_rise"),
+                 detail::option("baseline", "--baseline"));
   }
   if (!baseline) return;
   if (baseline->failed() > 0) {
@@ -89,30 +137,70 @@ void Gates::validate(const std::vector<std::string>& conditions) const {
   }
 }
 
-std::vector<std::string> check_gates(const Report& report, const Gates& gates) {
+std::vector<GateResult> apply_gates(const Report& report, const Gates& gates) {
   std::vector<std::string> names(report.conditions.size());
   std::ranges::transform(report.conditions, names.begin(), &ConditionReport::name);
   gates.validate(names);
-  if (report.data.shard != "0/1" && (gates.baseline || !gates.max_wer.empty())) {
+  if (report.data.shard != "0/1" && !gates.empty()) {
     detail::fail("gates need the whole report, and this is shard {}; merge the shards first",
                  report.data.shard);
   }
-  std::vector<std::string> tripped;
-  for (const auto& [name, limit] : gates.max_wer) {
-    const double wer = report.wer(name);
-    if (wer <= limit) continue;
-    tripped.push_back(std::isnan(wer) ? name + ": no words were scored"
-                                      : fmt::format("{}: WER is {}%, above the limit of {}%", name,
-                                                    detail::percent(wer), detail::percent(limit)));
-  }
-  if (gates.baseline) check_against_baseline(report, gates, tripped);
+  std::vector<GateResult> results;
+  const auto& limits = gates.max_wer;
+  const auto limit_of = [&](const std::string& name) {
+    return limits.find(limits.contains(name) ? name : "*");
+  };
   for (const ConditionReport& entry : report.conditions) {
-    const bool gated = gates.baseline || gates.max_wer.contains(entry.name);
-    if (!gated || entry.failed == 0) continue;
-    tripped.push_back(
-        fmt::format("{}: {} of {} clips failed", entry.name, entry.failed, entry.clips));
+    const auto limit = limit_of(entry.name);
+    if (limit != limits.end())
+      results.push_back(limit_gate(entry.name, entry.wer(), limit->second));
+  }
+  const bool gates_pool = limits.contains("pooled") && std::ranges::count(names, "pooled") == 0;
+  if (gates_pool) results.push_back(limit_gate("pooled", report.pooled.wer(), limits.at("pooled")));
+  if (gates.baseline) add_baseline_gates(report, gates, results);
+  for (const ConditionReport& entry : report.conditions) {
+    if (gates.baseline || gates_pool || limit_of(entry.name) != limits.end()) {
+      results.push_back(failure_gate(entry));
+    }
+  }
+  return results;
+}
+
+std::vector<std::string> detail::tripped_gates(std::span<const GateResult> results) {
+  std::vector<std::string> tripped;
+  for (const GateResult& result : results) {
+    if (result.verdict == "refused") throw UsageError(result.reason);
+    if (result.verdict != "passed") tripped.push_back(result.condition + ": " + result.reason);
   }
   return tripped;
+}
+
+std::vector<std::string> check_gates(const Report& report, const Gates& gates) {
+  return detail::tripped_gates(apply_gates(report, gates));
+}
+
+std::string Report::junit() const {
+  std::vector<GateResult> results = gates;
+  std::erase_if(results, [](const GateResult& result) { return result.gate == "failed"; });
+  std::ranges::transform(conditions, std::back_inserter(results), failure_gate);
+  std::string cases;
+  for (const GateResult& result : results) {
+    const char* const tag = result.verdict == "passed"    ? "system-out"
+                            : result.verdict == "tripped" ? "failure"
+                                                          : "error";
+    const std::string reason = xml_escaped(result.reason);
+    cases += fmt::format(
+        "    <testcase classname=\"badline.{0}\" name=\"{1}\"><{2}{3}>{4}</{2}></testcase>\n",
+        xml_escaped(result.gate), xml_escaped(result.condition), tag,
+        result.verdict == "passed" ? "" : " message=\"" + reason + '"', reason);
+  }
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n"
+      "</testsuites>\n",
+      xml_escaped(recognizer.name), results.size(),
+      std::ranges::count(results, "tripped", &GateResult::verdict),
+      std::ranges::count(results, "refused", &GateResult::verdict), cases);
 }
 
 }  // namespace badline

@@ -20,7 +20,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid var(--line);
   white-space: nowrap; }
 th { color: var(--faint); font-size: .85rem; } .label { text-align: left; white-space: normal; }
-td.label:first-child { white-space: nowrap; }
+td.label:first-child { white-space: nowrap; } .span { text-align: center; }
 .card { background: var(--card); border-radius: 8px; padding: 1rem; margin: 1rem 0; }
 .columns { display: grid; gap: 1rem;
   grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); }
@@ -63,17 +63,25 @@ std::string html_page(std::string_view title, std::string_view body_html,
 }
 
 std::string html_table(const TextTable& table) {
-  const auto row_of = [&](const std::vector<std::string>& cells, std::string_view tag) {
-    std::string html = "<tr>";
-    for (std::size_t i = 0; i < table.header.size(); ++i) {
-      html += fmt::format("<{0}{1}>{2}</{0}>", tag, i < table.labels ? " class=\"label\"" : "",
-                          i < cells.size() ? html_escaped(cells[i]) : "");
+  std::string html = "<h2>" + html_escaped(table.title) + "</h2>\n<div class=\"scroll\"><table>\n";
+  if (!table.spans.empty()) {
+    html += "<tr>";
+    for (const auto& [heading, width] : table.span_widths()) {
+      html += fmt::format(R"(<th class="span" colspan="{}">{}</th>)", width, html_escaped(heading));
     }
-    return html + "</tr>\n";
-  };
-  std::string html = "<h2>" + html_escaped(table.title) + "</h2>\n<div class=\"scroll\"><table>\n" +
-                     row_of(table.header, "th");
-  for (const auto& row : table.rows) html += row_of(row, "td");
+    html += "</tr>\n";
+  }
+  for (std::size_t row = 0; row <= table.rows.size(); ++row) {
+    const std::vector<std::string>& cells = row == 0 ? table.header : table.rows[row - 1];
+    html += "<tr>";
+    for (std::size_t i = 0; i < table.header.size(); ++i) {
+      std::string cell = i < cells.size() ? html_escaped(cells[i]) : "";
+      if (table.marked.contains({row - 1, i})) cell = fmt::format("<strong>{}</strong>", cell);
+      html += fmt::format("<{0}{1}>{2}</{0}>", row == 0 ? "th" : "td",
+                          i < table.labels ? " class=\"label\"" : "", cell);
+    }
+    html += "</tr>\n";
+  }
   html += "</table></div>\n";
   return table.note.empty() ? html
                             : html + "<p class=\"note\">" + html_escaped(table.note) + "</p>\n";

@@ -23,8 +23,12 @@ std::string html_trace(const Trace& trace);
 
 /// A bar for each condition's WER, with its interval. The page's styles colour it.
 std::string wer_bars(const Report& report);
-/// For each sweep, WER against its last parameter, with a line for each setting of the others.
-std::string sweep_curves(const Report& report);
+/// The conditions that are points of sweeps, and the clean one.
+std::vector<CurvePoint> curve_points(const Report& report, const std::string& series = "");
+/// For each sweep, WER against its last parameter, with a line for each series and each setting of
+/// the others.
+std::string sweep_curves(std::span<const CurvePoint> points,
+                         std::span<const BreakingPoint> breaks = {});
 
 /// A `top_db` that suits these samples.
 double spectrogram_top_db(std::span<const float> samples);

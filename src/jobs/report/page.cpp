@@ -14,12 +14,14 @@ constexpr std::string_view report_css = R"(
 svg { display: block; width: 100%; margin-top: .8rem; font-size: 12px; }
 svg text { fill: var(--faint); } svg rect { fill: var(--accent); opacity: .55; }
 .grid { stroke: var(--line); } .whisker { stroke: var(--ink); stroke-width: 2; }
-.clean { stroke: var(--faint); stroke-dasharray: 5 4; }
+.clean { stroke: currentColor; opacity: .7; stroke-dasharray: 5 4; }
 polyline { fill: none; stroke: currentColor; stroke-width: 2; }
 polygon { fill: currentColor; opacity: .12; } circle { fill: currentColor; }
 .line0 { color: var(--accent); } .line1 { color: #d9730d; } .line2 { color: #1b9468; }
 .line3 { color: #c2418f; } .line4 { color: #8565d6; } .line5 { color: #8a8a2a; }
 a { color: var(--accent); }
+.banner { border-radius: 8px; padding: .7rem 1rem; margin: 1rem 0; font-weight: 600; }
+.good { background: #1b946833; } .bad { background: #e5484d33; }
 )";
 
 constexpr std::string_view clips_css = R"(
@@ -88,19 +90,34 @@ TextTable settings_table(const Report& report) {
   return table;
 }
 
+std::string banner(bool is_good, std::string_view text) {
+  return fmt::format("<p class=\"banner {}\">{}</p>\n", is_good ? "good" : "bad",
+                     html_escaped(text));
+}
+
 }  // namespace
 
+std::string comparison_page(const Comparison& comparison, std::span<const TextTable> tables) {
+  return html_page("Side by side",
+                   format_tables(tables, TableFormat::html) + sweep_curves(comparison.curves),
+                   report_css);
+}
+
 std::string report_page(const Report& report, bool has_clips_page) {
+  const bool is_card = !report.breaking_points.empty();
   TextTable headline = headline_table(report);
-  const std::string title = "Robustness of " + std::exchange(headline.title, "Word error rate");
+  const std::string title = (is_card ? "Breaking points of " : "Robustness of ") +
+                            std::exchange(headline.title, "Word error rate");
   std::string body =
       fmt::format("<p class=\"note\">{} &middot; {} clips, seed {}, badline {}</p>\n",
                   html_escaped(report.data.manifest), report.data.clips, report.seed,
                   html_escaped(report.versions.at("badline").string()));
-  body += html_table(headline) + wer_bars(report);
-  if (const std::string curves = sweep_curves(report); !curves.empty()) {
-    body += "<h2>Sweeps</h2>\n<div class=\"columns\">" + curves + "</div>\n";
-  }
+  if (!report.gates.empty()) body += banner(all_passed(report.gates), gates_sentence(report.gates));
+  if (report.like) body += banner(report.like->same_audio, repetition_sentence(*report.like));
+  const std::string curves = sweep_curves(curve_points(report), report.breaking_points);
+  body += is_card ? html_table(breaking_table(report)) + curves + html_table(headline)
+                  : html_table(headline) + wer_bars(report) + curves;
+  if (!report.gates.empty()) body += html_table(gates_table(report.gates));
   if (report.failed() > 0) body += html_table(failures_table(report.failures));
   const std::vector<ConditionScores> conditions(report.conditions.begin(), report.conditions.end());
   for (const TextTable& table : further_tables(conditions, report.breakdowns))

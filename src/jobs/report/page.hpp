@@ -8,6 +8,7 @@
 #include "badline/graph.hpp"
 #include "badline/report.hpp"
 #include "badline/score.hpp"
+#include "report/text_table.hpp"
 
 namespace badline::detail {
 
@@ -23,6 +24,8 @@ struct WorstClip {
 
 /// report.html, which may be forwarded.
 std::string report_page(const Report& report, bool has_clips_page);
+/// Tables of a comparison, and its curves.
+std::string comparison_page(const Comparison& comparison, std::span<const TextTable> tables);
 /// clips.html, which holds the user's audio and transcripts.
 std::string clips_page(const Report& report, std::span<const WorstClip> worst);
 

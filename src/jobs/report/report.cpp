@@ -1,10 +1,48 @@
 #include "badline/report.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/files.hpp"
+#include "graph/sweep_names.hpp"
 #include "report/report_json.hpp"
 #include "report/shareable.hpp"
 
 namespace badline {
+namespace {
+
+bool has_a_count_for_each(const ClipErrors& clip, const Report& report) {
+  const std::size_t conditions = report.conditions.size();
+  if (!clip.groups.empty() && clip.groups.size() != report.breakdowns.size()) return false;
+  for (std::size_t i = 0; i < clip.groups.size(); ++i) {
+    if (clip.groups[i] >= report.breakdowns[i].groups.size()) return false;
+  }
+  return clip.word_errors.size() == conditions &&
+         std::ranges::all_of(clip.other_errors,
+                             [&](const auto& entry) { return entry.second.size() == conditions; });
+}
+
+/// So that a stored "noise--5db" pairs with today's "noise-minus5db".
+void respell_sweeps(Report& report) {
+  for (ConditionReport& entry : report.conditions) {
+    if (entry.sweep.is_null()) continue;
+    if (entry.sweep.at("values").map().empty()) detail::fail("'{}' sweeps nothing", entry.name);
+    const std::string name =
+        detail::name_of_point(entry.sweep.at("name").string(), entry.sweep.at("values").map());
+    if (name == entry.name || detail::first_spelling(name) != entry.name) continue;
+    const std::string stored = std::exchange(entry.name, name);
+    const auto respell = [&](std::string& other) { other = other == stored ? name : other; };
+    for (TrialFailure& failure : report.failures) respell(failure.condition);
+    for (Breakdown& breakdown : report.breakdowns) {
+      for (MeanRates& mean : breakdown.macro) respell(mean.name);
+      for (ScoredGroup& group : breakdown.groups) {
+        for (ConditionScores& scores : group.conditions) respell(scores.name);
+      }
+    }
+  }
+}
+
+}  // namespace
 
 Report Report::from_value(const Value& json) {
   const Value* format = json.is_map() ? json.find("format") : nullptr;
@@ -17,9 +55,10 @@ Report Report::from_value(const Value& json) {
   Report report;
   detail::read_json(json, report);
   for (const ClipErrors& clip : report.clips) {
-    if (clip.word_errors.size() == report.conditions.size()) continue;
+    if (has_a_count_for_each(clip, report)) continue;
     detail::fail("the clip '{}' does not have one count per condition", clip.id);
   }
+  respell_sweeps(report);
   detail::make_shareable(report);
   return report;
 }

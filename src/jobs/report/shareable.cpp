@@ -52,6 +52,7 @@ std::string shareable_name(std::string_view name) {
 
 void make_shareable(Report& report) {
   report.recognizer.name = shareable_name(report.recognizer.name);
+  for (auto& entry : report.recognizer.versions) entry.second = without_folders(entry.second);
   for (ConditionReport& condition : report.conditions) {
     drop_folders(condition.recipe);
     drop_folders(condition.sweep);
@@ -60,6 +61,7 @@ void make_shareable(Report& report) {
     relabel(clip.id);
     relabel(clip.speaker);
   }
+  for (BreakingPoint& point : report.breaking_points) point.name = without_folders(point.name);
   for (TrialFailure& failure : report.failures) relabel(failure.id);
   for (Breakdown& breakdown : report.breakdowns) {
     for (ScoredGroup& group : breakdown.groups) relabel(group.value);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/page.hpp"
 #include "report/report_json.hpp"
 
 namespace badline {
@@ -94,7 +95,8 @@ TextTable spreadsheet_table(const Report& report) {
   append(keys, "wer", "wer_interval", "wer_change", "wer_change_interval", "cer", "cer_interval",
          "segments", "failed", "empty", "words", "word_errors", "word_substitutions",
          "word_deletions", "word_insertions", "characters", "char_errors", "cp_wer", "cp_cer",
-         "sc_accuracy", "digit_sequence_error_rate", "real_time_factor");
+         "sc_accuracy", "digit_sequence_error_rate", "real_time_factor", "latency_median_s",
+         "latency_p95_s");
   TextTable table{.header = {"field", "group", "condition"}};
   const auto add_rows = [&](const std::string& field, const std::string& value, const auto& part) {
     const auto add = [&](const auto& entry) {
@@ -151,12 +153,20 @@ TextTable headline_table(const Report& report) {
                   .note = resampling_note(report.statistics)};
   if (has_change) append(table.header, "vs " + *report.clean, "interval");
   append(table.header, "CER %", "clips", "empty", "failed", "RTF");
+  const bool has_latency = std::ranges::any_of(report.conditions, [](const ConditionReport& entry) {
+    return entry.latency_p95_s.has_value();
+  });
+  if (has_latency) append(table.header, "median ms", "p95 ms");
   for (const ConditionReport& entry : report.conditions) {
     add_row(table, entry.name, percent(entry.wer()), interval_text(entry.wer_interval));
     if (has_change) append_change(table.rows.back(), entry.wer_change, entry.wer_change_interval);
     const double speed = entry.real_time_factor;
     append(table.rows.back(), percent(entry.cer()), entry.clips, entry.empty, entry.failed,
            std::isnan(speed) ? "-" : fmt::format("{:.{}f}", speed, speed < 0.01 ? 4 : 2));
+    for (const std::optional<double> latency_s : {entry.latency_median_s, entry.latency_p95_s}) {
+      if (has_latency)
+        append(table.rows.back(), latency_s ? fmt::format("{:.0f}", 1000 * *latency_s) : "-");
+    }
   }
   const auto add_total = [&](const char* name, double wer, const Bounds& ends, double cer) {
     add_row(table, name, percent(wer), interval_text(ends));
@@ -168,12 +178,76 @@ TextTable headline_table(const Report& report) {
     add_total("(macro)", report.macro.wer, report.macro.wer_interval, report.macro.cer);
   }
   if (report.assign) table.note += " Each clip has one condition, so changes are not paired.";
+  if (report.like) table.note += " " + repetition_sentence(*report.like);
   if (report.failed() > 0) {
     table.note +=
         " A clip on which the recognizer failed counts as deleted; one that could not be read is "
         "in no rate.";
   }
   return table;
+}
+
+TextTable breaking_table(const Report& report) {
+  TextTable table{
+      .title = "Where " + report.recognizer.name + " breaks",
+      .header = {"sweep", "parameter", "range", "at WER %", "value", "interval", "passes"},
+      .labels = 2,
+      .note = resampling_note(report.statistics)};
+  const auto from_to = [](const std::array<double, 2>& ends) {
+    return fmt::format("{:.3g} to {:.3g}", ends[0], ends[1]);
+  };
+  for (const BreakingPoint& point : report.breaking_points) {
+    add_row(table, point.name, point.parameter, from_to(point.range), percent(point.target_wer),
+            point.value ? fmt::format("{:.3g}", *point.value) : point.outcome,
+            point.interval ? from_to(*point.interval) : "-", point.conditions.size());
+    if (!point.value) {
+      table.note +=
+          fmt::format(" The range of {} holds no crossing: WER {} the target.", point.name,
+                      point.outcome == "never" ? "stays below" : "is always at or above");
+    } else if (point.interval && (point.interval->front() <= point.range[0] ||
+                                  point.interval->back() >= point.range[1])) {
+      table.note += fmt::format(" The interval of {} may go on past its range.", point.name);
+    }
+    if (point.monotonic) continue;
+    table.note +=
+        fmt::format(" The curve of {} is not monotonic, so it may cross elsewhere.", point.name);
+  }
+  if (report.failed() > 0) {
+    table.note += fmt::format(" Clips failed {} times, which moves the values; run it again.",
+                              report.failed());
+  }
+  return table;
+}
+
+bool all_passed(std::span<const GateResult> gates) {
+  return std::ranges::count(gates, "passed", &GateResult::verdict) == std::ssize(gates);
+}
+
+std::string gates_sentence(std::span<const GateResult> gates) {
+  if (all_passed(gates)) return fmt::format("Passed: all {} gates.", gates.size());
+  std::string failed;
+  for (const GateResult& gate : gates) {
+    if (gate.verdict != "passed") failed += fmt::format(" {}: {}.", gate.condition, gate.reason);
+  }
+  return "Failed." + failed;
+}
+
+TextTable gates_table(std::span<const GateResult> gates) {
+  TextTable table{.title = all_passed(gates) ? "Gates: passed" : "Gates: failed",
+                  .header = {"gate", "condition", "verdict", "why"},
+                  .labels = 4};
+  for (const GateResult& gate : gates)
+    add_row(table, gate.gate, gate.condition, gate.verdict, gate.reason);
+  return table;
+}
+
+std::string repetition_sentence(const Repetition& like) {
+  const std::string audio =
+      like.same_audio
+          ? "The audio is the same as in the report that this repeats"
+          : "The audio differs from the report that this repeats under " + join(like.other_audio);
+  if (like.differences.empty()) return audio + '.';
+  return audio + (like.same_audio ? ", but " : ": ") + join(like.differences, "; ") + '.';
 }
 
 TextTable edits_table(const Report& report) {
@@ -252,12 +326,24 @@ std::string Report::table(TableFormat format) const {
   auto tables = detail::further_tables({conditions.begin(), conditions.end()}, breakdowns);
   if (format != TableFormat::text) tables.insert(tables.begin(), detail::edits_table(*this));
   tables.insert(tables.begin(), detail::headline_table(*this));
+  if (!breaking_points.empty()) {
+    // The terminal's last lines are read first.
+    tables.insert(format == TableFormat::text ? tables.end() : tables.begin(),
+                  detail::breaking_table(*this));
+  }
+  if (!gates.empty()) tables.push_back(detail::gates_table(gates));
   return detail::format_tables(tables, format);
 }
 
 std::string Comparison::table(TableFormat format) const {
-  return detail::format_tables({{detail::comparison_table(*this, format == TableFormat::csv)}},
-                               format);
+  const bool unrounded = format == TableFormat::csv;
+  const bool has_changes = layout == TableLayout();
+  std::vector<detail::TextTable> tables;
+  if (!cells.empty() && !(unrounded && has_changes))
+    tables.push_back(detail::cells_table(*this, unrounded));
+  if (has_changes) tables.push_back(detail::comparison_table(*this, unrounded));
+  return format == TableFormat::html ? detail::comparison_page(*this, tables)
+                                     : detail::format_tables(tables, format);
 }
 
 }  // namespace badline

@@ -11,6 +11,13 @@ std::string percent(double rate);
 
 /// WER with its interval and its change from clean, CER, failures and speed.
 TextTable headline_table(const Report& report);
+TextTable breaking_table(const Report& report);
+TextTable gates_table(std::span<const GateResult> gates);
+bool all_passed(std::span<const GateResult> gates);
+std::string gates_sentence(std::span<const GateResult> gates);
+std::string repetition_sentence(const Repetition& like);
+/// The cells as the layout has them, or for a spreadsheet one in each row.
+TextTable cells_table(const Comparison& comparison, bool unrounded);
 /// Substitutions, deletions and insertions.
 TextTable edits_table(const Report& report);
 /// Dialogue, digits and punctuation, where the references have them, and then the breakdowns.

@@ -36,6 +36,10 @@ class Groupings {
   /// The grid's clips are those that were added, from the `first` on.
   std::vector<Breakdown> break_down(const ScoreGrid& grid, const BootstrapOptions& options,
                                     std::size_t first = 0) const;
+  /// The value of one of the fields for a clip, both by their places.
+  const std::string& value_of(std::size_t field, std::size_t clip) const {
+    return columns_[field].values[clip];
+  }
 
  private:
   struct Column {

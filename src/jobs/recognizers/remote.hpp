@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <stop_token>
+#include <string>
+
+#include "badline/recognizer.hpp"
+
+namespace badline::detail {
+
+/// A recognizer behind a server. It takes audio at any rate and up to a size, and its calls include
+/// waits that are no part of its latency.
+class RemoteRecognizer : public Recognizer {
+ public:
+  struct Answer {
+    std::string text;
+    double latency_s = 0;
+  };
+
+  /// The rate at which to send audio that has this one.
+  virtual int rate_for(int sample_rate) const = 0;
+  virtual std::size_t max_samples() const = 0;
+  /// Throws Cancelled soon after `stop` is requested.
+  virtual Answer ask(std::span<const float> audio, int sample_rate,
+                     const std::stop_token& stop) = 0;
+
+  std::string transcribe(std::span<const float> audio) final {
+    return ask(audio, info().sample_rate, {}).text;
+  }
+};
+
+}  // namespace badline::detail
