@@ -47,6 +47,11 @@ std::optional<Value> json_object_in(const std::string& body) try {
   return std::nullopt;
 }
 
+std::string wav_bytes(std::span<const float> audio, int sample_rate) {
+  const StoredBytes wav = encode_audio(audio, sample_rate, AudioFormat::wav);
+  return wav.read(0, wav.size);
+}
+
 class OpenAiRecognizer : public RemoteRecognizer {
  public:
   OpenAiRecognizer(const std::string& url, const RecognizerOptions& options)
@@ -94,9 +99,8 @@ class OpenAiRecognizer : public RemoteRecognizer {
   }
 
   Answer ask(std::span<const float> audio, int sample_rate, const std::stop_token& stop) override {
-    const StoredBytes wav = encode_audio(audio, sample_rate, AudioFormat::wav);
     std::vector<FormPart> form = fields_;
-    form.push_back({"file", wav.read(0, wav.size), "audio.wav", "audio/wav"});
+    form.push_back({"file", wav_bytes(audio, sample_rate), "audio.wav", "audio/wav"});
     const auto connection = connections_.borrow();
     Attempts attempts{.jitter = Random(audio.size())};
     while (true) {

@@ -24,26 +24,17 @@ class PartScores {
   PartScores(const Report& report, const TablePart& part, const std::string& by)
       : report_(report), part_(part) {
     const Breakdown* breakdown = part.group.empty() ? nullptr : &breakdown_of(report, by);
-    const ScoredGroup* group = nullptr;
     for (std::size_t i = 0; i < report.clips.size(); ++i) {
       if (breakdown) {
         const std::size_t field = breakdown - report.breakdowns.data();
         const ScoredGroup& own = breakdown->groups[report.clips[i].groups.at(field)];
         if (own.value != part.group) continue;
-        group = &own;
+        group_ = &own;
       }
       clips.push_back(i);
     }
-    if (breakdown && !group)
+    if (breakdown && !group_)
       fail("{} has no clips of the {} '{}'", report.recognizer.name, by, part.group);
-    Scores sum;
-    for (const std::string& condition : part.conditions) {
-      sum +=
-          group ? group->conditions.at(column_of(report, condition)) : report.condition(condition);
-    }
-    const bool is_plain = !group && part.conditions.size() == 1;
-    json_ = is_plain ? json_of(report.condition(part.conditions[0])) : json_of(sum);
-    if (!is_plain) json_["clips"] = sum.segments;
     for (const TrialFailure& failure : report.failures) {
       const std::size_t clip =
           std::ranges::lower_bound(report.clips, failure.id, {}, &ClipErrors::id) -
@@ -51,7 +42,6 @@ class PartScores {
       if (std::ranges::count(part.conditions, failure.condition) == 0) continue;
       failed += std::ranges::binary_search(clips, clip);
     }
-    json_["failed"] = failed;
   }
 
   static const Breakdown& breakdown_of(const Report& report, const std::string& field) {
@@ -90,7 +80,7 @@ class PartScores {
     const std::size_t colon = metric.find(':');
     if (colon == metric.npos) return number(metric);
     const std::string mark = metric.substr(colon + 1);
-    const Value* counts = json_.at("punctuation").find(mark == "comma" ? "," : mark);
+    const Value* counts = figures().at("punctuation").find(mark == "comma" ? "," : mark);
     const Value* rate = counts ? counts->find(metric.substr(0, colon)) : nullptr;
     return rate && rate->is_number() ? rate->number() : NAN;
   }
@@ -106,8 +96,22 @@ class PartScores {
   std::size_t failed = 0;
 
  private:
+  /// Under the keys of report.json. WER needs none of them, so they are made when first asked for.
+  const Value& figures() const {
+    if (!figures_.is_null()) return figures_;
+    Scores sum;
+    for (const std::string& name : part_.conditions) {
+      sum += group_ ? group_->conditions.at(column_of(report_, name)) : report_.condition(name);
+    }
+    const bool is_plain = !group_ && part_.conditions.size() == 1;
+    figures_ = is_plain ? json_of(report_.condition(part_.conditions[0])) : json_of(sum);
+    if (!is_plain) figures_["clips"] = sum.segments;
+    figures_["failed"] = failed;
+    return figures_;
+  }
+
   double number(const std::string& key) const {
-    const Value* found = json_.find(key);
+    const Value* found = figures().find(key);
     return found && found->is_number() ? found->number() : NAN;
   }
 
@@ -123,7 +127,8 @@ class PartScores {
 
   const Report& report_;
   const TablePart& part_;
-  Value json_;
+  const ScoredGroup* group_ = nullptr;
+  mutable Value figures_;
 };
 
 /// The report that has significantly fewer errors than each other one. Since it must beat them all,
