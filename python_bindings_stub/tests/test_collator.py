@@ -165,7 +165,7 @@ def test_mistakes_are_named(whisper):
 def test_the_example_fine_tunes(model, rows, noise, tmp_path, monkeypatch, capsys):
     listed = [{"audio_filepath": row["audio"], "text": row["text"]} for row in rows]
     manifest = write_rows(tmp_path / "train.jsonl", listed)
-    test = write_rows(tmp_path / "test.jsonl", listed[:1])
+    test = write_rows(tmp_path / "test.jsonl", listed[:2])
     options = {"noise": noise, "steps": 2, "batch-size": 1, "workers": 0, "output": tmp_path / "m"}
     flags = [f"--{name}={value}" for name, value in options.items()]
     monkeypatch.setattr("sys.argv", ["", model, str(manifest), str(test), *flags])

@@ -42,7 +42,7 @@ def test_bad_recipes_say_what_is_wrong():
         ({"steps": [{"type": object()}]}, "expected numbers, text, lists and dicts"),
         ({"steps": [{"type": "gain", "gain_db": float("nan")}]}, "gain_db"),
         (endless, "nest more than"),
-        ("call-train", "in Python noise="),
+        ("call-train", "pass noise="),
     ):
         with pytest.raises(badline.UsageError, match=advice):
             badline.Graph(recipe)

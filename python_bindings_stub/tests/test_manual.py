@@ -24,6 +24,8 @@ SNIPPETS = [
     for found in re.finditer(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     # The test run has itself built the project, and test_nemo.py runs NeMo's configuration.
     if not re.match("scripts/|cmake |train_ds:", found[2])
+    # Its snippets are parts of the examples, which the C++ tests build and run.
+    if page.name != "cpp.md"
 ]
 
 # What would need a GPU, a cluster or minutes, and what runs in its place.
@@ -148,7 +150,9 @@ def run_cpp(code, _):
         "std::span<const std::int64_t> lengths, std::span<const std::string> ids"
     )
     source = f"#include <badline/badline.hpp>\nvoid snippet({given}) {{\n{code}}}"
-    compiler = ["c++", "-std=c++20", "-fsyntax-only", f"-I{ROOT / 'include'}", "-xc++", "-"]
+    built = Path(badline.__file__).parents[2] / "include"
+    headers = [f"-I{folder}" for folder in (*(ROOT / "include").iterdir(), built)]
+    compiler = ["c++", "-std=c++20", "-fsyntax-only", *headers, "-xc++", "-"]
     subprocess.run(compiler, input=source, text=True, check=True)
 
 
