@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "badline/audio.hpp"
+#include "badline/samples.hpp"
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
 
