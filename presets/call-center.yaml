@@ -1,8 +1,9 @@
 # Recipe: a caller as a call centre records them: a fixed or mobile line, a SIP trunk, a recorder.
 sample_rate: 16000
 steps:
-  - {type: equalizer, max_gain_db: 6}
-  - {type: level, level_dbov: {min: -32, max: -20}}
+  - {type: noise, if_bank: true, p: 0.7, snr_db: {mean: 22, sd: 6, min: 5}, snr_reference: active}
+  - {type: handset, response: {choice: [msin, modified_irs], weights: [3, 1]}}
+  - {type: recipe, from: phone-processing}
   - type: one_of # The caller's line.
     steps:
       - type: chain
@@ -14,7 +15,7 @@ steps:
       - type: amr_nb
         weight: 60
         bitrate_kbps: {choice: [5.9, 7.4, 12.2]}
-        loss: {p: 0.5, rate: {min: 0.001, max: 0.01}}
+        loss: {p: 0.5, rate: {min: 0.001, max: 0.005}}
   - type: one_of # The trunk.
     steps:
       - type: g711

@@ -1,8 +1,9 @@
 # Recipe: a 2G mobile call, AMR or GSM full rate over the radio, then A-law in the core network.
 sample_rate: 16000
 steps:
-  - {type: equalizer, max_gain_db: 4}
-  - {type: level, level_dbov: {min: -32, max: -20}}
+  - {type: noise, if_bank: true, p: 0.7, snr_db: {mean: 22, sd: 6, min: 5}, snr_reference: active}
+  - {type: handset, response: msin}
+  - {type: recipe, from: phone-processing}
   - type: one_of
     steps:
       - type: amr_nb

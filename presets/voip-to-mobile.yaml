@@ -1,8 +1,9 @@
 # Recipe: an app calls a mobile number: Opus over the internet, a G.711 gateway, then AMR.
 sample_rate: 16000
 steps:
-  - {type: equalizer, max_gain_db: 4}
-  - {type: agc}
+  - {type: noise, if_bank: true, p: 0.7, snr_db: {mean: 22, sd: 6, min: 5}, snr_reference: active}
+  - {type: handset, response: msin}
+  - {type: recipe, from: phone-processing}
   - type: opus
     bitrate_kbps: {min: 16, max: 32}
     complexity: 5
@@ -11,4 +12,4 @@ steps:
   - {type: g711, law: {choice: [mu, a]}, filter: false}
   - type: amr_nb
     bitrate_kbps: {choice: [7.4, 12.2]}
-    loss: {p: 0.5, rate: {min: 0.001, max: 0.01}}
+    loss: {p: 0.5, rate: {min: 0.001, max: 0.005}}

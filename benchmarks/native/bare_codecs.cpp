@@ -2,13 +2,16 @@
 
 #include <benchmark/benchmark.h>
 #include <lame/lame.h>
+#include <lc3.h>
 #include <mpg123.h>
 #include <opencore-amrnb/interf_dec.h>
 #include <opencore-amrnb/interf_enc.h>
 #include <opencore-amrwb/dec_if.h>
 #include <opus.h>
+#include <sbc/sbc.h>
 #include <vo-amrwbenc/enc_if.h>
 #include <vorbis/vorbisenc.h>
+#include <webrtc/modules/audio_processing/include/audio_processing.h>
 
 extern "C" {
 #include <bcg729/decoder.h>
@@ -17,10 +20,12 @@ extern "C" {
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <vector>
 
 #include "codecs/amr.hpp"
 #include "codecs/spandsp.hpp"
+#include "dsp/vector_math.hpp"
 
 namespace badline::benchmarks {
 namespace {
@@ -140,6 +145,54 @@ void bare_gsm(const Value&, Pcm samples) {
   gsm0610_free(decoder);
 }
 
+void bare_lc3(const Value& step, Pcm samples) {
+  const int frame_us = static_cast<int>(1000 * step.at("frame_ms").number());
+  const int bytes = lc3_frame_bytes(frame_us, bits_per_second(step));
+  lc3_encoder_mem_16k_t encoder_memory;
+  lc3_decoder_mem_16k_t decoder_memory;
+  auto* encoder = lc3_setup_encoder(frame_us, 16000, 0, &encoder_memory);
+  auto* decoder = lc3_setup_decoder(frame_us, 16000, 0, &decoder_memory);
+  for_each_frame(samples, lc3_frame_samples(frame_us, 16000),
+                 [&](auto* frame, auto* packet, auto* decoded) {
+                   lc3_encode(encoder, LC3_PCM_FORMAT_S16, frame, 1, bytes, packet);
+                   lc3_decode(decoder, packet, bytes, LC3_PCM_FORMAT_S16, decoded, 1);
+                 });
+}
+
+void bare_msbc(const Value&, Pcm samples) {
+  sbc_t encoder;
+  sbc_t decoder;
+  sbc_init_msbc(&encoder, 0);
+  sbc_init_msbc(&decoder, 0);
+  for_each_frame(samples, 120, [&](auto* frame, auto* packet, auto* decoded) {
+    ssize_t coded = 0;
+    std::size_t written = 0;
+    sbc_encode(&encoder, frame, 240, packet, 57, &coded);
+    sbc_decode(&decoder, packet, coded, decoded, 240, &written);
+  });
+  sbc_finish(&encoder);
+  sbc_finish(&decoder);
+}
+
+void bare_denoise(const Value& step, Pcm samples) {
+  using Suppression = webrtc::NoiseSuppression;
+  static const std::map<std::string, Suppression::Level> levels = {
+      {"low", Suppression::kLow},
+      {"moderate", Suppression::kModerate},
+      {"high", Suppression::kHigh},
+      {"very_high", Suppression::kVeryHigh}};
+  const std::unique_ptr<webrtc::AudioProcessing> processor(webrtc::AudioProcessing::Create());
+  processor->noise_suppression()->set_level(levels.at(step.at("strength").string()));
+  processor->noise_suppression()->Enable(true);
+  const webrtc::StreamConfig format(16000, 1);
+  float block[160];
+  float* const channel = block;
+  for_each_frame(samples, 160, [&](auto* frame, auto*, auto*) {
+    detail::from_int16({frame, 160}, block);
+    processor->ProcessStream(&channel, format, format, &channel);
+  });
+}
+
 void bare_mp3(const Value& step, Pcm samples) {
   lame_global_flags* encoder = lame_init();
   lame_set_num_channels(encoder, 1);
@@ -212,7 +265,8 @@ const std::map<std::string, BareCodec>& bare_codecs() {
       {"g722", {16000, bare_g722}},     {"g726", {8000, bare_g726}},
       {"g729", {8000, bare_g729}},      {"gsm", {8000, bare_gsm}},
       {"mp3", {16000, bare_mp3}},       {"opus", {16000, bare_opus}},
-      {"vorbis", {16000, bare_vorbis}},
+      {"vorbis", {16000, bare_vorbis}}, {"lc3", {16000, bare_lc3}},
+      {"msbc", {16000, bare_msbc}},     {"denoise", {16000, bare_denoise}},
   };
   return codecs;
 }

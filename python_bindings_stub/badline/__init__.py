@@ -8,7 +8,7 @@
 from badline import steps
 from badline._core.command import version as _version
 from badline._core.command import versions
-from badline._typed import Choice, Range
+from badline._typed import ByEpoch, Choice, Normal, Range
 from badline.audio import load, resample, save
 from badline.bank import Bank
 from badline.corpus import (
@@ -42,6 +42,7 @@ __all__ = [
     "AugmentSummary",
     "Bank",
     "BreakingPoint",
+    "ByEpoch",
     "Choice",
     "Clip",
     "ClipFailure",
@@ -55,6 +56,7 @@ __all__ = [
     "IoError",
     "Loader",
     "LogMel",
+    "Normal",
     "Output",
     "Range",
     "Report",

@@ -1,5 +1,6 @@
 """Recordings that steps draw from."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -41,12 +42,35 @@ class Bank(Listed):
         return self._native.fingerprint()
 
 
-BankSource: TypeAlias = Bank | AnyPath | None
+class NamedBanks:
+    """Several banks of one kind, of which a step's `bank` picks one."""
+
+    def __init__(self, sources: Mapping[str, Bank | AnyPath]) -> None:
+        self.banks = {
+            str(name): source if isinstance(source, Bank) else Bank(source)
+            for name, source in sources.items()
+        }
+        self._native = _native.Bank.named(
+            list(self.banks),
+            [bank._native for bank in self.banks.values()],
+            max((bank.cache_bytes for bank in self.banks.values()), default=DEFAULT_CACHE_BYTES),
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Bank]]]:
+        return NamedBanks, (self.banks,)
+
+    def __repr__(self) -> str:
+        return repr(self.banks)
 
 
-def as_bank(source: BankSource) -> Bank | None:
-    return source if source is None or isinstance(source, Bank) else Bank(source)
+BankSource: TypeAlias = Bank | NamedBanks | AnyPath | Mapping[str, Bank | AnyPath] | None
 
 
-def native_bank(bank: Bank | None) -> _native.Bank | None:
+def as_bank(source: BankSource) -> Bank | NamedBanks | None:
+    if source is None or isinstance(source, Bank | NamedBanks):
+        return source
+    return NamedBanks(source) if isinstance(source, Mapping) else Bank(source)
+
+
+def native_bank(bank: Bank | NamedBanks | None) -> _native.Bank | None:
     return None if bank is None else bank._native

@@ -89,6 +89,7 @@ class Graph:
     ) -> None:
         self._recipe = native_recipe(recipe)
         self._python_steps = list(python_steps_in(self.recipe))
+        self._fields = self._recipe.fields()
         self._seed = whole_number("seed", seed, 64)
         self._banks = {"noise": as_bank(noise), "speech": as_bank(speech), "rirs": as_bank(rirs)}
         self._native = _native.Graph(
@@ -127,7 +128,8 @@ class Graph:
         `id` is required: a name that stays the same for this clip. `speaker` keeps that speaker
         out of the clip's babble, and is not needed when the speech bank lists the clip.
         `row` is the clip's manifest row, if it has one. Its file, speakers and sources stay out of
-        the babble too, and a row that has a `trace` gets other draws than the first time.
+        the babble too, and a row that has a `trace` gets other draws than the first time. A step's
+        `when` goes by its fields.
         With `out`, a flat float32 array that is long enough, the audio is a view of its start.
         """
         result = Output(
@@ -138,6 +140,7 @@ class Graph:
                 whole_number("epoch", epoch, 64),
                 "" if speaker is None else clip_id(speaker, "speaker"),
                 None if row is None else _origin_fields(row),
+                None if row is None else self._fields_in(row),
             )
         )
         if out is not None:
@@ -148,6 +151,15 @@ class Graph:
             result.audio = out[:size]
         return result
 
+    def _fields_in(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of the row's fields that the recipe goes by. The others may be large arrays."""
+        return {
+            str(key): value
+            for name in self._fields
+            for key, value in row.items()
+            if _native.same_field_name(str(key), name)
+        }
+
     def batch(
         self,
         audios: Iterable[ArrayLike],
@@ -156,14 +168,19 @@ class Graph:
         ids: Iterable[str | int] | None = None,
         epoch: int = 0,
         threads: int = 0,
+        fields: Iterable[Mapping[str, Any]] = (),
     ) -> list[Output]:
-        """The same outputs as one call per clip, made on `threads` threads (0: all cores)."""
+        """The same outputs as one call per clip, made on `threads` threads (0: all cores).
+
+        `fields` has a dict for each clip, for a recipe with a `when`.
+        """
         outputs = self._for_arrays.batch(
             [as_samples(audio) for audio in audios],
             whole_number("sample_rate", sample_rate),
             clip_ids(ids),
             whole_number("epoch", epoch, 64),
             whole_number("threads", threads),
+            [self._fields_in(row) for row in fields],
         )
         return [Output(*fields) for fields in outputs]
 

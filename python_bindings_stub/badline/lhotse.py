@@ -109,6 +109,22 @@ def _row(cut: Cut) -> dict[str, Any]:
     return _custom(cut) | {"sources": sources, "turns": turns}
 
 
+def _labels(cut: Cut) -> dict[str, Any]:
+    """The cut's duration, and each field on which its supervisions agree."""
+    names = "speaker", "language", "gender", "text"
+    rows = [
+        {name: getattr(each, name) for name in names} | (each.custom or {})
+        for each in cut.supervisions
+    ]
+    shared = {
+        name: value
+        for name, value in (rows[0] if rows else {}).items()
+        if isinstance(value, str | int | float | list)
+        and all(row.get(name) == value for row in rows)
+    }
+    return shared | {"duration": cut.duration}
+
+
 def _listed(fields: dict[str, Any], name: str) -> list[Any]:
     return list(fields[name]) if isinstance(fields.get(name), list) else []
 
@@ -143,7 +159,9 @@ class Transform(Adapter):
             raise AudioError(f"cut '{cut.id}' has no recording; badline needs audio, not features")
         id = self._id(cut)
         epoch = self._epoch.for_clip(id)
-        source = Source(mixed(cut.load_audio()), cut.sampling_rate, id, _row(cut))
+        labels = self.graph._fields_in(_labels(cut)) if self.graph._fields else {}
+        row = labels | _row(cut)
+        source = Source(mixed(cut.load_audio()), cut.sampling_rate, id, row)
         output, clean = self._degrade(source, epoch)
         custom = _kept_custom(cut, output) | source.history | {"trace": output.trace}
         # The new recording is in memory, and a later transform must still know the old.

@@ -9,6 +9,7 @@ from nemo.collections.asr.parts.preprocessing import perturb
 from badline._adapter import Adapter, Source
 from badline._checks import AnyPath
 from badline._epoch import Epoch
+from badline.bank import BankSource
 from badline.errors import UsageError
 from badline.graph import Graph, RecipeSource, native_recipe
 from badline.lightning import EpochCallback
@@ -42,9 +43,9 @@ class Perturbation(Adapter, perturb.Perturbation):  # type: ignore[misc]
         recipe: RecipeSource,
         manifest: AnyPath | Iterable[AnyPath],
         seed: int = 0,
-        noise: AnyPath | None = None,
-        speech: AnyPath | None = None,
-        rirs: AnyPath | None = None,
+        noise: BankSource = None,
+        speech: BankSource = None,
+        rirs: BankSource = None,
         epoch: int | None = None,
     ) -> None:
         if isinstance(manifest, str | os.PathLike):

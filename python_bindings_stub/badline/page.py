@@ -1,6 +1,8 @@
 """A page on which to see and hear what a graph does."""
 
 import html
+from collections.abc import Mapping
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -27,8 +29,12 @@ def preview(
     id: str | int = "clip",
     epoch: int = 0,
     draws: int = 4,
+    row: Mapping[str, Any] | None = None,
 ) -> Page:
-    """What the clip gets in `draws` epochs, each with its trace, spectrogram and audio."""
+    """What the clip gets in `draws` epochs, each with its trace, spectrogram and audio.
+
+    `row` has the clip's fields, for a recipe with a `when`.
+    """
     return Page(
         _native.preview(
             graph._for_arrays,
@@ -37,5 +43,6 @@ def preview(
             clip_id(id),
             whole_number("epoch", epoch, 64),
             whole_number("draws", draws),
+            None if row is None else graph._fields_in(row),
         )
     )

@@ -37,6 +37,8 @@ def _hypotheses_of_shard(
 
 def _seen_from_anywhere(value: Any) -> Any:
     """A path made absolute, because workers have working folders of their own."""
+    if isinstance(value, Mapping):
+        return {name: _seen_from_anywhere(each) for name, each in value.items()}
     return (
         Path(value).absolute() if isinstance(value, str | Path) and Path(value).exists() else value
     )
@@ -63,7 +65,8 @@ def evaluate_on_ray(
         raise UsageError("pass shards, 1 or more, and no shard")
     job: dict[str, Any] = dict(options)
     for name in job.keys() & {"noise", "speech", "rirs", "replacements", "like"}:
-        job[name] = _seen_from_anywhere(job[name])
+        if name in ("noise", "speech", "rirs") or not isinstance(job[name], Mapping):
+            job[name] = _seen_from_anywhere(job[name])
     if job.get("output"):
         job["output"] = Path(job["output"]).absolute()
     if isinstance(conditions, Path) or (isinstance(conditions, str) and Path(conditions).is_file()):

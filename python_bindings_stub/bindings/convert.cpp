@@ -35,7 +35,9 @@ Value nested_value(nb::handle object, int depth) {
   if (nb::hasattr(object, "items")) {
     Value map = Value::Map();
     for (const nb::handle entry : object.attr("items")()) {
-      map.map().emplace_back(from_text(nb::str(entry[0])), nested_value(entry[1], depth + 1));
+      const nb::object key = entry[0];  // A curve's are numbers.
+      map.map().emplace_back(from_text(nb::str(nb::handle(key))),
+                             nested_value(entry[1], depth + 1));
     }
     return map;
   }

@@ -2,6 +2,7 @@
 
 #include "audio/fingerprint.hpp"
 #include "badline/pairs.hpp"
+#include "base/fields.hpp"
 #include "clips/origin.hpp"
 #include "convert.hpp"
 #include "graph/clip_run.hpp"
@@ -16,7 +17,9 @@ void bind_recipes(nb::module_& module) {
            [](Recipe* self, nb::handle definition) { new (self) Recipe(to_value(definition)); })
       .def_static("load", [](const std::filesystem::path& name) { return Recipe::load(name); })
       .def("definition", [](const Recipe& self) { return to_python(self.definition()); })
-      .def("needs_bank", &Recipe::needs_bank);
+      .def("needs_bank",
+           [](const Recipe& self, std::string_view bank) { return self.needs_bank(bank); })
+      .def("fields", &Recipe::fields);
 
   module.def("presets", [] {
     nb::dict texts;
@@ -33,6 +36,13 @@ void bind_banks(nb::module_& module) {
              const ReadOptions options{.allow_commands = allow_commands};
              new (self) Bank(without_gil([&] { return Bank(source, options, cache_bytes); }));
            })
+      .def_static("named",
+                  [](const std::vector<std::string>& names, const std::vector<Bank>& banks,
+                     std::size_t cache_bytes) {
+                    std::map<std::string, Bank> named;
+                    for (std::size_t i = 0; i < names.size(); ++i) named[names[i]] = banks.at(i);
+                    return without_gil([&] { return named_banks(named, cache_bytes); });
+                  })
       .def("__len__", &Bank::size)
       .def("fingerprint", [](const Bank& self) { return detail::fingerprint_of_bank(self); });
 }
@@ -47,11 +57,13 @@ Origin origin_of_row(const nb::dict& row) {
 }
 
 nb::list degrade_batch(const Graph& graph, const std::vector<Samples>& audios, int sample_rate,
-                       const std::vector<std::string>& ids, std::uint64_t epoch, int threads) {
+                       const std::vector<std::string>& ids, std::uint64_t epoch, int threads,
+                       nb::handle rows) {
   std::vector<std::span<const float>> spans;
   spans.reserve(audios.size());
   for (const Samples& audio : audios) spans.push_back(span_of(audio));
-  const BatchOptions options{epoch, threads, interruptible()};
+  const Value fields = to_value(rows);
+  const BatchOptions options{epoch, threads, interruptible(), fields.list()};
   nb::list outputs;
   for (Output& output :
        without_gil([&] { return graph.batch(spans, sample_rate, ids, options); })) {
@@ -84,8 +96,10 @@ void bind_graph(nb::module_& module) {
       .def("spec_augment", &Graph::spec_augment)
       .def("degrade",
            [](const Graph& self, const Samples& audio, int sample_rate, std::string_view id,
-              std::uint64_t epoch, std::string_view speaker, const std::optional<nb::dict>& row) {
-             const ClipKey key{id, epoch, speaker, row ? origin_of_row(*row) : Origin()};
+              std::uint64_t epoch, std::string_view speaker, const std::optional<nb::dict>& row,
+              const std::optional<nb::dict>& fields) {
+             const ClipKey key{id, epoch, speaker, row ? origin_of_row(*row) : Origin(),
+                               fields ? to_value(*fields) : Value()};
              return output_tuple(
                  without_gil([&] { return self(span_of(audio), sample_rate, key); }));
            })
@@ -106,6 +120,7 @@ void bind_graph(nb::module_& module) {
 
   module.def("id_of_samples",
              [](const Samples& audio) { return detail::id_of_samples(span_of(audio)); });
+  module.def("same_field_name", detail::same_field_name);
   module.def("map_time", [](nb::handle steps, double input_s) {
     return Trace{to_value(steps).list()}.map_time(input_s);
   });

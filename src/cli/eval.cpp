@@ -85,7 +85,9 @@ Command eval_command() {
           "  badline eval test.jsonl -o audio --render\n"
           "  badline eval test.jsonl -o results --hypotheses predictions.jsonl",
       .arguments = given->around(
-          {{"--conditions", &given->conditions, "A preset or a YAML file", "NAME_OR_FILE"},
+          {{"--conditions", &given->conditions,
+            "A preset or a YAML file: a condition set, or a recipe to run beside clean",
+            "NAME_OR_FILE"},
            {"--assign", &given->assign, "Give each clip one condition, leaving a third clean"},
            {.names = "--like",
             .target = &given->like,

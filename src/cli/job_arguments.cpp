@@ -1,11 +1,14 @@
 #include "cli/job_arguments.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "banks/bank.hpp"
 #include "base/fail.hpp"
 #include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/terminal.hpp"
+#include "graph/plan.hpp"
 
 namespace badline::cli {
 namespace {
@@ -26,6 +29,23 @@ int channel_numbered(const std::string& text) {
     detail::fail("--channel is '{}', and must be a whole number: 0 is the first channel", text);
   }
   return static_cast<int>(number);
+}
+
+struct NamedSource {
+  std::string name;
+  std::string path;
+};
+
+/// NAME=PATH, unless the whole is a path that is there.
+NamedSource split_bank_name(const char* kind, const std::string& given) {
+  const std::size_t sign = given.find('=');
+  if (sign == std::string::npos || !detail::is_bank_name(given.substr(0, sign))) return {"", given};
+  NamedSource named{given.substr(0, sign), given.substr(sign + 1)};
+  std::error_code unknown;
+  if (!std::filesystem::exists(given, unknown)) return named;
+  if (!std::filesystem::exists(named.path, unknown)) return {"", given};
+  detail::fail("--{0} {1} could be a path, or a name and a path; write ./{1} or {2}=./{3}", kind,
+               given, named.name, named.path);
 }
 
 }  // namespace
@@ -88,9 +108,11 @@ std::vector<Argument> JobArguments::after(std::vector<Argument> own) {
   own.insert(own.end(),
              {{"--seed", &seed, "Seeds every draw, with each clip's id (default 0)", "N"},
               {"--epoch", &epoch, "Gives the same clips other draws (default 0)", "N"},
-              {"--noise", &noise, "Noise recordings: a file, a folder or a manifest", "BANK"},
-              {"--speech", &speech, "Speech for babble (default: the whole input)", "BANK"},
-              {"--rirs", &rirs, "Measured room responses", "BANK"},
+              {"--noise", &noise,
+               "Noise recordings: a file, a folder or a manifest. Repeat it with names for several",
+               "[NAME=]BANK"},
+              {"--speech", &speech, "Speech for babble (default: the whole input)", "[NAME=]BANK"},
+              {"--rirs", &rirs, "Measured responses of rooms or devices", "[NAME=]BANK"},
               {"--threads", &threads, "Threads to work on (default: all cores)", "N"},
               {"--shard", &shard, "Do only part I of N, counting from 0", "I/N"}});
   return reading.after(std::move(own));
@@ -101,16 +123,39 @@ GraphOptions JobArguments::graph_options(std::span<const Clip> input,
   const auto is_needed = [&](const char* name) {
     return std::ranges::any_of(recipes, [&](const Recipe& each) { return each.needs_bank(name); });
   };
-  const auto open = [&](const char* name, const std::string& source) {
-    if (source.empty()) return Bank();
-    if (!is_needed(name)) detail::fail("--{0} has no effect: no step reads the {0} bank", name);
-    Bank bank(source, ReadOptions{.allow_commands = reading.allow_commands, .threads = threads});
-    refuse_blocked_commands(clips_of(bank), source);
-    return bank;
+  const auto open = [&](const char* kind, const std::vector<std::string>& given) {
+    std::map<std::string, Bank> banks;
+    for (const std::string& each : given) {
+      if (each.empty()) continue;
+      const NamedSource source = split_bank_name(kind, each);
+      if (!is_needed(kind)) detail::fail("--{0} has no effect: no step reads the {0} bank", kind);
+      if (source.name.empty() && given.size() > 1) {
+        detail::fail("--{0} is given more than once, so each needs a name: --{0} NAME={1}", kind,
+                     each);
+      }
+      if (banks.contains(source.name)) detail::fail("--{} names '{}' twice", kind, source.name);
+      if (std::ranges::none_of(recipes, [&](const Recipe& recipe) {
+            return recipe.needs_bank(kind, source.name);
+          })) {
+        std::set<std::string> read;
+        for (const Recipe& recipe : recipes) {
+          if (!recipe.needs_bank(kind)) continue;
+          const auto& names = recipe.plan().banks.at(kind);
+          read.insert(names.begin(), names.end());
+        }
+        detail::fail(
+            "--{0} {1} has no effect: steps read only the banks named {2}. Write --{0} NAME={3}",
+            kind, each, detail::join({read.begin(), read.end()}), source.path);
+      }
+      const ReadOptions options{.allow_commands = reading.allow_commands, .threads = threads};
+      refuse_blocked_commands(clips_of(banks[source.name] = Bank(source.path, options)),
+                              source.path);
+    }
+    return banks.empty() || banks.contains("") ? banks[""] : named_banks(banks);
   };
   GraphOptions options{seed, open("noise", noise), open("speech", speech), open("rirs", rirs)};
   // A lone clip cannot be its own babble, so the graph then asks for --speech.
-  if (is_needed("speech") && speech.empty() && input.size() > 1) {
+  if (is_needed("speech") && options.speech.empty() && input.size() > 1) {
     options.speech = Bank(std::vector(input.begin(), input.end()));
   }
   return options;

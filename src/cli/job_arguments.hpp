@@ -38,9 +38,9 @@ struct ReadArguments {
 struct JobArguments {
   std::uint64_t seed = 0;
   std::uint64_t epoch = 0;
-  std::string noise;
-  std::string speech;
-  std::string rirs;
+  std::vector<std::string> noise;
+  std::vector<std::string> speech;
+  std::vector<std::string> rirs;
   int threads = 0;
   std::string shard = "0/1";
   ReadArguments reading;

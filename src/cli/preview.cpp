@@ -7,7 +7,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/job_arguments.hpp"
-#include "clips/origin.hpp"
+#include "clips/key.hpp"
 
 namespace badline::cli {
 namespace {
@@ -34,10 +34,10 @@ ExitStatus run_preview(const PreviewArguments& given) {
       given.id.empty() ? clips.begin() : std::ranges::find(clips, given.id, &Clip::id);
   if (clip == clips.end()) detail::fail("{} has no clip with the id '{}'", given.input, given.id);
   const Graph graph(recipe, given.job.graph_options(clips, {&recipe, 1}));
+  detail::require_fields(recipe, clips);
   const Audio audio = load(*clip);
-  const std::string html =
-      preview(graph, audio.samples, audio.sample_rate,
-              {clip->id, given.job.epoch, clip->speaker, detail::origin_of(*clip)}, given.draws);
+  const std::string html = preview(graph, audio.samples, audio.sample_rate,
+                                   detail::key_of(recipe, *clip, given.job.epoch), given.draws);
   detail::make_folder(page.parent_path());
   detail::write_file(page, html);
   fmt::print("Wrote {}\n", given.output);

@@ -17,6 +17,7 @@ void list_parameters(const std::vector<Parameter>& parameters, const std::string
                                  {"allowed", parameter.describe_allowed()},
                                  {"use", use},
                                  {"help", parameter.help}});
+    if (parameter.kind != Parameter::Kind::group) continue;
     list_parameters(parameter.members, prefix + parameter.name + ".", rows);
   }
 }

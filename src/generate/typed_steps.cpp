@@ -38,7 +38,7 @@ std::string cpp_struct(const std::string& name, const std::vector<Parameter>& ke
     members = fmt::format("  static constexpr const char* type = \"{}\";\n", type->name);
     entries = "{\"type\", type}, ";
   }
-  if (type && !type->apply) {
+  if (type && needs_steps(*type)) {
     members += "  std::vector<Step> steps;\n";
     entries += "{\"steps\", detail::value_of(steps)}, ";
   }
@@ -47,10 +47,12 @@ std::string cpp_struct(const std::string& name, const std::vector<Parameter>& ke
     if (key.kind == Kind::group) {
       members += cpp_struct(key.name, members_of(key));
       if (!is_required(key)) held = fmt::format("std::optional<{}>", held);
+    } else if (key.kind == Kind::curve || key.kind == Kind::fields) {
+      held = key.kind == Kind::curve ? "Curve" : "When";
     } else {
       constexpr const char* types[] = {"double", "int", "bool", "std::string"};
-      held = fmt::format("Given<{}, {}, {}>", types[static_cast<int>(key.kind)], !is_required(key),
-                         key.drawn);
+      held = fmt::format("Given<{}, {}, {}, {}>", types[static_cast<int>(key.kind)],
+                         !is_required(key), key.drawn, key.drawn || key.by_epoch);
     }
     members +=
         fmt::format("  {} {};  ///< {}: {}\n", held, key.name, key.describe_allowed(), key.help);
@@ -69,30 +71,34 @@ std::string indented(const std::string& lines) {
 
 std::string python_class(const std::string& name, const std::vector<Parameter>& keys,
                          const StepType* type = nullptr) {
-  const bool holds_steps = type && !type->apply;
+  const bool holds_steps = type && needs_steps(*type);
   std::string signature = holds_steps ? "steps: Sequence[Mapping[str, Any]], *" : "*";
-  std::string entries = type ? fmt::format("type=\"{}\", ", type->name) : "";
+  std::string entries = type ? fmt::format("\"type\": \"{}\", ", type->name) : "";
   std::string help = type ? type->summary : name;
   std::string groups;
-  if (holds_steps) entries += "steps=list(steps), ";
+  if (holds_steps) entries += "\"steps\": list(steps), ";
   for (const Parameter& key : keys) {
     std::string held = class_name(key.name);
     if (key.kind == Kind::group) {
       groups += indented(python_class(key.name, members_of(key)));
+    } else if (key.kind == Kind::curve || key.kind == Kind::fields) {
+      held = key.kind == Kind::curve ? "Curve" : "Mapping[str, Any]";
     } else {
       constexpr const char* types[] = {"float", "int", "bool", "str"};
       held = types[static_cast<int>(key.kind)];
       if (held == "str" && !key.allowed.empty()) held = "Literal" + Value(key.allowed).to_json();
-      if (key.drawn) held = fmt::format("{0} | Drawn[{0}]", held);
+      const std::string constant = held;
+      if (key.drawn) held += fmt::format(" | Drawn[{}]", constant);
+      if (key.drawn || key.by_epoch) held += fmt::format(" | ByEpoch[{}]", constant);
     }
-    signature +=
-        fmt::format(", {}: {}{}", key.name, held, is_required(key) ? "" : " | None = None");
-    entries += fmt::format("{0}={0}, ", key.name);
-    help += fmt::format("\n    {}: {}. {}", key.name, key.describe_allowed(), key.help);
+    const std::string keyword = key.name == "from" ? "from_" : key.name;
+    signature += fmt::format(", {}: {}{}", keyword, held, is_required(key) ? "" : " | None = None");
+    entries += fmt::format("\"{}\": {}, ", key.name, keyword);
+    help += fmt::format("\n    {}: {}. {}", keyword, key.describe_allowed(), key.help);
   }
   return fmt::format(
       "class {}(Typed):\n    \"\"\"{}\n    \"\"\"\n{}    def __init__(self, {}) -> None:\n"
-      "        super().__init__({})\n",
+      "        super().__init__(**{{{}}})\n",
       class_name(name), help, groups, signature, entries);
 }
 
@@ -109,7 +115,7 @@ void write_typed_steps(const char* header_path, const char* module_path) {
   std::string module =
       "\"\"\"Written by the build, from the steps' declarations.\"\"\"\n\n"
       "from collections.abc import Mapping, Sequence\nfrom typing import Any, Literal\n\n"
-      "from badline._typed import Drawn, Typed\n\n";
+      "from badline._typed import ByEpoch, Curve, Drawn, Typed\n\n";
   std::vector<const StepType*> types = step_types();
   for (const StepType& container : containers()) types.push_back(&container);
   for (const StepType* type : types) {

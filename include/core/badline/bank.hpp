@@ -70,6 +70,15 @@ class Bank {
   bool empty() const { return size() == 0; }
   const std::string& id(std::size_t index) const { return source()->id(index); }
   std::optional<std::size_t> find(std::string_view id) const;
+  /// The recordings whose ids begin with `name` and a slash are the bank of that name, which a
+  /// step's `bank` picks. An empty name gives them all.
+  struct Part {
+    std::size_t first = 0;
+    std::size_t count = 0;
+  };
+  Part part(std::string_view name) const;
+  /// Those names, if every recording has one.
+  std::vector<std::string> names() const;
   Origin origin(std::size_t index) const;
   int channels(std::size_t index) const;
   /// Samples in a recording, once resampled to `sample_rate`.

@@ -34,12 +34,17 @@ struct ClipKey {
   std::string_view speaker;
   /// Whatever else is known of it. A `Clip` brings its own.
   Origin origin;
+  /// A map of its row's fields, if the recipe has a `when`.
+  Value fields;
+  /// For `by_epoch`, where `epoch` counts something else too, such as copies.
+  std::optional<std::uint64_t> training_epoch;
 };
 
 struct BatchOptions {
   std::uint64_t epoch = 0;
   int threads = 0;  ///< 0 for all cores.
   Progress progress;
+  std::span<const Value> fields;  ///< Of each clip, if the recipe has a `when`.
 };
 
 struct Output {

@@ -32,10 +32,16 @@ class Recipe {
   explicit Recipe(std::shared_ptr<const detail::Plan> plan) : plan_(std::move(plan)) {}
 
   int sample_rate() const;
-  /// The recipe as data, from which an equal one can be made.
+  /// The recipe as data, from which an equal one can be made. The recipes that it includes
+  /// are written out.
   const Value& definition() const;
+  std::string to_yaml() const;
   /// Whether a step may draw from the bank "noise", "speech" or "rirs".
   bool needs_bank(std::string_view bank) const;
+  /// The same for the one of that kind with this name. An empty name is a bank that has none.
+  bool needs_bank(std::string_view bank, std::string_view name) const;
+  /// The fields of a clip that its steps go by.
+  const std::vector<std::string>& fields() const;
   const detail::Plan& plan() const { return *plan_; }
 
  private:
@@ -49,7 +55,8 @@ struct Condition {
   Value sweep;
 };
 
-/// Reads a condition set: named recipes that the harness runs side by side.
+/// Reads a condition set: named recipes that the harness runs side by side. A recipe gives
+/// two: `clean`, and itself.
 std::vector<Condition> load_conditions(const std::string& name_or_path);
 std::vector<Condition> make_conditions(const Value& definition);
 

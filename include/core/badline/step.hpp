@@ -31,8 +31,9 @@ struct Parameter {
     integer,
     flag,
     text,
-    group,  ///< A map of `members`, which applies with its own probability `p`.
-    curve,  ///< A map from frequencies in Hz to numbers, each of which may be drawn.
+    group,   ///< A map of `members`, which applies with its own probability `p`.
+    curve,   ///< A map from frequencies in Hz to values of its one member, which may be drawn.
+    fields,  ///< The `when` of a step.
   };
 
   std::string name;
@@ -53,6 +54,8 @@ struct Parameter {
   bool names_file = false;
   /// Whether a recipe may give it a draw in place of a constant, or give a group its `p`.
   bool drawn = true;
+  /// Whether one that is not drawn may still change `by_epoch`.
+  bool by_epoch = false;
 
   /// What a recipe may say, such as "a number from 0 to 1".
   std::string describe_allowed() const;
@@ -74,11 +77,13 @@ class StepSetup {
   double highest(std::string_view name) const;
   /// Whether `value` is the parameter's constant or one of its choices.
   bool may_be(std::string_view name, const Value& value) const;
-  /// The parameter's constant, its choices, or the two ends of its range.
+  /// The parameter's constant, its choices, or the least and the most that it draws; for
+  /// `by_epoch`, those of every epoch.
   const Value::List& values(std::string_view name) const;
   /// The members of a group.
   StepSetup group(std::string_view name) const;
   /// Declares that the step reads "noise", "speech" or "rirs", so that a graph without it fails.
+  /// If the step has a parameter `bank`, it needs the banks of those names.
   void needs_bank(std::string_view bank) const;
 
  private:

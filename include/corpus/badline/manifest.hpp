@@ -76,9 +76,13 @@ Bank open_bank(Bank*, const std::filesystem::path& source,
 Bank open_bank(Bank*, const std::filesystem::path& source, const ReadOptions& options,
                std::size_t cache_bytes = Bank::default_cache_bytes);
 Bank open_bank(Bank*, std::vector<Clip> clips, std::size_t cache_bytes = Bank::default_cache_bytes);
+/// Several such banks as one, whose ids begin with their names: "car/engine-01". A name is letters,
+/// digits, '_' and '-'.
+Bank named_banks(const std::map<std::string, Bank>& banks,
+                 std::size_t cache_bytes = Bank::default_cache_bytes);
 /// Such a bank's clips, sorted by id, and what they were read from. Empty for any other.
 std::span<const Clip> clips_of(const Bank& bank);
-std::filesystem::path path_of(const Bank& bank);
+std::span<const std::filesystem::path> paths_of(const Bank& bank);
 
 class Graph;
 struct Output;

@@ -10,14 +10,19 @@
 namespace badline::detail {
 namespace {
 
+/// Letters added, dropped, changed, or swapped with their neighbour.
 std::size_t spelling_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
+  std::vector<std::size_t> last = row;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    const std::vector<std::size_t> before_last = std::exchange(last, row);
+    row[0] = i + 1;
     for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::size_t best = std::min({row[j] + 1, row[j + 1] + 1, diagonal + (letter != b[j])});
-      diagonal = std::exchange(row[j + 1], best);
+      row[j + 1] = std::min({row[j] + 1, last[j + 1] + 1, last[j] + (a[i] != b[j])});
+      if (i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j]) {
+        row[j + 1] = std::min(row[j + 1], before_last[j - 1] + 1);
+      }
     }
   }
   return row.back();
@@ -37,12 +42,15 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
 std::string suggest(std::string_view word, const std::vector<std::string>& known) {
   if (known.empty()) return "none is allowed here";
   const std::string typed = ascii_lower(word.substr(0, 64));
-  // Leaving off the unit is the commonest slip, and costs many edits.
-  const auto distance = [&](const std::string& name) {
-    return name.starts_with(typed + "_") ? 0 : spelling_distance(typed, name);
+  // Leaving off the unit, or adding a prefix, is a common slip that costs many edits.
+  const auto distance = [&](const std::string& given) {
+    const std::string name = ascii_lower(given);
+    const bool has_part = name.starts_with(typed + "_") || typed.ends_with("_" + name);
+    return has_part ? 1 : spelling_distance(typed, name);
   };
-  return fmt::format("did you mean '{}'? Known: {}", *std::ranges::min_element(known, {}, distance),
-                     join(known));
+  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  if (typed.size() < 2 || distance(nearest) > 1 + typed.size() / 8) return "known: " + join(known);
+  return fmt::format("did you mean '{}'? Known: {}", nearest, join(known));
 }
 
 std::string system_reason() { return std::generic_category().message(errno); }

@@ -20,7 +20,8 @@ template <class Exception = UsageError, class... Args>
 
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
 
-/// The end of a message about an unknown word: "did you mean 'x'? Known: x, y, z".
+/// The end of a message about an unknown word: "did you mean 'x'? Known: x, y, z", or with no word
+/// that is close, "known: x, y, z".
 std::string suggest(std::string_view word, const std::vector<std::string>& known);
 
 /// The system's words for the current `errno`.

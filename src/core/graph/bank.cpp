@@ -77,6 +77,16 @@ BankBlock read_bank_block(const BankSource& source, std::size_t index,
   return {std::move(samples)};
 }
 
+/// The first recording whose id is not before `wanted`.
+std::size_t place_of_id(const Bank& bank, std::string_view wanted) {
+  std::size_t low = 0;
+  for (std::size_t high = bank.size(); low < high;) {
+    const std::size_t middle = std::midpoint(low, high);
+    bank.id(middle) < wanted ? low = middle + 1 : high = middle;
+  }
+  return low;
+}
+
 }  // namespace
 
 struct Bank::State {
@@ -110,12 +120,24 @@ Bank::Bank(std::vector<BankEntry> entries)
 const BankSource* Bank::source() const { return state_ ? state_->source.get() : nullptr; }
 
 std::optional<std::size_t> Bank::find(std::string_view wanted) const {
-  std::size_t low = 0;
-  for (std::size_t high = size(); low < high;) {
-    const std::size_t middle = std::midpoint(low, high);
-    id(middle) < wanted ? low = middle + 1 : high = middle;
+  const std::size_t place = place_of_id(*this, wanted);
+  return place < size() && id(place) == wanted ? std::optional(place) : std::nullopt;
+}
+
+Bank::Part Bank::part(std::string_view name) const {
+  if (name.empty()) return {0, size()};
+  const std::size_t first = place_of_id(*this, std::string(name) + '/');
+  return {first, place_of_id(*this, std::string(name) + static_cast<char>('/' + 1)) - first};
+}
+
+std::vector<std::string> Bank::names() const {
+  std::vector<std::string> found;
+  for (std::size_t i = 0; i < size(); i += part(found.back()).count) {
+    const std::size_t slash = id(i).find('/');
+    if (slash == 0 || slash == std::string::npos) return {};
+    found.push_back(id(i).substr(0, slash));
   }
-  return low < size() && id(low) == wanted ? std::optional(low) : std::nullopt;
+  return found;
 }
 
 Origin Bank::origin(std::size_t index) const {

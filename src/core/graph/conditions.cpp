@@ -67,8 +67,7 @@ void find_sweeps(const detail::Node& node, Value& value, std::vector<SweptParame
 }
 
 /// Adds one condition, or one for each combination of its sweeps' values.
-void add_conditions(const detail::Document& document, const detail::Node& node, std::size_t index,
-                    int sample_rate, std::vector<Condition>& conditions) {
+void add_conditions(const detail::Node& node, int sample_rate, std::vector<Condition>& conditions) {
   node.allow_only({"name", "steps", "sample_rate"});
   const detail::Node name = node.at("name");
   if (!name.value().is_string() && !name.value().is_number()) name.expected("text");
@@ -93,7 +92,7 @@ void add_conditions(const detail::Document& document, const detail::Node& node, 
     if (std::ranges::count(conditions, own_name, &Condition::name) > 0) {
       name.fail(fmt::format("another condition has the same name, '{}'", own_name));
     }
-    const detail::Node filled(document, point, fmt::format("conditions[{}]", index));
+    const detail::Node filled = node.holding(point);
     conditions.push_back(
         {own_name, detail::read_recipe(filled, detail::read_sample_rate(filled, sample_rate))});
     if (sweeps.empty()) continue;
@@ -102,15 +101,25 @@ void add_conditions(const detail::Document& document, const detail::Node& node, 
   }
 }
 
-std::vector<Condition> conditions_from(const detail::Document& document) {
+std::vector<Condition> clean_beside_recipe(const detail::Document& document, std::string name) {
+  const detail::Node root = detail::recipe_root(document);
+  const int sample_rate = detail::read_sample_rate(root);
+  std::vector<Condition> conditions = {{"clean", Recipe(sample_rate, {})}};
+  if (name == "clean") name = "recipe";
+  const Value condition = Value::Map{{"name", name}, {"steps", root.at("steps").value()}};
+  add_conditions(root.holding(condition), sample_rate, conditions);
+  return conditions;
+}
+
+/// `name` is for a recipe in place of a set.
+std::vector<Condition> conditions_from(const detail::Document& document, std::string name) {
   const detail::Node root(document);
-  if (root.find("steps")) root.fail("this is a recipe, and a condition set is needed here");
+  if (root.find("steps")) return clean_beside_recipe(document, std::move(name));
   root.allow_only({"sample_rate", "conditions"});
   const int sample_rate = detail::read_sample_rate(root);
-  const std::vector<detail::Node> nodes = root.at("conditions").items();
   std::vector<Condition> conditions;
-  for (std::size_t i = 0; i < nodes.size(); ++i)
-    add_conditions(document, nodes[i], i, sample_rate, conditions);
+  for (const detail::Node& node : root.at("conditions").items())
+    add_conditions(node, sample_rate, conditions);
   if (conditions.empty()) root.at("conditions").expected("a list of at least one condition");
   return conditions;
 }
@@ -118,11 +127,12 @@ std::vector<Condition> conditions_from(const detail::Document& document) {
 }  // namespace
 
 std::vector<Condition> load_conditions(const std::string& name_or_path) {
-  return conditions_from(detail::Document::load(name_or_path));
+  const auto document = detail::Document::load(name_or_path);
+  return conditions_from(document, document.label());
 }
 
 std::vector<Condition> make_conditions(const Value& definition) {
-  return conditions_from({"conditions", definition});
+  return conditions_from({"conditions", definition}, "recipe");
 }
 
 }  // namespace badline

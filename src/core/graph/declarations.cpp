@@ -16,6 +16,11 @@ Parameter as_option(Parameter parameter) {
   return parameter;
 }
 
+Parameter staged(Parameter parameter) {
+  parameter.by_epoch = true;
+  return as_option(std::move(parameter));
+}
+
 Parameter whole(const char* name, double min, double max) {
   return {.name = name, .kind = Parameter::Kind::integer, .min = min, .max = max};
 }
@@ -32,10 +37,16 @@ Parameter group(const char* name, std::vector<Parameter> members) {
 
 const std::vector<Parameter>& common_keys() {
   static const std::vector<Parameter> keys = {
-      as_option({.name = "p", .help = "The chance that it runs.", .min = 0, .max = 1}),
+      staged({.name = "p", .help = "The chance that it runs.", .min = 0, .max = 1}),
+      staged({.name = "weight", .help = "Its odds in one_of or some_of.", .min = 0, .max = 1e12}),
+      as_option({.name = "name", .help = "Keys its draws.", .kind = Parameter::Kind::text}),
+      as_option({.name = "when",
+                 .help = "Runs it only on clips whose fields have these values.",
+                 .kind = Parameter::Kind::fields}),
       as_option(
-          {.name = "weight", .help = "Its odds in one_of or some_of.", .min = 0, .max = 1e12}),
-      as_option({.name = "name", .help = "Keys its draws.", .kind = Parameter::Kind::text})};
+          {.name = "if_bank",
+           .help = "Leaves it out, and does not fail, where a bank that it reads is not given.",
+           .kind = Parameter::Kind::flag})};
   return keys;
 }
 
@@ -49,7 +60,12 @@ const std::vector<StepType>& containers() {
       {"one_of", "Runs one of its steps, by weight."},
       {"some_of",
        "Runs several of its steps, by weight, in the order written.",
-       {{.name = "count", .help = "How many.", .kind = Parameter::Kind::integer, .min = 0}}}};
+       {{.name = "count", .help = "How many.", .kind = Parameter::Kind::integer, .min = 0}}},
+      {"recipe",
+       "Runs the steps of another recipe, which keep their own draws.",
+       {as_option({.name = "from",
+                   .help = "A preset or a file, in place of steps.",
+                   .kind = Parameter::Kind::text})}}};
   return types;
 }
 
@@ -57,6 +73,8 @@ const StepType* find_container(std::string_view name) {
   const auto found = std::ranges::find(containers(), name, &StepType::name);
   return found == containers().end() ? nullptr : &*found;
 }
+
+bool needs_steps(const StepType& type) { return !type.apply && type.name != "recipe"; }
 
 Parameter sample_rate_key() { return as_option(whole("sample_rate", 8000, 192000)); }
 

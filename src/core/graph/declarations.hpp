@@ -17,6 +17,8 @@ const Parameter& common_key(std::string_view name);
 const std::vector<StepType>& containers();
 /// Null if no container has that name.
 const StepType* find_container(std::string_view name);
+/// True of every container but `recipe`, which may have `from` instead.
+bool needs_steps(const StepType& type);
 
 Parameter sample_rate_key();
 const Parameter& features_key();

@@ -22,14 +22,8 @@ std::string item_path(const std::string& parent, std::size_t index) {
 }
 
 Value yaml_scalar(const YAML::Node& node) {
-  const std::string& text = node.Scalar();
-  if (node.Tag() != "?") return text;  // It is in quotes.
-  if (const auto number = parse_number(text)) {
-    const bool whole = text.find_first_of(".eE") == std::string::npos && std::abs(*number) < 0x1p53;
-    return whole ? Value(static_cast<std::int64_t>(*number)) : Value(*number);
-  }
-  bool flag = false;
-  return text.size() > 1 && YAML::convert<bool>::decode(node, flag) ? Value(flag) : Value(text);
+  const bool is_in_quotes = node.Tag() != "?";
+  return is_in_quotes ? Value(node.Scalar()) : unquoted_yaml(node.Scalar());
 }
 
 /// Expands aliases as it copies, so its limits also stop YAML that refers to itself.
@@ -130,6 +124,17 @@ bool same_key(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+Value unquoted_yaml(const std::string& text) {
+  if (const auto number = parse_number(text)) {
+    const bool whole = text.find_first_of(".eE") == std::string::npos && std::abs(*number) < 0x1p53;
+    return whole ? Value(static_cast<std::int64_t>(*number)) : Value(*number);
+  }
+  bool flag = false;
+  const bool may_be_flag = text.size() > 1 && text.size() <= std::size("false");
+  return may_be_flag && YAML::convert<bool>::decode(YAML::Node(text), flag) ? Value(flag)
+                                                                            : Value(text);
+}
+
 Document Document::from_yaml(std::string_view yaml, std::string origin) {
   Document document{.origin = std::move(origin)};
   if (yaml.size() > max_recipe_bytes) {
@@ -158,12 +163,16 @@ Document Document::from_yaml(std::string_view yaml, std::string origin) {
   return document;
 }
 
-Document Document::load(const std::string& name_or_path) {
+Document Document::load(const std::string& name_or_path, const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / name_or_path;
   std::error_code unknown;
   const bool is_preset = std::ranges::count(presets(), name_or_path, &Preset::name) > 0;
   const bool looks_like_path = name_or_path.find_first_of("./") != std::string::npos;
-  if (!is_preset && (looks_like_path || std::filesystem::exists(name_or_path, unknown))) {
-    return from_yaml(read_text(name_or_path, max_recipe_bytes), name_or_path);
+  if (!is_preset && (looks_like_path || std::filesystem::exists(path, unknown))) {
+    Document document = from_yaml(read_text(path, max_recipe_bytes), path);
+    // A pipe lies in no folder.
+    if (std::filesystem::is_regular_file(path, unknown)) document.folder = path.parent_path();
+    return document;
   }
   return from_yaml(preset(name_or_path).yaml, name_or_path);
 }

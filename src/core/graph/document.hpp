@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -15,14 +16,22 @@ namespace badline::detail {
 struct Document {
   /// Throws UsageError on bad syntax, and on YAML that is too deep or too large once expanded.
   static Document from_yaml(std::string_view yaml, std::string origin);
-  /// From a preset's name, or else a file.
-  static Document load(const std::string& name_or_path);
+  /// From a preset's name, or else a file, which is found from `folder`.
+  static Document load(const std::string& name_or_path, const std::filesystem::path& folder = {});
+
+  /// A word for it: the preset's name, or the file's without its folder and extension.
+  std::string label() const { return std::filesystem::path(origin).stem(); }
 
   std::string origin;
   Value root;
   /// By path, such as "steps[2].snr_db".
   std::map<std::string, int> lines;
+  /// Where the files that it names are found from. Empty for the working folder.
+  std::filesystem::path folder;
 };
+
+/// What YAML makes of this text when it has no quotes: a number, a flag or text.
+Value unquoted_yaml(const std::string& text);
 
 /// A place in a document, for reading it with errors that name the line and the field.
 class Node {
@@ -32,6 +41,7 @@ class Node {
       : document_(&document), value_(&value), path_(std::move(path)) {}
 
   const Value& value() const { return *value_; }
+  const Document& document() const { return *document_; }
   /// The same place, with an edited copy of its value.
   Node holding(const Value& value) const { return {*document_, value, path_}; }
 

@@ -14,31 +14,31 @@ namespace {
 
 using detail::PlanStep;
 
-void require_banks(const detail::BankNeeds& needs, const GraphOptions& options) {
-  std::vector<std::string> problems;
-  for (const auto& [bank, step] : needs) {
-    if (!detail::bank_named(options, bank).empty()) continue;
-    problems.push_back(
-        fmt::format("the step '{}' needs a {} bank: pass {} with a folder or a manifest", step,
-                    bank, detail::option(bank)));
-  }
-  if (!problems.empty()) detail::fail("{}", detail::join(problems, "; "));
+/// Whether the clip has the fields, and the graph the banks, that the step asks for.
+bool is_eligible(const PlanStep& step, const detail::ClipRun& run) {
+  return std::ranges::all_of(step.when, [&](const auto& test) { return test.holds(run.key); }) &&
+         std::ranges::all_of(step.if_banks,
+                             [&](const auto& need) { return need.is_met(run.graph.options()); });
 }
 
-/// Draws `count` children by weight, without replacement, and lists them in the recipe's order.
+/// Draws up to `count` eligible children by weight, without replacement, and lists them in the
+/// recipe's order.
 std::vector<const PlanStep*> choose_children(const PlanStep& container, std::size_t count,
+                                             const detail::ClipRun& run, std::uint64_t epoch,
                                              Random& random) {
   std::vector<const PlanStep*> left;
   for (const PlanStep& child : container.children) {
-    if (child.weight > 0) left.push_back(&child);
+    if (child.weight.at(epoch) > 0 && is_eligible(child, run)) left.push_back(&child);
   }
   std::vector<const PlanStep*> chosen;
-  while (chosen.size() < count) {
+  while (chosen.size() < count && !left.empty()) {
     double total = 0;
-    for (const PlanStep* child : left) total += child->weight;
+    for (const PlanStep* child : left) total += child->weight.at(epoch);
     double point = random.uniform() * total;
     auto pick = left.begin();
-    for (; pick + 1 != left.end() && point >= (*pick)->weight; ++pick) point -= (*pick)->weight;
+    for (; pick + 1 != left.end() && point >= (*pick)->weight.at(epoch); ++pick) {
+      point -= (*pick)->weight.at(epoch);
+    }
     chosen.push_back(*pick);
     left.erase(pick);
   }
@@ -87,24 +87,27 @@ void replay_step(DrawnStep& step, detail::ClipRun& run) {
   }
 }
 
-void draw_steps(const PlanStep& step, std::uint64_t clip_seed, std::vector<DrawnStep>& drawn) {
-  // Every step's seed comes straight from the clip's, so moving a step changes none of its draws.
-  const std::uint64_t seed = derive_seed(clip_seed, step.key);
+void draw_steps(const PlanStep& step, const detail::ClipRun& run, detail::DrawScope scope,
+                std::vector<DrawnStep>& drawn) {
+  // Every step's seed comes straight from its recipe's, so moving a step changes none of its draws.
+  const std::uint64_t seed = derive_seed(scope.seed, step.key);
   Random random(seed);
-  if (!random.chance(step.probability)) return;
+  if (!is_eligible(step, run) || !random.chance(step.probability.at(scope.epoch))) return;
   Value values = Value::Map();
-  if (step.kind == PlanStep::Kind::chain) {
-    for (const PlanStep& child : step.children) draw_steps(child, clip_seed, drawn);
+  if (step.kind == PlanStep::Kind::chain || step.kind == PlanStep::Kind::recipe) {
+    if (step.kind == PlanStep::Kind::recipe) scope.seed = seed;
+    for (const PlanStep& child : step.children) draw_steps(child, run, scope, drawn);
   } else if (step.kind != PlanStep::Kind::step) {
     values["count"] = 1;
-    detail::draw_settings(step.settings, seed, values);
-    for (const PlanStep* child : choose_children(step, values.at("count").integer(), random)) {
-      draw_steps(*child, clip_seed, drawn);
+    detail::draw_settings(step.settings, seed, values, scope);
+    for (const PlanStep* child :
+         choose_children(step, values.at("count").integer(), run, scope.epoch, random)) {
+      draw_steps(*child, run, scope, drawn);
     }
   } else {
     values["type"] = step.type->name;
     if (!step.name.empty()) values["name"] = step.name;
-    detail::draw_settings(step.settings, seed, values);
+    detail::draw_settings(step.settings, seed, values, scope);
     drawn.push_back({step.type, std::move(values), seed});
   }
 }
@@ -113,7 +116,7 @@ void draw_steps(const PlanStep& step, std::uint64_t clip_seed, std::vector<Drawn
 
 Graph::Graph(Recipe recipe, GraphOptions options)
     : recipe_(std::move(recipe)), options_(std::move(options)) {
-  require_banks(recipe_.plan().banks, options_);
+  detail::require_banks(recipe_.plan().required_banks, options_);
 }
 
 Graph::Graph(const std::string& preset_or_path, GraphOptions options)
@@ -125,7 +128,7 @@ Output Graph::operator()(std::span<const float> audio, int sample_rate, const Cl
   std::uint64_t seed = clip_seed(options_.seed, key.id, key.epoch);
   if (key.origin.passes > 0) seed = derive_seed(seed, key.origin.passes);
   std::vector<DrawnStep> steps;
-  draw_steps(recipe_.plan().root, seed, steps);
+  draw_steps(recipe_.plan().root, run, {seed, key.training_epoch.value_or(key.epoch)}, steps);
   check_length(steps, run);
   for (DrawnStep& step : steps) {
     if (step.type->draw) {
@@ -165,10 +168,16 @@ std::vector<Output> Graph::batch(std::span<const std::span<const float>> audios,
   if (audios.size() != ids.size()) {
     detail::fail("there are {} clips and {} ids; pass one id per clip", audios.size(), ids.size());
   }
+  if (!options.fields.empty() && options.fields.size() != ids.size()) {
+    detail::fail("there are {} clips and {} sets of fields; pass one per clip", ids.size(),
+                 options.fields.size());
+  }
   std::vector<Output> outputs(audios.size());
   const auto run_one = [&](std::size_t i) {
     try {
-      outputs[i] = (*this)(audios[i], sample_rate, {ids[i], options.epoch});
+      ClipKey key{ids[i], options.epoch};
+      if (!options.fields.empty()) key.fields = options.fields[i];
+      outputs[i] = (*this)(audios[i], sample_rate, key);
     } catch (const AudioError& error) {
       detail::fail<AudioError>("clip '{}': {}", ids[i], error.what());
     }
@@ -184,10 +193,9 @@ Output Graph::replay(std::span<const float> audio, int sample_rate, const Trace&
   for (const detail::Node& entry : detail::Node(document).items()) {
     if (entry.at("type").value() == detail::headroom_entry) continue;  // It is measured again.
     // A trace may have been edited, so it is checked as a recipe is, and given the defaults.
-    detail::BankNeeds needs;
     detail::Surroundings around{recipe_.sample_rate(), true};
-    const PlanStep step = detail::read_plain_step(entry, around, needs);
-    require_banks(needs, options_);
+    const PlanStep step = detail::read_plain_step(entry, around);
+    detail::require_banks(around.needed_banks, options_);
     steps.push_back({step.type, entry.value()});
     detail::draw_settings(step.settings, 0, steps.back().values);
   }

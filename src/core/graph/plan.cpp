@@ -12,6 +12,7 @@
 namespace badline::detail {
 namespace {
 
+namespace fs = std::filesystem;
 using StepKind = PlanStep::Kind;
 
 std::string type_name_of(const Node& step) {
@@ -38,41 +39,43 @@ const StepType& step_type_of(const Node& step) {
 StepKind kind_of(const std::string& type) {
   if (type == "chain") return StepKind::chain;
   if (type == "one_of") return StepKind::one_of;
+  if (type == "recipe") return StepKind::recipe;
   return type == "some_of" ? StepKind::some_of : StepKind::step;
 }
 
-void anchor_paths(Value& paths, std::vector<std::string>& files) {
+void anchor_paths(Value& paths, const fs::path& folder, std::vector<std::string>& files) {
   if (paths.is_map()) {
-    for (auto& [form, values] : paths.map()) anchor_paths(values, files);
+    for (auto& [form, values] : paths.map()) {
+      if (ascii_lower(form) != "together") anchor_paths(values, folder, files);
+    }
   } else if (paths.is_list()) {
-    for (Value& path : paths.list()) anchor_paths(path, files);
+    for (Value& path : paths.list()) anchor_paths(path, folder, files);
   } else if (paths.is_string() && !paths.string().empty()) {
-    paths = files.emplace_back(std::filesystem::absolute(paths.string()));
+    paths = files.emplace_back(fs::absolute(folder / paths.string()));
   }
 }
 
-/// Makes the files that steps name absolute, so that neither a graph nor its traces depend on the
+/// Makes the files that a step names absolute, so that neither a graph nor its traces depend on the
 /// working folder. What is malformed is left for the reader to refuse.
-void anchor_files(Value& node, std::span<const Parameter> parameters,
+void anchor_files(Value& map, std::span<const Parameter> parameters, const fs::path& folder,
                   std::vector<std::string>& files) {
-  if (node.is_list()) {
-    for (Value& step : node.list()) anchor_files(step, {}, files);
-  }
-  if (!node.is_map()) return;
-  for (const auto& [key, value] : node.map()) {
-    if (ascii_lower(key) != "type") continue;
-    if (const StepType* type = find_step_type(ascii_lower(value.to_text())))
-      parameters = type->parameters;
-  }
-  for (auto& [key, value] : node.map()) {
+  if (!map.is_map()) return;
+  for (auto& [key, value] : map.map()) {
     const auto parameter = std::ranges::find(parameters, ascii_lower(key), &Parameter::name);
-    if (parameter == parameters.end()) {
-      anchor_files(value, {}, files);
-    } else if (parameter->names_file) {
-      anchor_paths(value, files);
+    if (parameter == parameters.end()) continue;
+    if (parameter->names_file) {
+      anchor_paths(value, folder, files);
     } else {
-      anchor_files(value, parameter->members, files);
+      anchor_files(value, parameter->members, folder, files);
     }
+  }
+}
+
+/// Notes each name that `together` gives, once for each value that follows it.
+void list_shared_draws(std::span<const Setting> settings, std::vector<std::string>& names) {
+  for (const Setting& setting : settings) {
+    for (const auto& [name, correlation] : setting.together) names.push_back(name);
+    list_shared_draws(setting.members, names);
   }
 }
 
@@ -80,69 +83,205 @@ class PlanReader {
  public:
   explicit PlanReader(Plan& plan) : plan_(plan), around_{plan.sample_rate} {}
 
-  void read_children(const Node& node, PlanStep& parent, int depth) {
-    constexpr int max_depth = 24;
-    if (depth > max_depth) node.fail(fmt::format("containers nest more than {} deep", max_depth));
-    for (const Node& child : node.at("steps").items()) {
-      parent.children.push_back(read_step(child, parent.kind != StepKind::chain, depth));
+  /// Reads the steps of a recipe, and gives them as its definition has them.
+  Value::List read_recipe_steps(const Node& node, PlanStep& parent, int depth) {
+    Scope scope;
+    Value::List steps = read_children(node, parent, scope, depth);
+    for (const auto& [name, use] : scope.shared_draws) {
+      if (use.count > 1) continue;
+      use.step.fail(fmt::format("no other value of the recipe is drawn together with '{}'", name));
     }
+    return steps;
   }
 
+  std::vector<BankNeed>& required_banks() { return around_.needed_banks; }
+
  private:
-  PlanStep read_step(const Node& node, bool weighted, int depth) {
+  /// Each recipe has its own names, whether it stands alone or is a step of another.
+  struct Scope {
+    struct Use {
+      Node step;
+      int count = 0;
+    };
+    std::map<std::string, int> unnamed;
+    std::set<std::string> names;
+    std::map<std::string, Use> shared_draws;
+  };
+
+  Value::List read_children(const Node& node, PlanStep& parent, Scope& scope, int depth) {
+    constexpr int max_depth = 24;
+    constexpr int max_steps = 100'000;
+    if (depth > max_depth) node.fail(fmt::format("containers nest more than {} deep", max_depth));
+    const bool weighted = parent.kind == StepKind::one_of || parent.kind == StepKind::some_of;
+    Value::List written;
+    for (const Node& child : node.at("steps").items()) {
+      if (++steps_ > max_steps) child.fail(fmt::format("more than {} steps in all", max_steps));
+      if (const auto weight = child.value().is_map() ? child.find("weight") : std::nullopt;
+          weight && !weighted) {
+        weight->fail("counts only inside one_of or some_of; for a chance, use p");
+      }
+      parent.children.push_back(
+          read_step(child, written.emplace_back(child.value()), scope, depth));
+    }
+    return written;
+  }
+
+  /// `written` is a copy of the step, which is made to stand by itself.
+  PlanStep read_step(const Node& node, Value& written, Scope& scope, int depth) {
     const std::string type = type_name_of(node);
-    const StepKind kind = kind_of(type);
     const StepType* container = find_container(type);
-    std::vector<std::string> keys =
-        parameter_names((container ? *container : step_type_of(node)).parameters);
+    const std::vector<Parameter>& parameters =
+        (container ? *container : step_type_of(node)).parameters;
+    std::vector<std::string> keys = parameter_names(parameters);
     if (container) keys.emplace_back("steps");
     keys.emplace_back("type");
     for (const Parameter& key : common_keys()) keys.push_back(key.name);
     node.allow_only(keys);
 
-    PlanStep step{.kind = kind};
-    if (kind == StepKind::step) step = read_plain_step(node, around_, plan_.banks);
-    step.probability = read_probability(node);
-    if (const auto weight = node.find("weight")) {
-      if (!weighted) weight->fail("counts only inside one_of or some_of; for a chance, use p");
-      step.weight = read_constant(*weight, common_key("weight")).number();
+    const std::size_t earlier_needs = required_banks().size();
+    PlanStep step{.kind = kind_of(type)};
+    if (!container) {
+      anchor_files(written, parameters, node.document().folder, plan_.files);
+      step = read_plain_step(node.holding(written), around_);
+      for (const BankNeed& need : std::span(required_banks()).subspan(earlier_needs)) {
+        plan_.banks[need.kind].insert(need.name);
+      }
     }
-    read_key(node, type, step);
-    if (kind != StepKind::step) read_children(node, step, depth + 1);
-    if (kind == StepKind::one_of || kind == StepKind::some_of) read_selection(node, step);
+    step.probability = read_by_epoch(node, "p");
+    step.weight = read_by_epoch(node, "weight");
+    if (const auto when = node.find("when")) step.when = read_when(*when);
+    for (const FieldTest& test : step.when) {
+      if (std::ranges::count(plan_.fields, test.field) == 0) plan_.fields.push_back(test.field);
+    }
+    if (step.kind == StepKind::recipe && node.find("from")) {
+      read_included(node, step, written, scope, depth + 1);
+    } else {
+      read_key(node, type, step, scope);
+      if (step.kind == StepKind::recipe && !node.find("steps"))
+        node.fail("'from' is missing; give a preset or a file");
+      if (container) {
+        set_key(written, "steps",
+                step.kind == StepKind::recipe ? read_recipe_steps(node, step, depth + 1)
+                                              : read_children(node, step, scope, depth + 1));
+      }
+    }
+    if (step.kind == StepKind::one_of || step.kind == StepKind::some_of) read_selection(node, step);
+    read_if_bank(node, step, earlier_needs);
+
+    std::vector<std::string> shared;
+    list_shared_draws(step.settings, shared);
+    for (const std::string& name : shared)
+      ++scope.shared_draws.try_emplace(name, Scope::Use{node}).first->second.count;
     return step;
   }
 
-  void read_key(const Node& node, const std::string& type, PlanStep& step) {
+  /// Replaces the entry, in whichever letter case it was written.
+  static void set_key(Value& map, const std::string& key, Value value) {
+    std::erase_if(map.map(), [&](const auto& entry) {
+      return entry.first != key && ascii_lower(entry.first) == key;
+    });
+    map[key] = std::move(value);
+  }
+
+  /// The definition gets the steps in place of `from`, so that it needs no file, and tells any
+  /// change in one.
+  void read_included(const Node& node, PlanStep& step, Value& written, Scope& scope, int depth) {
+    if (node.find("steps")) node.fail("give either from or steps");
+    const Node from = node.at("from");
+    const Document& document = included(from);
+    const auto again = std::ranges::find(including_, &document);
+    if (again != including_.end()) {
+      std::vector<std::string> circle;
+      for (auto each = again; each != including_.end(); ++each) circle.push_back((*each)->origin);
+      from.fail(fmt::format("a recipe cannot include itself: {} -> {}", join(circle, " -> "),
+                            document.origin));
+    }
+    std::erase_if(written.map(),
+                  [](const auto& entry) { return ascii_lower(entry.first) == "from"; });
+    if (!node.find("name")) {
+      const std::string label = document.label();
+      const int number = ++scope.unnamed["recipe " + label];
+      written["name"] = number == 1 ? label : fmt::format("{}#{}", label, number);
+    }
+    read_key(node.holding(written), "recipe", step, scope);
+    including_.push_back(&document);
+    written["steps"] = read_recipe_steps(recipe_root(document), step, depth);
+    including_.pop_back();
+  }
+
+  /// The same for every path that leads to one file.
+  const Document& included(const Node& from) {
+    const std::string name = read_constant(from, find_container("recipe")->parameters[0]).string();
+    const fs::path& folder = from.document().folder;
+    const bool is_preset = std::ranges::count(presets(), name, &Preset::name) > 0;
+    std::error_code unknown;
+    const fs::path path = fs::absolute(folder / name, unknown);
+    const std::string identity =
+        is_preset ? name
+                  : (fs::weakly_canonical(path.parent_path(), unknown) / path.filename()).string();
+    try {
+      if (!documents_.contains(identity))
+        documents_.emplace(identity, Document::load(name, folder));
+    } catch (const UsageError& error) {
+      from.fail(error.what());
+    }
+    return documents_.at(identity);
+  }
+
+  static void read_key(const Node& node, const std::string& type, PlanStep& step, Scope& scope) {
     const auto name = node.find("name");
     if (!name) {
       // Named steps are not counted, so a new step with a name moves no other's draws.
-      step.key = fmt::format("{}#{}", type, unnamed_[type]++);
+      step.key = fmt::format("{}#{}", type, scope.unnamed[type]++);
       return;
     }
     step.name = read_constant(*name, common_key("name")).string();
     if (step.name.empty()) name->expected("a word");
-    if (!names_.insert(step.name).second) name->fail("another step has the same name");
+    if (!scope.names.insert(step.name).second)
+      name->fail(fmt::format("another step has the same name, '{}'", step.name));
     step.key = "name:" + step.name;
   }
 
+  /// Takes the banks that the step needs from those that the whole recipe does.
+  void read_if_bank(const Node& node, PlanStep& step, std::size_t earlier_needs) {
+    const auto given = node.find("if_bank");
+    if (!given || !read_constant(*given, common_key("if_bank")).flag()) return;
+    step.if_banks.assign(required_banks().begin() + earlier_needs, required_banks().end());
+    if (step.if_banks.empty()) given->fail("has no effect, since this step needs no bank");
+    required_banks().resize(earlier_needs);
+  }
+
   static void read_selection(const Node& node, PlanStep& container) {
-    const auto candidates = std::ranges::count_if(
-        container.children, [](const PlanStep& child) { return child.weight > 0; });
-    if (candidates == 0) node.fail("needs at least one step with a weight above 0");
-    if (container.kind == StepKind::one_of) return;
-    container.settings = read_settings(node, find_container("some_of")->parameters);
-    for (const Value& value : container.settings[0].values) {
-      if (value.integer() > candidates) {
-        node.at("count").expected(fmt::format("at most {}, the steps to choose from", candidates));
+    std::set<std::uint64_t> epochs = {0};
+    for (const PlanStep& child : container.children) {
+      for (const auto& [epoch, weight] : child.weight.from) epochs.insert(epoch);
+    }
+    if (container.kind == StepKind::some_of) {
+      container.settings = read_settings(node, find_container("some_of")->parameters);
+    }
+    std::ptrdiff_t most = 0;
+    for (const std::uint64_t epoch : epochs) {
+      const auto candidates = std::ranges::count_if(
+          container.children, [&](const PlanStep& child) { return child.weight.at(epoch) > 0; });
+      if (candidates == 0) {
+        node.fail(fmt::format("needs at least one step with a weight above 0{}",
+                              epochs.size() > 1 ? fmt::format(" in epoch {}", epoch) : ""));
       }
+      most = std::max(most, candidates);
+    }
+    for (const Setting& count : container.settings) {
+      if (std::ranges::max(count.values, {}, &Value::number).number() <
+          static_cast<double>(most + 1))
+        continue;
+      node.at("count").expected(fmt::format("at most {}, the steps to choose from", most));
     }
   }
 
   Plan& plan_;
   Surroundings around_;
-  std::map<std::string, int> unnamed_;
-  std::set<std::string> names_;
+  int steps_ = 0;
+  std::map<std::string, Document> documents_;
+  std::vector<const Document*> including_;
 };
 
 }  // namespace
@@ -152,29 +291,36 @@ int read_sample_rate(const Node& map, int fallback) {
   return node ? static_cast<int>(read_constant(*node, sample_rate_key()).integer()) : fallback;
 }
 
-PlanStep read_plain_step(const Node& node, Surroundings& around, BankNeeds& banks) {
+PlanStep read_plain_step(const Node& node, Surroundings& around) {
   const StepType& type = step_type_of(node);
   PlanStep step{
       .kind = StepKind::step, .type = &type, .settings = read_settings(node, type.parameters)};
-  around.needed_banks.clear();
+  const std::size_t earlier_needs = around.needed_banks.size();
   try {
     if (type.check) type.check(StepSetup(step.settings, around));
   } catch (const UsageError& error) {
     node.fail(error.what());
   }
-  for (const std::string& bank : around.needed_banks) banks.try_emplace(bank, type.name);
+  for (BankNeed& need : std::span(around.needed_banks).subspan(earlier_needs))
+    need.step = type.name;
   around.earlier_types.insert(type.name);
   return step;
 }
 
-Recipe read_recipe(const Node& written, int sample_rate) {
+Node recipe_root(const Document& document) {
+  Node root(document);
+  if (root.find("conditions")) root.fail("this is a condition set, and a recipe is needed here");
+  root.allow_only({"sample_rate", "steps", "features"});
+  return root;
+}
+
+Recipe read_recipe(const Node& map, int sample_rate) {
   auto plan = std::make_shared<Plan>();
-  Value anchored = written.value();
-  anchor_files(anchored, {}, plan->files);
-  const Node map = written.holding(anchored);
   plan->sample_rate = sample_rate;
-  PlanReader(*plan).read_children(map, plan->root, 0);
-  plan->definition = Value::Map{{"sample_rate", sample_rate}, {"steps", map.at("steps").value()}};
+  PlanReader reader(*plan);
+  plan->definition = Value::Map{{"sample_rate", sample_rate},
+                                {"steps", reader.read_recipe_steps(map, plan->root, 0)}};
+  plan->required_banks = std::move(reader.required_banks());
   if (const auto features = map.find("features")) {
     plan->features = read_features(*features, sample_rate);
     plan->definition["features"] = features->value();

@@ -6,9 +6,7 @@ namespace badline {
 namespace {
 
 Recipe recipe_from(const detail::Document& document) {
-  const detail::Node root(document);
-  if (root.find("conditions")) root.fail("this is a condition set, and a recipe is needed here");
-  root.allow_only({"sample_rate", "steps", "features"});
+  const detail::Node root = detail::recipe_root(document);
   return detail::read_recipe(root, detail::read_sample_rate(root));
 }
 
@@ -40,5 +38,13 @@ int Recipe::sample_rate() const { return plan_->sample_rate; }
 const Value& Recipe::definition() const { return plan_->definition; }
 
 bool Recipe::needs_bank(std::string_view bank) const { return plan_->banks.contains(bank); }
+
+bool Recipe::needs_bank(std::string_view bank, std::string_view name) const {
+  const auto names = plan_->banks.find(bank);
+  return names != plan_->banks.end() &&
+         (names->second.contains("") || names->second.contains(name));
+}
+
+const std::vector<std::string>& Recipe::fields() const { return plan_->fields; }
 
 }  // namespace badline

@@ -13,7 +13,7 @@ namespace {
 const detail::Setting* find_setting(const std::vector<detail::Setting>& settings,
                                     std::string_view name) {
   for (const detail::Setting& setting : settings) {
-    if (setting.parameter->name == name) return &setting;
+    if (setting.name == name) return &setting;
   }
   return nullptr;
 }
@@ -55,7 +55,9 @@ StepSetup StepSetup::group(std::string_view name) const { return {setting(name).
 void StepSetup::needs_bank(std::string_view bank) const {
   const GraphOptions none;
   detail::bank_named(none, bank);  // Refuses an unknown name.
-  around_.needed_banks.emplace_back(bank);
+  for (const Value& name : has("bank") ? values("bank") : Value::List{""}) {
+    around_.needed_banks.push_back({std::string(bank), name.to_text()});
+  }
 }
 
 void StepContext::record_time_map(double scale, double shift_s) {

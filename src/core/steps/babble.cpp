@@ -47,6 +47,7 @@ StepType babble_step() {
                                    .min = 1,
                                    .max = 100,
                                    .default_value = 6},
+                                  bank_parameter("speech"),
                                   in_room_parameter()}),
           .check =
               [](const StepSetup& setup) {

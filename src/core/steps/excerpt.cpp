@@ -30,16 +30,16 @@ bool is_the_clip_itself(const DrawContext& step, const Bank& bank, std::size_t i
 }  // namespace
 
 std::optional<std::size_t> BankShuffle::next() {
-  if (taken_ == size_) return std::nullopt;
+  if (taken_ == part_.count) return std::nullopt;
   // Fisher-Yates, storing only the entries that have moved.
   const auto entry = [&](std::size_t place) {
     const auto found = moved_.find(place);
     return found == moved_.end() ? place : found->second;
   };
-  const std::size_t place = taken_ + random_.below(size_ - taken_);
+  const std::size_t place = taken_ + random_.below(part_.count - taken_);
   const std::size_t index = entry(place);
   moved_[place] = entry(taken_++);
-  return index;
+  return part_.first + index;
 }
 
 std::optional<Excerpt> Excerpt::draw(DrawContext& step, const Bank& bank, std::size_t index) {
@@ -140,7 +140,7 @@ std::size_t recall_recording(const Bank& bank, const Value& described) {
 
 Excerpt draw_noise_excerpt(DrawContext& step) {
   const Bank& bank = step.bank("noise");
-  BankShuffle shuffle(bank, step.random());
+  BankShuffle shuffle(bank, step);
   while (const auto index = shuffle.next()) {
     if (const auto excerpt = Excerpt::draw(step, bank, *index)) return *excerpt;
   }
@@ -151,14 +151,19 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
   const Bank& bank = step.bank("speech");
   const Origin given = step.origin();
   Origin own = given;
+  std::vector<std::string> prefixes = bank.names();
+  for (std::string& prefix : prefixes) prefix += '/';
+  prefixes.emplace_back();
   for (const std::string& name : given.recordings) {
-    if (const auto listed = bank.find(name)) own.add(bank.origin(*listed));
+    for (const std::string& prefix : prefixes) {
+      if (const auto listed = bank.find(prefix + name)) own.add(bank.origin(*listed));
+    }
   }
   std::vector<Excerpt> talkers;
   Value::List unreadable;
   while (talkers.size() < count) {
     const std::size_t before = talkers.size();
-    BankShuffle shuffle(bank, step.random());
+    BankShuffle shuffle(bank, step);
     for (auto index = shuffle.next(); index && talkers.size() < count; index = shuffle.next()) {
       if (own.overlaps(bank.origin(*index))) continue;
       try {

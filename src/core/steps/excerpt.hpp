@@ -8,19 +8,22 @@
 #include <vector>
 
 #include "badline/step.hpp"
+#include "graph/bank_needs.hpp"
 
 // Choosing parts of a bank's recordings, and finding them again from a trace.
 namespace badline::detail {
 
-/// A bank's indices in a random order, at a cost that does not grow with the bank.
+/// The indices of a bank, or of the part that the step's `bank` names, in a random order. The cost
+/// does not grow with the bank.
 class BankShuffle {
  public:
-  BankShuffle(const Bank& bank, Random& random) : size_(bank.size()), random_(random) {}
+  BankShuffle(const Bank& bank, DrawContext& step)
+      : part_(bank.part(step.has("bank") ? step.text("bank") : "")), random_(step.random()) {}
 
   std::optional<std::size_t> next();
 
  private:
-  std::size_t size_;
+  Bank::Part part_;
   Random& random_;
   std::size_t taken_ = 0;
   std::unordered_map<std::size_t, std::size_t> moved_;

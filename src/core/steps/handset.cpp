@@ -1,16 +1,14 @@
 #include "dsp/convolve.hpp"
 #include "dsp/standard_filters.hpp"
+#include "graph/bank_needs.hpp"
 #include "steps/reverb.hpp"
 
 namespace badline::detail {
 namespace {
 
-void check_handset(const StepSetup& setup) {
-  if (setup.may_be("response", "bank")) setup.needs_bank("rirs");
-}
-
 void draw_handset(DrawContext& step) {
-  if (step.text("response") == "bank") draw_measured_response(step);
+  if (step.text("response") == "bank") return draw_measured_response(step);
+  step.forget("bank");
 }
 
 void apply_handset(StepContext& step) {
@@ -29,8 +27,9 @@ StepType handset_step() {
                                   "the rirs bank keeps the level.",
                           .kind = Parameter::Kind::text,
                           .allowed = {"irs", "modified_irs", "msin", "p341", "bank"},
-                          .default_value = "modified_irs"}},
-          .check = check_handset,
+                          .default_value = "modified_irs"},
+                         bank_parameter("rirs")},
+          .check = [](const StepSetup& setup) { check_measured_response(setup, "response"); },
           .draw = draw_handset,
           .apply = apply_handset};
 }

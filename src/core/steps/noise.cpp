@@ -26,7 +26,7 @@ void apply_noise(StepContext& step) {
 StepType noise_step() {
   return {.name = "noise",
           .summary = "Adds a stretch of a recording from the noise bank, looped if it is short.",
-          .parameters = with_snr({in_room_parameter()}),
+          .parameters = with_snr({bank_parameter("noise"), in_room_parameter()}),
           .check =
               [](const StepSetup& setup) {
                 setup.needs_bank("noise");

@@ -41,7 +41,8 @@ StepType noise_events_step() {
                                .help = "How long each lasts. A shorter recording is looped.",
                                .min = 0.02,
                                .max = 60,
-                               .default_value = 0.5}}),
+                               .default_value = 0.5},
+                              bank_parameter("noise")}),
       .check = [](const StepSetup& setup) { setup.needs_bank("noise"); },
       .draw = draw_noise_events,
       .apply = apply_noise_events};

@@ -27,7 +27,8 @@ StepType overlap_step() {
                                    .help = "How much of the clip is talked over.",
                                    .min = 0,
                                    .max = 1,
-                                   .default_value = 0.3}}),
+                                   .default_value = 0.3},
+                                  bank_parameter("speech")}),
           .check = [](const StepSetup& setup) { setup.needs_bank("speech"); },
           .draw = draw_overlap,
           .apply = apply_overlap};

@@ -27,7 +27,7 @@ std::vector<float> measured_room(const StepContext& step) {
 }
 
 void check_reverb(const StepSetup& setup) {
-  if (setup.may_be("source", "bank")) setup.needs_bank("rirs");
+  check_measured_response(setup, "source");
   if (setup.may_be("source", "synthetic")) {
     if (!setup.has("rt60_s")) fail("give rt60_s, or source: bank for a measured room");
   } else if (setup.has("rt60_s") || setup.has("drr_db")) {
@@ -37,6 +37,7 @@ void check_reverb(const StepSetup& setup) {
 
 void draw_reverb(DrawContext& step) {
   if (step.text("source") == "synthetic") {
+    step.forget("bank");
     if (!step.has("drr_db")) step.record("drr_db", 0.0);
     return;
   }
@@ -55,9 +56,14 @@ void apply_reverb(StepContext& step) {
 
 }  // namespace
 
+void check_measured_response(const StepSetup& setup, std::string_view parameter) {
+  if (setup.may_be(parameter, "bank")) return setup.needs_bank("rirs");
+  if (setup.has("bank")) fail("bank has no effect without {}: bank", parameter);
+}
+
 void draw_measured_response(DrawContext& step) {
   const Bank& bank = step.bank("rirs");
-  BankShuffle shuffle(bank, step.random());
+  BankShuffle shuffle(bank, step);
   Value::List passed_over;
   while (const auto index = shuffle.next()) {
     step.record("file", bank.id(*index));
@@ -127,7 +133,8 @@ StepType reverb_step() {
                           .help = "A synthetic room's direct energy over the rest; 0 if left out.",
                           .min = -30,
                           .max = 60,
-                          .optional = true}},
+                          .optional = true},
+                         bank_parameter("rirs")},
           .check = check_reverb,
           .draw = draw_reverb,
           .apply = apply_reverb};

@@ -1,16 +1,21 @@
 #include <algorithm>
+#include <cctype>
+#include <iterator>
 
 #include "audio/audio_file.hpp"
 #include "badline/graph.hpp"
 #include "badline/manifest.hpp"
+#include "banks/bank.hpp"
+#include "base/fail.hpp"
+#include "clips/key.hpp"
 #include "clips/origin.hpp"
 
 namespace badline {
 namespace {
 
 struct ClipsOnDisk : BankSource {
-  ClipsOnDisk(std::vector<Clip> listed, std::filesystem::path from)
-      : clips(std::move(listed)), path(std::move(from)) {
+  ClipsOnDisk(std::vector<Clip> listed, std::vector<std::filesystem::path> from = {})
+      : clips(std::move(listed)), paths(std::move(from)) {
     std::ranges::sort(clips, {}, &Clip::id);
   }
 
@@ -33,15 +38,16 @@ struct ClipsOnDisk : BankSource {
   }
 
   std::vector<Clip> clips;
-  std::filesystem::path path;
+  std::vector<std::filesystem::path> paths;
 };
 
 }  // namespace
 
 Bank open_bank(Bank*, const std::filesystem::path& source, const ReadOptions& options,
                std::size_t cache_bytes) {
-  return Bank(std::make_shared<ClipsOnDisk>(read_clips(source, options), absolute(source)),
-              cache_bytes);
+  return Bank(
+      std::make_shared<ClipsOnDisk>(read_clips(source, options), std::vector{absolute(source)}),
+      cache_bytes);
 }
 
 Bank open_bank(Bank* tag, const std::filesystem::path& source, std::size_t cache_bytes) {
@@ -49,7 +55,7 @@ Bank open_bank(Bank* tag, const std::filesystem::path& source, std::size_t cache
 }
 
 Bank open_bank(Bank*, std::vector<Clip> clips, std::size_t cache_bytes) {
-  return Bank(std::make_shared<ClipsOnDisk>(std::move(clips), ""), cache_bytes);
+  return Bank(std::make_shared<ClipsOnDisk>(std::move(clips)), cache_bytes);
 }
 
 std::span<const Clip> clips_of(const Bank& bank) {
@@ -57,15 +63,35 @@ std::span<const Clip> clips_of(const Bank& bank) {
   return on_disk ? on_disk->clips : std::span<const Clip>();
 }
 
-std::filesystem::path path_of(const Bank& bank) {
+std::span<const std::filesystem::path> paths_of(const Bank& bank) {
   const auto* const on_disk = dynamic_cast<const ClipsOnDisk*>(bank.source());
-  return on_disk ? on_disk->path : "";
+  return on_disk ? on_disk->paths : std::span<const std::filesystem::path>();
+}
+
+bool detail::is_bank_name(std::string_view text) {
+  const auto fits = [](unsigned char letter) {
+    return letter >= 128 || std::isalnum(letter) || letter == '_' || letter == '-';
+  };
+  return !text.empty() && std::ranges::all_of(text, fits);
+}
+
+Bank named_banks(const std::map<std::string, Bank>& banks, std::size_t cache_bytes) {
+  std::vector<Clip> clips;
+  std::vector<std::filesystem::path> paths;
+  for (const auto& [name, bank] : banks) {
+    if (!detail::is_bank_name(name)) {
+      detail::fail("'{}' cannot name a bank; use letters, digits, '_' and '-'", name);
+    }
+    if (clips_of(bank).empty()) detail::fail("the bank '{}' has no recordings on disk", name);
+    for (const Clip& clip : clips_of(bank)) clips.emplace_back(clip).id = name + "/" + clip.id;
+    std::ranges::copy(paths_of(bank), std::back_inserter(paths));
+  }
+  return Bank(std::make_shared<ClipsOnDisk>(std::move(clips), std::move(paths)), cache_bytes);
 }
 
 Output degrade(const Graph& graph, const Clip& clip, std::uint64_t epoch) {
   const Audio audio = load(clip);
-  return graph(audio.samples, audio.sample_rate,
-               {clip.id, epoch, clip.speaker, detail::origin_of(clip)});
+  return graph(audio.samples, audio.sample_rate, detail::key_of(graph.recipe(), clip, epoch));
 }
 
 }  // namespace badline

@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "clips/key.hpp"
 
 namespace badline {
 namespace {
@@ -35,11 +36,15 @@ Value describe_job(const detail::CorpusJob& job, const AugmentOptions& options) 
   described["number of recipes"] = job.graphs.size();
   for (const Graph& graph : job.graphs) {
     const GraphOptions& banks = graph.options();
-    const Value::Map own = {{"recipe", graph.recipe().definition()},
-                            {"seed", banks.seed},
-                            {"noise bank", detail::fingerprint_of_bank(banks.noise)},
-                            {"speech bank", detail::fingerprint_of_bank(banks.speech)},
-                            {"rirs bank", detail::fingerprint_of_bank(banks.rirs)}};
+    Value::Map own = {{"recipe", graph.recipe().definition()},
+                      {"seed", banks.seed},
+                      {"noise bank", detail::fingerprint_of_bank(banks.noise)},
+                      {"speech bank", detail::fingerprint_of_bank(banks.speech)},
+                      {"rirs bank", detail::fingerprint_of_bank(banks.rirs)}};
+    if (!graph.recipe().fields().empty()) {
+      own.emplace_back("value of a field that steps go by",
+                       detail::fingerprint_of_fields(graph.recipe(), job.inputs));
+    }
     const auto number = &graph - job.graphs.data() + 1;
     for (const auto& [key, value] : own)
       described[number == 1 ? key : fmt::format("{} {}", key, number)] = value;
@@ -71,7 +76,7 @@ void protect_manifests(const fs::path& target, std::span<const Graph> graphs,
     if (!source.empty()) detail::refuse_to_overwrite(target, {{Clip{.path = source}}});
   };
   protect(input);
-  for (const Bank& bank : banks_of(graphs)) protect(path_of(bank));
+  for (const Bank& bank : banks_of(graphs)) std::ranges::for_each(paths_of(bank), protect);
 }
 
 }  // namespace
@@ -82,6 +87,7 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
   thread_count(options.threads);  // Refuses a bad count before the folder is touched.
   AugmentSummary summary{.manifest = folder / OutputFolder::manifest_name};
   check_distinct_ids(job.outputs);
+  for (const Graph& graph : job.graphs) require_fields(graph.recipe(), job.inputs);
   protect_audio(folder / OutputFolder::audio_folder, job.graphs, job.inputs);
   if (options.clean) protect_audio(folder / OutputFolder::clean_folder, job.graphs, job.inputs);
   protect_manifests(summary.manifest, job.graphs, options.input);

@@ -8,7 +8,7 @@
 #include "badline/pairs.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "clips/origin.hpp"
+#include "clips/key.hpp"
 
 namespace badline::detail {
 namespace {
@@ -65,9 +65,11 @@ Output degrade_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch) {
   return degrade_clip(graph, clip, load(clip), epoch);
 }
 
-Output degrade_clip(const Graph& graph, const Clip& clip, const Audio& audio, std::uint64_t epoch) {
-  Output output =
-      graph(audio.samples, audio.sample_rate, {clip.id, epoch, clip.speaker, origin_of(clip)});
+Output degrade_clip(const Graph& graph, const Clip& clip, const Audio& audio, std::uint64_t epoch,
+                    std::size_t copy, std::size_t copies) {
+  ClipKey key = key_of(graph.recipe(), clip, epoch * copies + copy);
+  key.training_epoch = epoch;
+  Output output = graph(audio.samples, audio.sample_rate, key);
   if (output.audio.empty()) fail<AudioError>("{}: it holds no audio", clip.path);
   return output;
 }

@@ -15,7 +15,8 @@ void check_distinct_ids(std::span<const Clip> clips);
 /// Throws AudioError at a clip without audio.
 Output degrade_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch);
 /// For a clip that is loaded already.
-Output degrade_clip(const Graph& graph, const Clip& clip, const Audio& audio, std::uint64_t epoch);
+Output degrade_clip(const Graph& graph, const Clip& clip, const Audio& audio, std::uint64_t epoch,
+                    std::size_t copy = 0, std::size_t copies = 1);
 
 /// Where a copy of a clip goes, from the output folder.
 std::string file_of_copy(const Clip& clip, std::size_t copy, const AugmentOptions& options);

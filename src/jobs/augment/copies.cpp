@@ -15,7 +15,7 @@ bool take_speeds_in_turn(Value& node, std::size_t copy, std::size_t count) {
   }
   Value* factor = node.find("type") && node.at("type") == "speed" ? node.find("factor") : nullptr;
   const Value* choice = factor && factor->is_map() ? factor->find("choice") : nullptr;
-  if (!choice || count % choice->list().size() != 0) return found;
+  if (!choice || factor->map().size() > 1 || count % choice->list().size() != 0) return found;
   *factor = Value(choice->list()[copy % choice->list().size()]);
   return true;
 }
@@ -41,7 +41,7 @@ std::string id_of_copy(const Clip& clip, std::size_t copy, std::size_t count) {
 }
 
 Output Copies::degrade(const Clip& clip, const Audio& audio, std::size_t copy) const {
-  return degrade_clip(graphs_[copy], clip, audio, epoch_ * size() + copy);
+  return degrade_clip(graphs_[copy], clip, audio, epoch_, copy, size());
 }
 
 Value Copies::fields(const Clip& clip, const Output& output, std::size_t copy) const {

@@ -52,7 +52,7 @@ Sources::Sources(std::span<const Clip> inputs, std::span<const Clip> own,
   for (const Graph& graph : graphs) {
     for (const std::string& file : graph.recipe().plan().files)
       named_files_.push_back({.path = file});
-    for (const auto& [name, step] : graph.recipe().plan().banks) {
+    for (const auto& [name, parts] : graph.recipe().plan().banks) {
       const std::span<const Clip> clips = clips_of(bank_named(graph.options(), name));
       if (!banks.emplace(name, clips.data()).second) continue;
       parts_.add_parts(clips);

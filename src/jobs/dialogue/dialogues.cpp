@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "clips/key.hpp"
 #include "dialogue/mix.hpp"
 #include "dsp/levels.hpp"
 #include "graph/plan.hpp"
@@ -32,7 +33,7 @@ void measure_snr_by_speech(Value& node) {
   for (auto& [key, value] : node.map()) {
     const std::string& name = *keys.insert(detail::ascii_lower(key)).first;
     if (name == "type") type = detail::find_step_type(detail::ascii_lower(value.to_text()));
-    measure_snr_by_speech(value);
+    if (name == "steps") measure_snr_by_speech(value);
   }
   const std::string name = "snr_reference";
   if (type && std::ranges::count(type->parameters, name, &Parameter::name) > 0 &&
@@ -166,6 +167,7 @@ Dialogues::Dialogues(std::span<const Clip> clips, DialogueOptions options) {
   state->options = checked_dialogue_options(std::move(options));
   check_speakers(clips, state->options.speakers);
   detail::check_distinct_ids(clips);
+  for (const Graph& graph : state->options.graphs) detail::require_fields(graph.recipe(), clips);
   state->clips.assign(clips.begin(), clips.end());
   std::ranges::sort(state->clips, {}, &Clip::id);
   state->read_utterances();

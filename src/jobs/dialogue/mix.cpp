@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "clips/key.hpp"
 #include "clips/origin.hpp"
 #include "dialogue/timing.hpp"
 #include "dsp/levels.hpp"
@@ -105,6 +106,22 @@ class DialogueMixer {
     return duration_s;
   }
 
+  /// A side is degraded as a whole, so its clips must agree in what the recipe goes by.
+  Value fields_of_side(const Recipe& recipe, std::size_t side) const {
+    Value shared;
+    for (const DialoguePart& part : parts_) {
+      if (part.side != side) continue;
+      Value own = fields_for(recipe, *part.utterance->clip);
+      own.erase("id");  // That is the side's own.
+      if (!shared.is_null() && own != shared) {
+        fail<AudioError>("the clips of '{}' differ in a field that the recipe goes by: {} and {}",
+                         sides_[side].speaker, shared.to_json(), own.to_json());
+      }
+      shared = std::move(own);
+    }
+    return shared;
+  }
+
   std::vector<float> mix_sides() {
     const double duration_s = place_parts();
     std::vector<float> audio(std::llround(duration_s * rate_));
@@ -117,8 +134,9 @@ class DialogueMixer {
       }
       if (!options_.graphs.empty()) {
         const Graph& graph = options_.graphs[i % options_.graphs.size()];
-        Output output =
-            graph(track, rate_, {id_ + "/" + side.speaker, options_.epoch, side.speaker, origin_});
+        Output output = graph(track, rate_,
+                              {id_ + "/" + side.speaker, options_.epoch, side.speaker, origin_,
+                               fields_of_side(graph.recipe(), i)});
         track = std::move(output.audio);
         side.trace = std::move(output.trace);
       }

@@ -10,6 +10,7 @@
 #include "base/fail.hpp"
 #include "base/fields.hpp"
 #include "base/parallel.hpp"
+#include "clips/key.hpp"
 
 namespace badline::detail {
 namespace {
@@ -109,6 +110,7 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
       banks.speech = Bank(std::vector(input.begin(), input.end()));
     }
     if (!clean && leaves_audio_alone(condition)) clean = graphs.size();
+    require_fields(condition.recipe, input);
     graphs.emplace_back(condition.recipe, banks);
   }
   if (options.assign && (!clean || conditions.size() < 2)) {
@@ -151,8 +153,11 @@ std::string EvalJob::rendered_id(const Trial& trial) const {
 }
 
 void EvalJob::protect_manifests(const std::filesystem::path& target) const {
-  for (const std::filesystem::path& source :
-       {options.input, path_of(options.noise), path_of(options.speech), path_of(options.rirs)}) {
+  std::vector<std::filesystem::path> sources = {options.input};
+  for (const Bank& bank : {options.noise, options.speech, options.rirs}) {
+    sources.insert(sources.end(), paths_of(bank).begin(), paths_of(bank).end());
+  }
+  for (const std::filesystem::path& source : sources) {
     if (!source.empty()) refuse_to_overwrite(target, {{Clip{.path = source}}});
   }
 }

@@ -5,6 +5,7 @@
 #include "augment/protect_inputs.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "clips/key.hpp"
 #include "eval/job.hpp"
 
 namespace badline {
@@ -13,7 +14,11 @@ namespace {
 Value describe_rendering(const detail::EvalJob& job) {
   const auto ids_of = detail::fingerprint_of_ids;
   Value recipes = Value::Map{};
-  for (const Condition& each : job.conditions) recipes[each.name] = each.recipe.definition();
+  for (const Condition& each : job.conditions) {
+    Value& recipe = recipes[each.name] = each.recipe.definition();
+    if (each.recipe.fields().empty()) continue;
+    recipe["fields"] = detail::fingerprint_of_fields(each.recipe, job.all_clips);
+  }
   const EvalOptions& options = job.options;
   return Value::Map{{"input", ids_of(job.all_clips)},
                     {"condition set", std::move(recipes)},

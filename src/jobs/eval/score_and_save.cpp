@@ -108,9 +108,12 @@ void add_banks(Report& report, const EvalJob& job) {
     const GraphOptions& given = graph.options();
     for (const auto& [name, bank] :
          {std::pair("noise", &given.noise), {"speech", &given.speech}, {"rirs", &given.rirs}}) {
-      if (!graph.recipe().needs_bank(name) || !listed.insert(name).second) continue;
+      if (bank->empty() || !graph.recipe().needs_bank(name) || !listed.insert(name).second)
+        continue;
+      std::vector<std::string> files;
+      for (const std::filesystem::path& path : paths_of(*bank)) files.push_back(path.filename());
       report.banks.emplace_back(
-          name, BankRecord{path_of(*bank).filename(), bank->size(),
+          name, BankRecord{join(files), bank->size(),
                            fingerprint_of_clips(clips_of(*bank), job.options.threads)});
     }
   }

@@ -8,6 +8,7 @@
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "clips/key.hpp"
 #include "loader/prefetcher.hpp"
 
 namespace badline {
@@ -28,6 +29,7 @@ Loader::Loader(Graph graph, std::vector<Clip> clips, const LoaderOptions& option
   detail::BatchSchedule::check(options);
   const int threads = detail::thread_count(options.threads);
   detail::check_distinct_ids(clips);
+  detail::require_fields(graph.recipe(), clips);
   std::vector<double> durations_s(clips.size());
   if (detail::BatchSchedule::needs_durations(options)) {
     const auto measure = [&](std::size_t i) { durations_s[i] = duration_for_batching(clips[i]); };
@@ -59,6 +61,9 @@ std::string Loader::audio_fingerprint() const {
   all.add(detail::spot_check_of_clips(plan_->clips, threads));
   for (const Bank& bank : {banks.noise, banks.speech, banks.rirs}) {
     all.add(detail::spot_check_of_clips(clips_of(bank), threads));
+  }
+  if (const Recipe& recipe = plan_->graph.recipe(); !recipe.fields().empty()) {
+    all.add(detail::fingerprint_of_fields(recipe, plan_->clips));
   }
   return all.hex();
 }

@@ -26,14 +26,15 @@ std::string preview(const Graph& graph, std::span<const float> audio, int sample
       graph.options().seed);
   body += card("original", original, "");
   for (int i = 0; i < draws; ++i) {
-    const ClipKey draw = {key.id, key.epoch + i, key.speaker, key.origin};
+    ClipKey draw = key;
+    draw.epoch += i;
     const Output output = graph(audio, sample_rate, draw);
     body += card(fmt::format("epoch {}", draw.epoch), output,
                  output.trace.steps.empty() ? "<p class=\"note\">No step ran.</p>"
                                             : detail::html_trace(output.trace));
   }
-  body += "<h2>Recipe</h2>\n<p class=\"trace\">" +
-          detail::html_escaped(graph.recipe().definition().to_json(0)) + "</p>\n";
+  body += "<h2>Recipe</h2>\n<pre class=\"trace\" style=\"overflow-x: auto\">" +
+          detail::html_escaped(graph.recipe().to_yaml()) + "</pre>\n";
   return detail::html_page(fmt::format("Preview of {}", key.id), body);
 }
 

@@ -34,6 +34,9 @@ void add_random_settings(const std::vector<Parameter>& parameters, Value& map) {
     Value& setting = map[parameter.name];
     if (parameter.kind == Parameter::Kind::group) {
       add_random_settings(parameter.members, setting = Value::Map());
+    } else if (parameter.kind == Parameter::Kind::curve) {
+      for (const char* hz : {"1", "300", "301", "96000"})
+        setting[hz] = random_constant(parameter.members[0]);
     } else if (one_in(3)) {
       setting["choice"] = Value::List{random_constant(parameter), random_constant(parameter)};
     } else {

@@ -112,7 +112,9 @@ TEST(Presets, AllLoadAndSayWhatTheyAre) {
     const std::string name(each.name);
     if (each.summary().starts_with("Recipe: ")) {
       EXPECT_FALSE(Recipe::load(name).definition().at("steps").list().empty());
-      EXPECT_ERROR(load_conditions(name), "this is a recipe");
+      EXPECT_EQ(
+          load_conditions(name).at(1).recipe.to_yaml(),
+          Recipe(Value::Map{{"steps", Recipe::load(name).definition().at("steps")}}).to_yaml());
     } else {
       EXPECT_TRUE(contains(each.summary(), "Condition set: "));
       EXPECT_GT(load_conditions(name).size(), 1);

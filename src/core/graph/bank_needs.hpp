@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "badline/graph.hpp"
+#include "badline/step.hpp"
+
+namespace badline::detail {
+
+struct BankNeed {
+  std::string kind;  ///< "noise", "speech" or "rirs".
+  std::string name;  ///< Empty for all of its kind.
+  std::string step;  ///< The type of the step that reads it.
+
+  bool is_met(const GraphOptions& options) const;
+};
+
+/// Throws UsageError, naming each option that is missing.
+void require_banks(std::span<const BankNeed> needs, const GraphOptions& options);
+
+/// The `bank` of a step that reads recordings of this kind.
+Parameter bank_parameter(std::string_view kind);
+
+}  // namespace badline::detail

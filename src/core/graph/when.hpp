@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "badline/graph.hpp"
+#include "graph/document.hpp"
+
+namespace badline::detail {
+
+/// What a step's `when` asks of one field of the clip.
+struct FieldTest {
+  std::string field;
+  Value::List one_of;  ///< If empty, the field must be a number from `min` to `max`.
+  double min = 0;
+  double max = 0;
+  bool negated = false;
+
+  /// Throws UsageError if the caller gave no fields at all.
+  bool holds(const ClipKey& key) const;
+};
+
+std::vector<FieldTest> read_when(const Node& when);
+
+/// The clip's id, its speaker, or else a field of its row. Null if it has none.
+Value field_of(const ClipKey& key, std::string_view name);
+
+}  // namespace badline::detail
