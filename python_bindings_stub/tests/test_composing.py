@@ -51,6 +51,7 @@ def noisy(rows):
 
 def test_the_command_goes_by_fields_and_refuses_a_rerun_on_other_fields_or_sound(here):
     line = "augment in.jsonl -o out --recipe r.yaml --noise car=cars"
+    assert "no clip has" in command(line.replace("in.jsonl -o out", "a.wav -o o.wav")).stderr
     assert command(line).returncode == 0
     assert noisy(read_rows("out/manifest.jsonl")) == IN_CAR
     assert command(line).returncode == 0
@@ -66,6 +67,7 @@ def test_the_command_goes_by_fields_and_refuses_a_rerun_on_other_fields_or_sound
     ("banks", "error"),
     [
         ("", "named 'car': pass --noise car=FOLDER"),
+        ("--noise car=", "has a name and no path"),
         ("--noise cars", "steps read only the banks named car"),
         ("--noise car=cars --noise office=offices", "office=offices has no effect"),
         ("--noise car=cars --noise offices", "each needs a name"),

@@ -42,6 +42,7 @@ NamedSource split_bank_name(const char* kind, const std::string& given) {
   if (sign == std::string::npos || !detail::is_bank_name(given.substr(0, sign))) return {"", given};
   NamedSource named{given.substr(0, sign), given.substr(sign + 1)};
   std::error_code unknown;
+  if (named.path.empty()) detail::fail("--{} {} has a name and no path", kind, given);
   if (!std::filesystem::exists(given, unknown)) return named;
   if (!std::filesystem::exists(named.path, unknown)) return {"", given};
   detail::fail("--{0} {1} could be a path, or a name and a path; write ./{1} or {2}=./{3}", kind,
@@ -143,9 +144,9 @@ GraphOptions JobArguments::graph_options(std::span<const Clip> input,
           const auto& names = recipe.plan().banks.at(kind);
           read.insert(names.begin(), names.end());
         }
-        detail::fail(
-            "--{0} {1} has no effect: steps read only the banks named {2}. Write --{0} NAME={3}",
-            kind, each, detail::join({read.begin(), read.end()}), source.path);
+        detail::fail("--{} {} has no effect: steps read only the banks named {}{}", kind, each,
+                     detail::join({read.begin(), read.end()}),
+                     source.name.empty() ? fmt::format(". Write --{} NAME={}", kind, each) : "");
       }
       const ReadOptions options{.allow_commands = reading.allow_commands, .threads = threads};
       refuse_blocked_commands(clips_of(banks[source.name] = Bank(source.path, options)),

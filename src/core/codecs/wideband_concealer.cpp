@@ -14,7 +14,7 @@ void WidebandConcealer::pass(std::span<float> frame) {
 }
 
 void WidebandConcealer::fill(std::span<float> frame) {
-  if (gap_ == 0) before_gap_ = played_;
+  if (gap_ == 0) std::copy_n(&played_[played_end_ - history], history, before_gap_.begin());
   gap_ = std::min(gap_, faded_out) + frame.size();
   mend(frame, true);
   remember(frame);
@@ -29,8 +29,12 @@ void WidebandConcealer::mend(std::span<float> frame, bool frame_is_lost) const {
 }
 
 void WidebandConcealer::remember(std::span<const float> frame) {
-  std::ranges::copy(frame,
-                    std::copy(played_.begin() + frame.size(), played_.end(), played_.begin()));
+  if (played_end_ + frame.size() > played_.size()) {
+    std::copy_n(&played_[played_end_ - history], history, played_.begin());
+    played_end_ = history;
+  }
+  std::ranges::copy(frame, &played_[played_end_]);
+  played_end_ += frame.size();
 }
 
 }  // namespace badline::detail

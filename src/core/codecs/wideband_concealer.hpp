@@ -22,7 +22,9 @@ class WidebandConcealer {
   void mend(std::span<float> frame, bool frame_is_lost) const;
   void remember(std::span<const float> frame);
 
-  std::array<float, history> played_{};
+  /// Longer than the history, so that it is seldom moved.
+  std::array<float, 6 * history> played_{};
+  std::size_t played_end_ = history;
   std::array<float, history> before_gap_{};
   std::size_t gap_ = 0;
 };

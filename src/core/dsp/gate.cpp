@@ -1,12 +1,38 @@
 #include "dsp/gate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
+namespace {
+
+/// In one pass, with a fixed number of partial sums that compilers keep in vectors. Counting from
+/// the first sample keeps a large offset from swamping the result.
+double block_variance(std::span<const float> samples) {
+  constexpr std::size_t partials = 8;
+  const float origin = samples[0];
+  std::array<float, partials> sums{};
+  std::array<float, partials> squares{};
+  const auto add = [&](std::size_t partial, float sample) {
+    sums[partial] += sample - origin;
+    squares[partial] += (sample - origin) * (sample - origin);
+  };
+  std::size_t start = 0;
+  for (; start + partials <= samples.size(); start += partials) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < partials; ++i) add(i, samples[start + i]);
+  }
+  for (const float sample : samples.subspan(start)) add(0, sample);
+  const auto size = static_cast<double>(samples.size());
+  const double mean = std::accumulate(sums.begin(), sums.end(), 0.0) / size;
+  return std::accumulate(squares.begin(), squares.end(), 0.0) / size - mean * mean;
+}
+
+}  // namespace
 
 NoiseGate::NoiseGate(const Settings& settings, int sample_rate)
     : threshold_power_(settings.threshold_power),
@@ -24,13 +50,7 @@ NoiseGate::NoiseGate(const Settings& settings, int sample_rate)
 }
 
 void NoiseGate::process(std::span<float> block) {
-  const auto size = static_cast<double>(block.size());
-  double power = sum_of_squares(block) / size;
-  if (power > threshold_power_) {
-    const double mean = sum_of(block) / size;
-    power -= mean * mean;
-  }
-  if (power > threshold_power_) hold_left_ = block.size() + hold_;
+  if (block_variance(block) > threshold_power_) hold_left_ = block.size() + hold_;
   const std::size_t open = std::min(hold_left_, block.size());
   hold_left_ -= open;
   ++blocks_;

@@ -32,11 +32,4 @@ void require_banks(std::span<const BankNeed> needs, const GraphOptions& options)
   if (!problems.empty()) fail("{}", join(problems, "; "));
 }
 
-Parameter bank_parameter(std::string_view kind) {
-  return {.name = "bank",
-          .help = fmt::format("The name of one {} bank. Without it, all are drawn from.", kind),
-          .kind = Parameter::Kind::text,
-          .optional = true};
-}
-
 }  // namespace badline::detail

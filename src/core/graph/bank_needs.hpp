@@ -2,10 +2,8 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "badline/graph.hpp"
-#include "badline/step.hpp"
 
 namespace badline::detail {
 
@@ -19,8 +17,5 @@ struct BankNeed {
 
 /// Throws UsageError, naming each option that is missing.
 void require_banks(std::span<const BankNeed> needs, const GraphOptions& options);
-
-/// The `bank` of a step that reads recordings of this kind.
-Parameter bank_parameter(std::string_view kind);
 
 }  // namespace badline::detail

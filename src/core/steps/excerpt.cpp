@@ -29,6 +29,13 @@ bool is_the_clip_itself(const DrawContext& step, const Bank& bank, std::size_t i
 
 }  // namespace
 
+Parameter bank_parameter(std::string_view kind) {
+  return {.name = "bank",
+          .help = fmt::format("The name of one {} bank. Without it, all are drawn from.", kind),
+          .kind = Parameter::Kind::text,
+          .optional = true};
+}
+
 std::optional<std::size_t> BankShuffle::next() {
   if (taken_ == part_.count) return std::nullopt;
   // Fisher-Yates, storing only the entries that have moved.

@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "badline/step.hpp"
-#include "graph/bank_needs.hpp"
 
 // Choosing parts of a bank's recordings, and finding them again from a trace.
 namespace badline::detail {
+
+/// The `bank` of a step that reads recordings of this kind.
+Parameter bank_parameter(std::string_view kind);
 
 /// The indices of a bank, or of the part that the step's `bank` names, in a random order. The cost
 /// does not grow with the bank.

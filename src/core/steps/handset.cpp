@@ -1,6 +1,6 @@
 #include "dsp/convolve.hpp"
 #include "dsp/standard_filters.hpp"
-#include "graph/bank_needs.hpp"
+#include "steps/excerpt.hpp"
 #include "steps/reverb.hpp"
 
 namespace badline::detail {

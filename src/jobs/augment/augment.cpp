@@ -160,6 +160,7 @@ Output augment_to_file(const Graph& graph, const Clip& clip, const fs::path& fil
       detail::fail("{}: in this format the name must end in {}", file.string(), extension);
     }
   }
+  detail::require_fields(graph.recipe(), {&clip, 1});
   Output output = detail::degrade_clip(graph, clip, options.epoch);
   detail::make_folder(file.parent_path());
   save(file, output.audio, output.sample_rate, format);
