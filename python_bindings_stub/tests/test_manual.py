@@ -136,7 +136,9 @@ def run_yaml(code, _):
     if code.startswith("conditions:"):
         badline.evaluate("dev.jsonl", load_model(), conditions="snippet.yaml")
     else:
-        badline.Graph("snippet.yaml")(voice(0), RATE, id="a")
+        badline.Graph("snippet.yaml")(
+            voice(0), RATE, id="a", row={"domain": "studio", "duration": 3}
+        )
 
 
 def run_json(code, _):
