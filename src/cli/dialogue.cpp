@@ -13,7 +13,6 @@ struct DialogueArguments {
   std::string input;
   std::string output;
   std::vector<std::string> recipes;
-  std::uint64_t count = 0;
   DialogueOptions options;
   WriteArguments writing;
   JobArguments job;
@@ -39,7 +38,6 @@ ExitStatus run_dialogue(const DialogueArguments& given) {
   DialogueOptions options = given.options;
   options.seed = given.job.seed;
   options.epoch = given.job.epoch;
-  options.count = given.count;
   options.threads = given.job.threads;
   options.progress = bar.callback();
   for (const Recipe& recipe : recipes) options.graphs.emplace_back(recipe, banks);
@@ -66,7 +64,7 @@ Command dialogue_command() {
       .arguments = given->job.after(given->writing.after(
           {{"INPUT", &given->input, "A manifest of clips, each with its speaker", "", true},
            {"-o,--output", &given->output, "A folder", "OUT", true},
-           {"--count", &given->count, "How many (default: use each clip once at most)", "N"},
+           {"--count", &options.count, "How many (default: use each clip once at most)", "N"},
            {"--duration", &options.duration_s, "About how long each lasts", "SECONDS"},
            {"--speakers", &options.speakers, "Speakers in each", "N"},
            {"--overlap", &options.overlap, "The share of speech time with two talkers, to 0.5",

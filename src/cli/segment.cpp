@@ -24,7 +24,7 @@ ExitStatus run_segment(const ToolArguments& given, SegmentOptions options) {
       fmt::print("{} clips had a text without times, so their pieces have no text.\n", count);
     }
   }
-  return report_unreadable(report.unreadable);
+  return report_failures(report.unreadable);
 }
 
 }  // namespace

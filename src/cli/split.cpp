@@ -40,10 +40,7 @@ ExitStatus run_split(const SplitArguments& given) {
   SplitOptions options = given.options;
   options.dialogues = dialogue_rule_named(given.dialogues);
   options.threads = given.tool.threads;
-  // Freeing a million rows one by one takes a second, so they are left to the exit.
-  static const Split* volatile until_exit = nullptr;
-  until_exit = new Split(split_clips(given.tool.list(given.inputs[0], given.tool.output), options));
-  const Split& split = *until_exit;
+  const Split split = split_clips(given.tool.list(given.inputs[0], given.tool.output), options);
   WriteOptions writing = given.tool.write_options();
   writing.input = given.inputs[0];
   write_split(split, given.tool.output, writing);
@@ -91,7 +88,7 @@ ExitStatus run_split_check(const SplitArguments& given) {
                                        .threads = given.tool.threads,
                                        .progress = bar.callback()});
   if (!given.tool.printed_json(report.to_value())) print_audit(report);
-  report_unreadable(report.unreadable);
+  report_failures(report.unreadable);
   return report.clean() ? done : some_failed;
 }
 

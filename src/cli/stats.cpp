@@ -44,7 +44,7 @@ ExitStatus run_stats(const StatsArguments& given) {
                              .threads = given.tool.threads,
                              .progress = bar.callback()};
   const StatsReport report = corpus_stats(given.tool.list(given.tool.input), options);
-  const ExitStatus status = report_unreadable(report.unreadable);
+  const ExitStatus status = report_failures(report.unreadable);
   if (!given.tool.printed_json(report.to_value())) print_stats(report, options.by);
   return status;
 }

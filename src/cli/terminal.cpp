@@ -7,10 +7,6 @@
 
 namespace badline::cli {
 
-ProgressBar::ProgressBar() : start_(std::chrono::steady_clock::now()) {}
-
-ProgressBar::~ProgressBar() { wipe(); }
-
 Progress ProgressBar::callback() {
   if (!::isatty(STDERR_FILENO)) return {};
   return [this](std::size_t finished, std::size_t total) {
@@ -56,6 +52,7 @@ std::string printable(std::string_view text) {
 }
 
 ExitStatus report_failures(std::span<const ClipFailure> failures) {
+  std::fflush(stdout);
   for (const ClipFailure& failure : failures) {
     const bool names_path = failure.cause.starts_with(failure.path);
     fmt::print(stderr, "badline: {}\n",

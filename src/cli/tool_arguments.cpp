@@ -1,7 +1,6 @@
 #include "cli/tool_arguments.hpp"
 
 #include "base/fail.hpp"
-#include "cli/terminal.hpp"
 
 namespace badline::cli {
 
@@ -45,11 +44,6 @@ std::vector<std::string> group_cells(const GroupValues& values) {
 
 void print_table(const detail::TextTable& table) {
   fmt::print("{}", detail::format_tables({&table, 1}, TableFormat::text));
-}
-
-ExitStatus report_unreadable(std::span<const ClipFailure> clips) {
-  std::fflush(stdout);
-  return report_failures(clips);
 }
 
 }  // namespace badline::cli

@@ -39,7 +39,4 @@ std::string hours_cell(std::optional<double> hours);
 std::vector<std::string> group_cells(const GroupValues& values);
 void print_table(const detail::TextTable& table);
 
-/// Prints their causes, after what has been printed so far.
-ExitStatus report_unreadable(std::span<const ClipFailure> clips);
-
 }  // namespace badline::cli

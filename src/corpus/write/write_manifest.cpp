@@ -22,25 +22,18 @@ void write_json_lines(const fs::path& path, std::size_t count, int threads,
   const bool packs = path.extension() == ".gz";
   AtomicFile file(path);
   std::vector<std::string> parts(32);
-  std::vector<std::string> ready(parts.size());
-  const auto write_ready = [&] {
-    for (const std::string& text : ready) file.write(text);
-  };
   for (std::size_t first = 0; first < count; first += batch * parts.size()) {
-    // The last round's lines are written while this one's are made.
-    parallel_for(parts.size() + 1, threads, [&](std::size_t task) {
-      if (task == 0) return write_ready();
-      std::string& text = parts[task - 1];
+    parallel_for(parts.size(), threads, [&](std::size_t part) {
+      std::string& text = parts[part];
       text.clear();
-      const std::size_t start = first + (task - 1) * batch;
+      const std::size_t start = first + part * batch;
       for (std::size_t i = start; i < std::min(start + batch, count); ++i) {
         (text += row(i).to_json()) += '\n';
       }
       if (packs && !text.empty()) text = gzip(text);
     });
-    parts.swap(ready);
+    for (const std::string& text : parts) file.write(text);
   }
-  write_ready();
   if (packs && count == 0) file.write(gzip(""));
   file.commit();
 }

@@ -7,12 +7,12 @@
 #include "badline/dialogue.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
-#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "clips/key.hpp"
 #include "dialogue/mix.hpp"
 #include "dsp/levels.hpp"
 #include "graph/plan.hpp"
+#include "tools/shared.hpp"
 
 namespace badline {
 namespace {
@@ -83,8 +83,7 @@ void check_speakers(std::span<const Clip> clips, std::size_t needed) {
   }
 }
 
-void time_utterance(Utterance& utterance) {
-  const Audio audio = load(*utterance.clip);
+void time_utterance(Utterance& utterance, const Audio& audio) {
   const auto [start_s, end_s] = detail::locate_speech(audio.samples, audio.sample_rate, 25);
   if (end_s == 0) fail<AudioError>("it is silent");
   utterance.speech_start_s = start_s;
@@ -98,19 +97,11 @@ std::string dialogue_id(std::size_t index) { return fmt::format("dialogue-{:06}"
 
 struct Dialogues::State {
   void read_utterances() {
-    std::vector<std::string> causes(clips.size());
     for (const Clip& clip : clips) utterances.push_back({&clip});
-    const auto read = [&](std::size_t i) {
-      try {
-        time_utterance(utterances[i]);
-      } catch (const AudioError& error) {
-        causes[i] = error.what();
-      }
+    const auto time = [&](std::size_t i, const Audio& audio) {
+      time_utterance(utterances[i], audio);
     };
-    detail::parallel_for(clips.size(), options.threads, read, std::exchange(options.progress, {}));
-    for (std::size_t i = 0; i < clips.size(); ++i) {
-      if (!causes[i].empty()) failures.push_back({clips[i].id, clips[i].path, causes[i]});
-    }
+    failures = detail::load_each(clips, options.threads, std::exchange(options.progress, {}), time);
     std::erase_if(utterances, [](const Utterance& each) { return each.speech_s == 0; });
   }
 
@@ -136,8 +127,7 @@ struct Dialogues::State {
   [[noreturn]] void refuse() const {
     fail(
         "these clips make no conversation of {} speakers within {} s with an overlap of {}; allow "
-        "a "
-        "longer duration or less overlap{}",
+        "a longer duration or less overlap{}",
         options.speakers, options.duration_s, options.overlap,
         failures.empty() ? ""
                          : fmt::format(" ({} clips failed, such as '{}': {})", failures.size(),
@@ -169,7 +159,7 @@ Dialogues::Dialogues(std::span<const Clip> clips, DialogueOptions options) {
   detail::check_distinct_ids(clips);
   for (const Graph& graph : state->options.graphs) detail::require_fields(graph.recipe(), clips);
   state->clips.assign(clips.begin(), clips.end());
-  std::ranges::sort(state->clips, {}, &Clip::id);
+  detail::sort_by_id(state->clips);
   state->read_utterances();
   state->deal();
   state->list_unused();

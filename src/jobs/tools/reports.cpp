@@ -5,22 +5,15 @@
 namespace badline {
 namespace detail {
 
-void json_fields(auto& field, ClipFailure& self) {
-  field("id", self.id);
-  field("path", self.path);
-  field("cause", self.cause);
-}
+void json_fields(auto& field, ClipFailure& self) { BADLINE_FIELDS(self.id, self.path, self.cause); }
 
 void json_fields(auto& field, SplitReport::Part& self) {
-  field("clips", self.clips);
-  field("hours", self.hours);
-  field("values", self.values);
+  BADLINE_FIELDS(self.clips, self.hours, self.values);
   field.if_set("asked_hours", self.asked_hours);
 }
 
 void json_fields(auto& field, SplitReport& self) {
-  field("by", self.by);
-  field("seed", self.seed);
+  BADLINE_FIELDS(self.by, self.seed);
   if (self.dialogues) {
     field("dialogues", self.dialogues == DialogueRule::primary ? "primary" : "strict");
     field("hours_kept", Value::Map{{"strict", json_of(self.strict_hours)},
@@ -32,14 +25,10 @@ void json_fields(auto& field, SplitReport& self) {
 }
 
 void json_fields(auto& field, CheckReport::SharedValue& self) {
-  field("value", self.value);
-  field("clips", self.clips);
+  BADLINE_FIELDS(self.value, self.clips);
 }
 
-void json_fields(auto& field, CheckReport::Place& self) {
-  field("split", self.split);
-  field("id", self.id);
-}
+void json_fields(auto& field, CheckReport::Place& self) { BADLINE_FIELDS(self.split, self.id); }
 
 void json_fields(auto& field, CheckReport::SharedAudio& self) {
   field("kind", self.identical ? "identical" : "overlapping");
@@ -47,18 +36,12 @@ void json_fields(auto& field, CheckReport::SharedAudio& self) {
 }
 
 void json_fields(auto& field, CheckReport& self) {
-  field("by", self.by);
-  field("opened_audio", self.opened_audio);
-  field("clips_without_value", self.clips_without_value);
-  field("shared_values", self.shared_values);
-  field("unreadable", self.unreadable);
-  field("shared_audio", self.shared_audio);
-  field("clean", self.clean());
+  BADLINE_FIELDS(self.by, self.opened_audio, self.clips_without_value, self.shared_values,
+                 self.unreadable, self.shared_audio, self.clean());
 }
 
 void json_fields(auto& field, SampleReport::Share& self) {
-  field("clips", self.clips);
-  field("hours", self.hours);
+  BADLINE_FIELDS(self.clips, self.hours);
   field.if_set("asked_clips", self.asked_clips);
   field.if_set("asked_hours", self.asked_hours);
 }
@@ -78,48 +61,27 @@ void json_fields(auto& field, SampleReport& self) {
 }
 
 void json_fields(auto& field, SegmentReport& self) {
-  field("clips", self.clips);
-  field("hours", self.hours);
-  field("too_long", self.too_long);
-  field("cut_without_text", self.cut_without_text);
-  field("unreadable", self.unreadable);
+  BADLINE_FIELDS(self.clips, self.hours, self.too_long, self.cut_without_text, self.unreadable);
 }
 
-void json_fields(auto& field, FilterReport::Size& self) {
-  field("clips", self.clips);
-  field("hours", self.hours);
-}
+void json_fields(auto& field, FilterReport::Size& self) { BADLINE_FIELDS(self.clips, self.hours); }
 
 void json_fields(auto& field, FilterReport::Group& self) {
-  field("value", self.value);
-  field("median_cer", self.median_cer);
-  field("clips", self.clips);
+  BADLINE_FIELDS(self.value, self.median_cer, self.clips);
 }
 
 void json_fields(auto& field, FilterReport& self) {
-  field("kept", self.kept);
-  field("dropped", self.dropped);
-  field("reasons", self.reasons);
-  field("by", self.by);
-  field("dropped_groups", self.dropped_groups);
+  BADLINE_FIELDS(self.kept, self.dropped, self.reasons, self.by, self.dropped_groups);
 }
 
 void json_fields(auto& field, StatsReport::Group& self) {
   if (!self.values.empty()) field("values", self.values);
-  field("clips", self.clips);
-  field("hours", self.hours);
-  field("speakers", self.speakers);
-  field("words", self.words);
-  field("overlap_hours", self.overlap_hours);
-  field("speaker_changes", self.speaker_changes);
-  field("clips_without_duration", self.clips_without_duration);
+  BADLINE_FIELDS(self.clips, self.hours, self.speakers, self.words, self.overlap_hours,
+                 self.speaker_changes, self.clips_without_duration);
 }
 
 void json_fields(auto& field, StatsReport& self) {
-  field("total", self.total);
-  field("groups", self.groups);
-  field("opened_audio", self.opened_audio);
-  field("unreadable", self.unreadable);
+  BADLINE_FIELDS(self.total, self.groups, self.opened_audio, self.unreadable);
 }
 
 }  // namespace detail
