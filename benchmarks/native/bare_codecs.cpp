@@ -1,4 +1,5 @@
 #include "bare_codecs.hpp"
+#include "codecs/codecs.hpp"
 
 #include <benchmark/benchmark.h>
 #include <lame/lame.h>
@@ -23,7 +24,6 @@ extern "C" {
 #include <memory>
 #include <vector>
 
-#include "codecs/amr.hpp"
 #include "codecs/spandsp.hpp"
 #include "dsp/vector_math.hpp"
 

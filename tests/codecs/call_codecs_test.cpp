@@ -5,8 +5,7 @@
 #include <cmath>
 
 #include "badline/manifest.hpp"
-#include "codecs/amr.hpp"
-#include "codecs/g729.hpp"
+#include "codecs/codecs.hpp"
 #include "dsp/vector_math.hpp"
 #include "support/command.hpp"
 #include "support/signals.hpp"

@@ -1,5 +1,3 @@
-#include "codecs/amr.hpp"
-
 #include <opencore-amrnb/interf_dec.h>
 #include <opencore-amrnb/interf_enc.h>
 #include <opencore-amrwb/dec_if.h>
@@ -8,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "codecs/codecs.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {

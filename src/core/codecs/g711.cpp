@@ -1,7 +1,6 @@
-#include "codecs/g711.hpp"
-
 #include <array>
 
+#include "codecs/codecs.hpp"
 #include "codecs/narrowband_concealer.hpp"
 
 namespace badline::detail {

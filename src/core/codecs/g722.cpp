@@ -1,7 +1,6 @@
-#include "codecs/g722.hpp"
-
 #include <array>
 
+#include "codecs/codecs.hpp"
 #include "codecs/spandsp.hpp"
 #include "codecs/wideband_concealer.hpp"
 #include "dsp/vector_math.hpp"

@@ -1,8 +1,6 @@
-#include "codecs/g726.hpp"
-
 #include <vector>
 
-#include "codecs/g711.hpp"
+#include "codecs/codecs.hpp"
 #include "codecs/spandsp.hpp"
 
 namespace badline::detail {

@@ -1,5 +1,3 @@
-#include "codecs/g729.hpp"
-
 #include <array>
 
 extern "C" {
@@ -7,6 +5,7 @@ extern "C" {
 #include <bcg729/encoder.h>
 }
 
+#include "codecs/codecs.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {

@@ -1,10 +1,9 @@
-#include "codecs/lc3.hpp"
-
 #include <lc3.h>
 
 #include <vector>
 
 #include "base/fail.hpp"
+#include "codecs/codecs.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {

@@ -1,5 +1,3 @@
-#include "codecs/mp3.hpp"
-
 #include <lame/lame.h>
 #include <mpg123.h>
 
@@ -8,6 +6,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "codecs/codecs.hpp"
 
 namespace badline::detail {
 namespace {

@@ -1,10 +1,9 @@
-#include "codecs/msbc.hpp"
-
 #include <sbc/sbc.h>
 
 #include <array>
 
 #include "base/fail.hpp"
+#include "codecs/codecs.hpp"
 #include "codecs/wideband_concealer.hpp"
 #include "dsp/vector_math.hpp"
 

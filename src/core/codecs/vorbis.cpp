@@ -1,11 +1,10 @@
-#include "codecs/vorbis.hpp"
-
 #include <vorbis/vorbisenc.h>
 
 #include <cmath>
 #include <utility>
 
 #include "base/fail.hpp"
+#include "codecs/codecs.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {

@@ -23,25 +23,14 @@ struct ClipCells {
   std::size_t row_size() const { return row_is_band ? frames : mels; }
 };
 
-/// Copies a clip's `size` cells, unless `out` is `in`, and gives the mean of those that are not
-/// padding. Each piece is added up while the copy has it in the nearest cache.
-float copy_for_mean(const ClipCells& cells, const float* in, float* out, std::size_t size) {
-  constexpr std::size_t piece = 2048;
-  const auto copy = [=](std::size_t begin, std::size_t end) {
-    if (in != out) std::copy(in + begin, in + end, out + begin);
-  };
+/// Of the cells that are not padding.
+float mean_of_cells(const ClipCells& cells, const float* values) {
   const std::size_t count = cells.rows() * cells.row_size();
   // Whole frames follow each other with no padding between them.
   const std::size_t run = cells.row_is_band ? cells.row_size() : count;
-  const std::size_t run_pitch = cells.row_is_band ? cells.pitch : size;
   double sum = 0;
-  for (std::size_t first = 0; first < size; first += run_pitch) {
-    for (std::size_t begin = first; begin < first + run; begin += piece) {
-      const std::size_t end = std::min(begin + piece, first + run);
-      copy(begin, end);
-      sum += sum_over({in + begin, in + end}, [](float x) { return x; });
-    }
-    copy(first + run, first + run_pitch);
+  for (std::size_t done = 0; done < count; done += run, values += cells.pitch) {
+    sum += sum_over({values, run}, [](float x) { return x; });
   }
   return count == 0 ? 0 : static_cast<float>(sum / count);
 }
@@ -87,10 +76,8 @@ void warp_frames(const ClipCells& cells, const TimeWarp& warp, float* values) {
   }
 }
 
-void augment_clip(const MaskPlan& plan, std::uint64_t seed, const ClipCells& cells, const float* in,
-                  float* values, std::size_t size) {
-  const float fill = plan.mean_fill ? copy_for_mean(cells, in, values, size) : 0;
-  if (!plan.mean_fill && in != values) std::copy_n(in, size, values);
+void augment_clip(const MaskPlan& plan, std::uint64_t seed, const ClipCells& cells, float* values) {
+  const float fill = plan.mean_fill ? mean_of_cells(cells, values) : 0;
   if (const TimeWarp warp = plan.warp(seed, cells.frames); warp.moves()) {
     (cells.row_is_band ? warp_bands : warp_frames)(cells, warp, values);
   }
@@ -144,8 +131,9 @@ void SpecAugment::write(std::span<const float> in, std::span<float> out, const F
     const detail::ClipCells cells{
         row_is_band, static_cast<int>(shape.mels), static_cast<int>(frames[i]),
         static_cast<std::size_t>(row_is_band ? shape.frames : shape.mels)};
-    detail::augment_clip(plan, mask_seeds[i], cells, in.data() + i * size, out.data() + i * size,
-                         size);
+    float* const values = out.data() + i * size;
+    if (in.data() != out.data()) std::copy_n(in.data() + i * size, size, values);
+    detail::augment_clip(plan, mask_seeds[i], cells, values);
   });
 }
 

@@ -1,4 +1,4 @@
-#include "codecs/amr.hpp"
+#include "codecs/codecs.hpp"
 #include "codecs/transmit.hpp"
 
 namespace badline::detail {

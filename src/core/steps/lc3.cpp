@@ -1,8 +1,7 @@
-#include "codecs/lc3.hpp"
-
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "codecs/codecs.hpp"
 #include "codecs/transmit.hpp"
 
 namespace badline::detail {

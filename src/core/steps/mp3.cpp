@@ -1,6 +1,5 @@
-#include "codecs/mp3.hpp"
-
 #include "base/fail.hpp"
+#include "codecs/codecs.hpp"
 #include "codecs/transmit.hpp"
 
 namespace badline::detail {

@@ -1,5 +1,4 @@
-#include "codecs/msbc.hpp"
-
+#include "codecs/codecs.hpp"
 #include "codecs/transmit.hpp"
 
 namespace badline::detail {
