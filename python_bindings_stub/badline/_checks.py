@@ -26,13 +26,6 @@ def whole_number(name: str, value: Any, bits: int = 31) -> int:
     return value
 
 
-def optional_number(name: str, value: Any) -> float | None:
-    try:
-        return None if value is None else float(value)
-    except (TypeError, ValueError):
-        raise UsageError(f"{name} is {value!r}; pass a number") from None
-
-
 def clip_id(value: Any, name: str = "id") -> str:
     """An id as text. A whole number stands for its digits, as it does in a manifest."""
     if isinstance(value, str):

@@ -1,7 +1,8 @@
 """Checks a padded batch, and hands it to the CPU or the GPU code."""
 
 import operator
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex, TypeVar
 
 from badline._checks import whole_number
 from badline._core import cuda
@@ -9,6 +10,10 @@ from badline._core import features as native
 from badline._frameworks import Framework, dtype_name, framework_of, gpu_of
 from badline.errors import AudioError, UsageError
 
+if TYPE_CHECKING:
+    from badline.features import LogMel, SpecAugment
+
+Array = TypeVar("Array")
 Layout = Literal["mels_frames", "frames_mels"]
 _FLOATS = ("float32", "float16", "bfloat16")
 
@@ -61,33 +66,36 @@ def _float32_audio(framework: Framework, audio: Any) -> Any:
     return framework.dense(audio, "float32")
 
 
-def make_features(
-    log_mel: native.LogMel,
-    on_gpus: dict[int, cuda.LogMel],
-    audio: Any,
-    lengths: Any,
-    masking: Masking | None,
+def masked_features(
+    log_mel: "LogMel",
+    spec_augment: "SpecAugment | None",
+    padded: Array,
+    lengths: Array | Sequence[SupportsIndex] | None,
     *,
-    layout: Layout,
-    dtype: Any,
-    threads: int,
-) -> tuple[Any, Any]:
-    """Log-mel, masked if asked, and each clip's frames. `on_gpus` keeps each device's tables."""
-    framework, audio = framework_of(audio)
+    ids: Iterable[str | int] | None = None,
+    epoch: int = 0,
+    layout: Layout = "mels_frames",
+    dtype: Any = "float32",
+    threads: int = 0,
+) -> tuple[Array, Array]:
+    """Both in one pass, as `Graph.features` does. Returns the features and each clip's frames."""
+    masking = None if spec_augment is None else spec_augment._masking(ids, epoch)
+    on_cpu, on_gpus = log_mel._native, log_mel._on_gpus
+    framework, audio = framework_of(padded)
     audio = _float32_audio(framework, audio)
     if (dtype := dtype_name(dtype)) not in _FLOATS:
         raise UsageError(f"dtype is {dtype}, but must be one of: {', '.join(_FLOATS)}")
     *batch, width = audio.shape
     clips = batch[0] if batch else 1
     mels_last = _mels_last(layout)
-    cell = (log_mel.mels(), log_mel.frames(width))[:: -1 if mels_last else 1]
+    cell = (on_cpu.mels(), on_cpu.frames(width))[:: -1 if mels_last else 1]
     on_host, on_device = _lengths(framework, lengths, clips)
     export = framework.export
 
     if framework.gpu is None:
         threads = whole_number("threads", threads)
         out = framework.empty((*batch, *cell), "float32")
-        frames = log_mel.write(export(audio), on_host, export(out), mels_last, threads)
+        frames = on_cpu.write(export(audio), on_host, export(out), mels_last, threads)
         if masking is not None:
             masks, ids, epoch = masking
             masks.write(export(out), frames, export(out), mels_last, ids, epoch, threads)
@@ -95,7 +103,7 @@ def make_features(
         return framework.finish(out), framework.finish(framework.counts(frames))
 
     if (on_gpu := on_gpus.get(framework.gpu)) is None:
-        on_gpu = on_gpus.setdefault(framework.gpu, cuda.LogMel(log_mel, framework.gpu))
+        on_gpu = on_gpus.setdefault(framework.gpu, cuda.LogMel(on_cpu, framework.gpu))
     out = framework.empty((*batch, *cell), dtype)
     counts = framework.empty((clips,), framework.count_dtype)
     workspace = framework.empty((on_gpu.workspace_bytes(clips, width),), "uint8")

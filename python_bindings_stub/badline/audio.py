@@ -7,15 +7,8 @@ from numpy.typing import ArrayLike
 from badline._arrays import Samples, as_samples
 from badline._checks import AnyPath, whole_number
 from badline._core import audio as _native
-from badline.errors import UsageError
 
 Format: TypeAlias = Literal["wav", "flac", "float"]
-
-
-def native_format(name: Format) -> _native.Format:
-    if name not in _native.Format.__members__:
-        raise UsageError(f"format is {name!r}; pass 'wav' or 'flac' (16-bit), or 'float' (WAV)")
-    return _native.Format[name]
 
 
 def load(
@@ -29,8 +22,7 @@ def save(
     path: AnyPath, audio: ArrayLike, sample_rate: int, *, format: Format | None = None
 ) -> None:
     """Writes a 16-bit .wav or .flac, or with format="float" a float WAV, whole or not at all."""
-    chosen = None if format is None else native_format(format)
-    _native.save(path, as_samples(audio), whole_number("sample_rate", sample_rate), chosen)
+    _native.save(path, as_samples(audio), whole_number("sample_rate", sample_rate), format)
 
 
 def resample(audio: ArrayLike, from_rate: int, to_rate: int) -> Samples:

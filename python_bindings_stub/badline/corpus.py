@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from badline._checks import AnyPath, optional_number, whole_number
+from badline._checks import AnyPath
 from badline._core import corpus as _native
 from badline.manifest import Clips, ClipSource, as_clips
 from badline.recognizers import RecognizerSettings, RecognizerSource, native_recognizer
@@ -26,21 +26,9 @@ class FilterSettings(TextRules, RecognizerSettings, total=False):
     """The keywords that `filter_clips` shares with `evaluate`."""
 
 
-def _checked(name: str, value: Any) -> Any:
-    """A keyword of any tool, as the bindings take it."""
-    if name in ("threads", "seed"):
-        return whole_number(name, value, 64 if name == "seed" else 31)
-    if name in ("clips", "max_clips_per_source"):
-        return None if value is None else whole_number(name, value, 63)
-    if "hours" in name or name.startswith("max_"):
-        return optional_number(name, value)
-    return bool(value) if name in ("proportional", "open_audio") else value
-
-
 def _run(tool: Callable[..., ToolReport], corpus: ClipSource, **given: Any) -> ToolReport:
-    keywords = {name: _checked(name, value) for name, value in given.items()}
-    clips = as_clips(corpus, given.get("output") or given.get("folder"), keywords["threads"])
-    return tool(clips._native, clips is not corpus, keywords | {"input": clips.source})
+    clips = as_clips(corpus, given.get("output") or given.get("folder"), given["threads"])
+    return tool(clips._native, clips is not corpus, given | {"input": clips.source})
 
 
 def write_manifest(
@@ -82,13 +70,12 @@ def check_splits(
     threads: int = 0,
 ) -> ToolReport:
     """Audits splits, or a folder that `split_clips` wrote. See the report's `clean`."""
-    keywords = {name: _checked(name, value) for name, value in locals().items()}
     parts = [
         as_clips(part, threads=threads)
         for split in splits
         for part in ([split] if isinstance(split, Clips) else _native.split_parts(split))
     ]
-    return _native.check([str(p.source) for p in parts], [p._native for p in parts], keywords)
+    return _native.check([str(p.source) for p in parts], [p._native for p in parts], locals())
 
 
 def sample_clips(

@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 from badline._arrays import Samples
-from badline._checks import AnyPath, whole_number
+from badline._checks import AnyPath
 from badline._core import dialogue as _native
-from badline._core.writing import Options
-from badline.audio import Format, native_format
+from badline.audio import Format
 from badline.graph import Graph
 from badline.manifest import ClipSource, as_clips
 from badline.writing import AugmentSummary, reported_failures
@@ -60,23 +59,11 @@ class Dialogues:
         sample_rate: int = 0,
         threads: int = 0,
     ) -> None:
-        self._clips = as_clips(clips)
-        sides = [graphs] if isinstance(graphs, Graph) else list(graphs)
-        self._options: dict[str, Any] = {
-            "seed": whole_number("seed", seed, 64),
-            "epoch": whole_number("epoch", epoch, 64),
-            "count": whole_number("count", count),
-            "duration_s": float(duration_s),
-            "speakers": whole_number("speakers", speakers),
-            "overlap": float(overlap),
-            "min_pause_s": float(min_pause_s),
-            "max_pause_s": float(max_pause_s),
-            "graphs": sides,
-            "sample_rate": whole_number("sample_rate", sample_rate),
-            "threads": whole_number("threads", threads),
-        }
-        native: dict[str, Any] = self._options | {"graphs": [graph._native for graph in sides]}
-        self._native = _native.Dialogues(self._clips._native, *native.values())
+        graphs = [graphs] if isinstance(graphs, Graph) else list(graphs)
+        self._options = {k: v for k, v in locals().items() if k not in ("self", "clips")}
+        self._clips = as_clips(clips, threads=threads)
+        native = self._options | {"graphs": [graph._native for graph in graphs]}
+        self._native = _native.Dialogues(self._clips._native, native)
         self.failures = reported_failures(self._native.failures(), stacklevel=3)
         """The clips that could not be read, or are silent."""
 
@@ -106,17 +93,7 @@ class Dialogues:
         overwrite: bool = False,
     ) -> AugmentSummary:
         """Writes `folder`/audio and `folder`/manifest.jsonl."""
-        threads = self._options["threads"]
-        options = Options(
-            0,
-            threads,
-            shard,
-            native_format(format),
-            overwrite,
-            self._clips.source,
-            1,
-            "nemo",
-            False,
-        )
+        options: dict[str, Any] = {"shard": shard, "format": format, "overwrite": overwrite}
+        options |= {"threads": self._options["threads"], "input": self._clips.source}
         count, duration_s, failures, manifest, shards = self._native.write(folder, options)
         return AugmentSummary(count, duration_s, reported_failures(failures, 3), manifest, shards)

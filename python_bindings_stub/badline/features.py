@@ -6,24 +6,15 @@ Arrays are NumPy's, PyTorch's, CuPy's or JAX's, and results are of the same kind
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass
-from numbers import Real
-from typing import Any, Literal, SupportsIndex, TypeVar, overload
+from typing import Any, Literal, SupportsIndex, overload
 
 from badline._checks import clip_id, clip_ids, whole_number
 from badline._core import cuda
 from badline._core import features as native
-from badline._feature_batch import Layout, Masking, make_features, mask_features
+from badline._feature_batch import Array, Layout, Masking, mask_features, masked_features
 from badline.errors import UsageError
 
 __all__ = ["Array", "Layout", "LogMel", "SpecAugment", "masked_features"]
-
-Array = TypeVar("Array")
-
-
-def _require(name: str, value: object, kind: type, allowed: str) -> None:
-    """The bindings would refuse a value of the wrong kind without saying which."""
-    if not isinstance(value, kind):
-        raise UsageError(f"{name} is {value!r}, but must be {allowed}")
 
 
 @dataclass(frozen=True)
@@ -42,20 +33,11 @@ class LogMel:
     normalize: bool = True
 
     def __post_init__(self) -> None:
-        _require("style", self.style, str, "a name, such as 'nemo'")
-        _require("edges", self.edges or "", str, "a name, such as 'reflect'")
-        _require("normalize", self.normalize, bool, "True or False")
-        self.frames(0)  # Checks the rest.
+        self.frames(0)  # Checks the settings.
 
     @functools.cached_property
     def _native(self) -> native.LogMel:
-        return native.LogMel(
-            self.style,
-            whole_number("mels", self.mels),
-            whole_number("sample_rate", self.sample_rate),
-            self.edges or "",
-            self.normalize,
-        )
+        return native.LogMel(asdict(self) | {"edges": self.edges or ""})
 
     @functools.cached_property
     def _on_gpus(self) -> dict[int, cuda.LogMel]:
@@ -121,21 +103,11 @@ class SpecAugment:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        _require("time_width", self.time_width, Real, "a number")
-        _require("fill", self.fill, str, "a name, such as 'zero'")
-        self._masking([], 0)  # Checks the rest.
+        self._masking([], 0)  # Checks the settings.
 
     @functools.cached_property
     def _native(self) -> native.SpecAugment:
-        return native.SpecAugment(
-            whole_number("freq_masks", self.freq_masks),
-            whole_number("freq_width", self.freq_width),
-            whole_number("time_masks", self.time_masks),
-            self.time_width,
-            whole_number("time_warp", self.time_warp),
-            self.fill,
-            whole_number("seed", self.seed, 64),
-        )
+        return native.SpecAugment(asdict(self), whole_number("seed", self.seed, 64))
 
     def __getstate__(self) -> dict[str, Any]:
         return asdict(self)
@@ -172,29 +144,3 @@ class SpecAugment:
             threads=threads,
         )
         return masked
-
-
-def masked_features(
-    log_mel: LogMel,
-    spec_augment: SpecAugment | None,
-    padded: Array,
-    lengths: Array | Sequence[SupportsIndex] | None,
-    *,
-    ids: Iterable[str | int] | None = None,
-    epoch: int = 0,
-    layout: Layout = "mels_frames",
-    dtype: object = "float32",
-    threads: int = 0,
-) -> tuple[Array, Array]:
-    """Both in one pass, as `Graph.features` does. Returns the features and each clip's frames."""
-    masking = None if spec_augment is None else spec_augment._masking(ids, epoch)
-    return make_features(
-        log_mel._native,
-        log_mel._on_gpus,
-        padded,
-        lengths,
-        masking,
-        layout=layout,
-        dtype=dtype,
-        threads=threads,
-    )

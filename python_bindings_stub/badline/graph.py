@@ -200,12 +200,14 @@ class Graph:
     @cached_property
     def log_mel(self) -> LogMel:
         """The recipe's features with no masks, as validation needs them."""
-        return LogMel(**self._native.log_mel().keywords())
+        keywords = self._native.log_mel().keywords()
+        keywords["edges"] = keywords["edges"] or None
+        return LogMel(**keywords)
 
     @cached_property
     def spec_augment(self) -> SpecAugment | None:
         masks = self._native.spec_augment()
-        return None if masks is None else SpecAugment(**masks.keywords())
+        return None if masks is None else SpecAugment(**masks.keywords(), seed=self._seed)
 
     def features(
         self,

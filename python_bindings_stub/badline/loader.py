@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from badline._batch import Batch, make_batch
-from badline._checks import optional_number, whole_number
+from badline._checks import whole_number
 from badline._core import loader as _native
 from badline._driver import checked_place, driver, follow_lightning, place_in_group
 from badline._settings import FixedSettings
@@ -76,14 +76,14 @@ class Loader(FixedSettings):
     ) -> None:
         checked_place(rank, world_size)
         self._options: dict[str, Any] = {
-            "batch_size": whole_number("batch_size", batch_size),
-            "batch_duration_s": optional_number("batch_duration_s", batch_duration_s) or 0,
-            "buckets": whole_number("buckets", buckets),
-            "shuffle": bool(shuffle),
-            "threads": whole_number("threads", threads),
-            "prefetch": whole_number("prefetch", prefetch),
-            "skip_bad_clips": bool(skip_bad_clips),
-            "clean": bool(clean),
+            "batch_size": batch_size,
+            "batch_duration_s": batch_duration_s or 0,
+            "buckets": buckets,
+            "shuffle": shuffle,
+            "threads": threads,
+            "prefetch": prefetch,
+            "skip_bad_clips": skip_bad_clips,
+            "clean": clean,
         }
         self._fix(
             graph=checked_graph(graph), clips=as_clips(clips, threads=threads), **self._options
@@ -99,11 +99,10 @@ class Loader(FixedSettings):
     def _for_this_rank(self) -> _native.Loader:
         place = place_in_group(self.rank, self.world_size)
         if place not in self._by_place:
-            rank, world_size = map(int, place)
-            made = _native.Loader(
-                self.graph._native, self.clips._native, rank, world_size, **self._options
-            )
-            self._by_place = {place: made}
+            options = self._options | {"rank": place[0], "world_size": place[1]}
+            self._by_place = {
+                place: _native.Loader(self.graph._native, self.clips._native, options)
+            }
         return self._by_place[place]
 
     def __len__(self) -> int:

@@ -14,7 +14,7 @@ from badline.audio import Format
 from badline.corpus import ManifestFormat
 from badline.errors import UsageError
 from badline.graph import Graph
-from badline.manifest import ClipSource, as_clips
+from badline.manifest import ClipSource
 from badline.writing import AugmentSummary, Job, Written
 
 __all__ = ["augment"]
@@ -69,19 +69,7 @@ def augment(
     if whole_number("threads", threads) == 0 or workers == 0:
         raise UsageError("workers and threads must be 1 or more")
     folder = Path(folder).absolute()
-    job = Job(
-        graph,
-        as_clips(clips, folder),
-        folder,
-        epoch,
-        threads,
-        format,
-        overwrite,
-        "0/1",
-        copies,
-        manifest_format,
-        clean,
-    )
+    job = Job(**locals())
 
     def write(first: int, total: int) -> Iterator[Written]:
         cpus = ray.cluster_resources().get("CPU", 0)

@@ -4,14 +4,14 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from badline._checks import AnyPath, whole_number
+from badline._checks import AnyPath
 from badline._core import writing as _native
-from badline.audio import Format, native_format
+from badline.audio import Format
 from badline.corpus import ManifestFormat
 from badline.graph import Graph
-from badline.manifest import ClipFailure, Clips, ClipSource, as_clips
+from badline.manifest import ClipFailure, ClipSource, as_clips
 
 Written: TypeAlias = tuple[bytes, bytes, float]
 """A clip's line of the manifest, or else why it failed; and its duration."""
@@ -41,21 +41,14 @@ def reported_failures(
     return failed
 
 
-@dataclass(frozen=True)
 class Job:
     """What is to be written. It pickles, so other machines can do parts of it."""
 
-    graph: Graph
-    clips: Clips
-    folder: Path
-    epoch: int
-    threads: int
-    format: Format
-    overwrite: bool
-    shard: str = "0/1"
-    copies: int = 1
-    manifest_format: ManifestFormat = "nemo"
-    clean: bool = False
+    def __init__(self, graph: Graph, clips: ClipSource, folder: AnyPath, **options: Any) -> None:
+        self.graph = graph
+        self.clips = as_clips(clips, folder, options["threads"])
+        self.folder = Path(folder)
+        self.options = options | {"input": self.clips.source}
 
     def run(
         self,
@@ -64,27 +57,14 @@ class Job:
     ) -> AugmentSummary:
         """Claims the folder, has the audio written (by `write`, if given), and lists it."""
         count, duration_s, failures, manifest, shards = _native.augment(
-            self.graph._native, self.clips._native, self.folder, self._options(), progress, write
+            self.graph._native, self.clips._native, self.folder, self.options, progress, write
         )
         failed = reported_failures(failures, stacklevel=4)
         return AugmentSummary(count, duration_s, failed, manifest, shards)
 
     def write(self, first: int, count: int) -> list[Written]:
         return _native.write_clips(
-            self.graph._native, self.clips._native, first, count, self.folder, self._options()
-        )
-
-    def _options(self) -> _native.Options:
-        return _native.Options(
-            whole_number("epoch", self.epoch, 64),
-            whole_number("threads", self.threads),
-            self.shard,
-            native_format(self.format),
-            self.overwrite,
-            self.clips.source,
-            whole_number("copies", self.copies),
-            self.manifest_format,
-            bool(self.clean),
+            self.graph._native, self.clips._native, first, count, self.folder, self.options
         )
 
 
@@ -109,17 +89,4 @@ def augment(
     number of clips done and their total. `clean` also writes `folder`/clean: each clean clip, moved
     in time as the degraded one was, which its row names in `clean_filepath`.
     """
-    job = Job(
-        graph,
-        as_clips(clips, folder, threads),
-        Path(folder),
-        epoch,
-        threads,
-        format,
-        overwrite,
-        shard,
-        copies,
-        manifest_format,
-        clean,
-    )
-    return job.run(progress)
+    return Job(**locals()).run(progress)

@@ -1,23 +1,20 @@
 #include "badline/audio.hpp"
 
+#include "audio/audio_writer.hpp"
 #include "convert.hpp"
 #include "dsp/channels.hpp"
 
 namespace badline::python {
 
 void bind_audio(nb::module_& module) {
-  nb::enum_<AudioFormat>(module, "Format")
-      .value("wav", AudioFormat::wav)
-      .value("float", AudioFormat::wav_float)
-      .value("flac", AudioFormat::flac);
-
   module.def("load", [](const std::filesystem::path& path, double offset_s,
                         std::optional<double> duration_s) {
     Audio audio = without_gil([&] { return load(path, {offset_s, duration_s}); });
     return nb::make_tuple(to_array(std::move(audio.samples)), audio.sample_rate);
   });
   module.def("save", [](const std::filesystem::path& path, const Samples& samples, int sample_rate,
-                        std::optional<AudioFormat> format) {
+                        const std::optional<std::string>& name) {
+    const auto format = name ? std::optional(detail::audio_format_named(*name)) : std::nullopt;
     without_gil([&] { save(path, span_of(samples), sample_rate, format); });
   });
   module.def("mix_channels", [](const nb::ndarray<const float, nb::ndim<2>, nb::f_contig,

@@ -13,6 +13,9 @@ struct ClipList {
   std::vector<Clip> clips;
 };
 
+/// From the keywords of badline.augment, and `input`.
+AugmentOptions augment_options(nb::dict given);
+
 /// The fields of each badline.ClipFailure, in order.
 inline nb::list failure_tuples(std::span<const ClipFailure> failures) {
   nb::list tuples;

@@ -63,6 +63,8 @@ nb::object to_array(std::vector<Number> values, std::initializer_list<std::size_
       .cast();
 }
 
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
 /// Runs `work`, which must not touch Python, while other Python threads go on.
 template <class Work>
 auto without_gil(const Work& work) {

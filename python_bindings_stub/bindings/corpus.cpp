@@ -1,38 +1,20 @@
 #include "badline/corpus_tools.hpp"
-#include "base/fail.hpp"
 #include "clip_list.hpp"
-#include "convert.hpp"
+#include "keywords.hpp"
 
 namespace badline::python {
 namespace {
 using CorpusPath = std::filesystem::path;
 
-/// Reads options by name from a dict, so that the two languages need not agree on an order.
-class ToolKeywords {
- public:
-  explicit ToolKeywords(nb::dict given) : given_(std::move(given)) {}
+DialogueRule dialogues_in(const Keywords& field) {
+  return dialogue_rule_named(field.get<std::string>("dialogues"));
+}
 
-  template <class Target>
-  const ToolKeywords& operator()(const char* name, Target& target) const {
-    if (!nb::try_cast(given_[name], target)) {
-      detail::fail("{} cannot be {:.80}", name, nb::repr(given_[name]).c_str());
-    }
-    return *this;
-  }
-
-  DialogueRule dialogues() const {
-    return dialogue_rule_named(nb::cast<std::string>(given_["dialogues"]));
-  }
-
-  WriteOptions writing() const {
-    WriteOptions options{manifest_format_named(nb::cast<std::string>(given_["manifest_format"]))};
-    (*this)("input", options.input)("threads", options.threads);
-    return options;
-  }
-
- private:
-  nb::dict given_;
-};
+WriteOptions writing_in(const Keywords& field) {
+  WriteOptions options{manifest_format_named(field.get<std::string>("manifest_format"))};
+  BADLINE_FIELDS(options.input, options.threads);
+  return options;
+}
 
 /// The tools take their clips over, so a list that no one else holds is moved and not copied.
 std::vector<Clip> clips_for_tool(ClipList& list, bool is_ours) {
@@ -45,17 +27,16 @@ std::vector<Clip> clips_for_tool(ClipList& list, bool is_ours) {
 template <class Prepare>
 void define_tool(nb::module_& module, const char* name, Prepare prepare) {
   module.def(name, [prepare](ClipList& list, bool is_ours, nb::dict given) {
-    const auto work = prepare(ToolKeywords(std::move(given)));
+    const auto work = prepare(Keywords{std::move(given)});
     return to_python(without_gil([&] { return Value(work(clips_for_tool(list, is_ours))); }));
   });
 }
 
 /// For a tool that writes one manifest.
 template <class Select>
-auto writing_selection(const ToolKeywords& read, Select select) {
-  CorpusPath output;
-  read("output", output);
-  const WriteOptions writing = read.writing();
+auto writing_selection(const Keywords& field, Select select) {
+  const auto output = field.get<CorpusPath>("output");
+  const WriteOptions writing = writing_in(field);
   check_manifest_path(output, writing);
   return [=](std::vector<Clip> clips) {
     const auto [selected, report] = select(std::move(clips));
@@ -64,54 +45,51 @@ auto writing_selection(const ToolKeywords& read, Select select) {
   };
 }
 
-auto prepare_convert(const ToolKeywords& read) {
-  CorpusPath output;
-  read("output", output);
-  return [=, writing = read.writing()](const std::vector<Clip>& clips) {
+auto prepare_convert(const Keywords& field) {
+  const auto output = field.get<CorpusPath>("output");
+  return [=, writing = writing_in(field)](const std::vector<Clip>& clips) {
     write_manifest(clips, output, writing);
     return Value::Map{{"clips", clips.size()}};
   };
 }
 
-auto prepare_split(const ToolKeywords& read) {
-  SplitOptions options{.dialogues = read.dialogues()};
-  CorpusPath folder;
-  read("folder", folder)("by", options.by)("seed", options.seed)("threads", options.threads);
-  read("dev_hours", options.dev_hours)("test_hours", options.test_hours);
-  read("train_hours", options.train_hours);
-  return [=, writing = read.writing()](std::vector<Clip> clips) {
+auto prepare_split(const Keywords& field) {
+  SplitOptions options{.dialogues = dialogues_in(field)};
+  BADLINE_FIELDS(options.by, options.seed, options.threads);
+  BADLINE_FIELDS(options.dev_hours, options.test_hours, options.train_hours);
+  const auto folder = field.get<CorpusPath>("folder");
+  return [=, writing = writing_in(field)](std::vector<Clip> clips) {
     const Split split = split_clips(std::move(clips), options);
     write_split(split, folder, writing);
     return split.report.to_value();
   };
 }
 
-auto prepare_sample(const ToolKeywords& read) {
+auto prepare_sample(const Keywords& field) {
   SampleOptions options;
-  read("by", options.by)("clips", options.size.clips)("hours", options.size.hours);
-  read("proportional", options.proportional)("seed", options.seed)("threads", options.threads);
-  read("source", options.source)("max_clips_per_source", options.max_per_source.clips);
-  read("max_hours_per_source", options.max_per_source.hours);
+  BADLINE_FIELDS(options.by, options.proportional, options.source, options.seed, options.threads);
+  Amount& size = options.size;
+  BADLINE_FIELDS(size.clips, size.hours);
+  field("max_clips_per_source", options.max_per_source.clips);
+  field("max_hours_per_source", options.max_per_source.hours);
   return writing_selection(
-      read, [=](std::vector<Clip> clips) { return sample_clips(std::move(clips), options); });
+      field, [=](std::vector<Clip> clips) { return sample_clips(std::move(clips), options); });
 }
 
-auto prepare_segment(const ToolKeywords& read) {
+auto prepare_segment(const Keywords& field) {
   SegmentOptions options{.progress = interruptible()};
-  read("max_duration_s", options.max_duration_s)("max_pause_s", options.max_pause_s);
-  read("threads", options.threads);
+  BADLINE_FIELDS(options.max_duration_s, options.max_pause_s, options.threads);
   return writing_selection(
-      read, [=](std::vector<Clip> clips) { return segment_clips(std::move(clips), options); });
+      field, [=](std::vector<Clip> clips) { return segment_clips(std::move(clips), options); });
 }
 
-auto prepare_filter(const ToolKeywords& read) {
+auto prepare_filter(const Keywords& field) {
   FilterOptions options{.progress = interruptible()};
-  FilterPaths paths;
-  Recognizer* recognizer = nullptr;
-  read("output", paths.kept)("dropped", paths.dropped)("recognizer", recognizer);
-  read("max_cer", options.max_cer)("max_median_cer", options.max_median_cer)("by", options.by);
-  read("normalizer", options.normalizer)("threads", options.threads);
-  const WriteOptions writing = read.writing();
+  BADLINE_FIELDS(options.max_cer, options.max_median_cer, options.by, options.normalizer,
+                 options.threads);
+  const FilterPaths paths{field.get<CorpusPath>("output"), field.get<CorpusPath>("dropped")};
+  auto* const recognizer = field.get<Recognizer*>("recognizer");
+  const WriteOptions writing = writing_in(field);
   paths.check(writing);
   return [=](std::vector<Clip> clips) {
     const Filtered filtered = filter_clips(std::move(clips), *recognizer, options);
@@ -120,18 +98,18 @@ auto prepare_filter(const ToolKeywords& read) {
   };
 }
 
-auto prepare_stats(const ToolKeywords& read) {
+auto prepare_stats(const Keywords& field) {
   StatsOptions options{.progress = interruptible()};
-  read("by", options.by)("open_audio", options.open_audio)("threads", options.threads);
+  BADLINE_FIELDS(options.by, options.open_audio, options.threads);
   return
       [=](std::vector<Clip> clips) { return corpus_stats(std::move(clips), options).to_value(); };
 }
 
 nb::object check_lists(const std::vector<std::string>& names, const std::vector<ClipList*>& lists,
                        nb::dict given) {
-  const ToolKeywords read(std::move(given));
-  CheckOptions options{.dialogues = read.dialogues(), .progress = interruptible()};
-  read("by", options.by)("open_audio", options.open_audio)("threads", options.threads);
+  const Keywords field{std::move(given)};
+  CheckOptions options{.dialogues = dialogues_in(field), .progress = interruptible()};
+  BADLINE_FIELDS(options.by, options.open_audio, options.threads);
   return to_python(without_gil([&] {
     std::vector<NamedClips> splits;
     for (std::size_t i = 0; i < lists.size(); ++i) splits.push_back({names.at(i), lists[i]->clips});

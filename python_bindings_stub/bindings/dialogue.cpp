@@ -1,22 +1,25 @@
 #include "badline/dialogue.hpp"
 
 #include "clip_list.hpp"
-#include "convert.hpp"
+#include "keywords.hpp"
 
 namespace badline::python {
+namespace {
+
+void make_dialogues(Dialogues* self, const ClipList& list, nb::dict given) {
+  const Keywords field{std::move(given)};
+  DialogueOptions options{.progress = interruptible()};
+  BADLINE_FIELDS(options.seed, options.epoch, options.count, options.duration_s, options.speakers,
+                 options.overlap, options.min_pause_s, options.max_pause_s, options.graphs,
+                 options.sample_rate, options.threads);
+  without_gil([&] { new (self) Dialogues(list.clips, options); });
+}
+
+}  // namespace
 
 void bind_dialogue(nb::module_& module) {
   nb::class_<Dialogues>(module, "Dialogues")
-      .def(
-          "__init__",
-          [](Dialogues* self, const ClipList& list, std::uint64_t seed, std::uint64_t epoch,
-             std::size_t count, double duration_s, int speakers, double overlap, double min_pause_s,
-             double max_pause_s, const std::vector<Graph>& graphs, int sample_rate, int threads) {
-            const DialogueOptions options{seed,     epoch,       count,       duration_s,
-                                          speakers, overlap,     min_pause_s, max_pause_s,
-                                          graphs,   sample_rate, threads,     interruptible()};
-            new (self) Dialogues(without_gil([&] { return Dialogues(list.clips, options); }));
-          })
+      .def("__init__", make_dialogues)
       .def("__len__", &Dialogues::size)
       .def("mix",
            [](const Dialogues& self, std::size_t index) {
@@ -30,8 +33,8 @@ void bind_dialogue(nb::module_& module) {
              return to_python(Value::List(self.unused().begin(), self.unused().end()));
            })
       .def("write",
-           [](const Dialogues& self, const std::filesystem::path& folder, AugmentOptions options) {
-             options.progress = interruptible();
+           [](const Dialogues& self, const std::filesystem::path& folder, const nb::dict& given) {
+             const AugmentOptions options = augment_options(given);
              return summary_tuple(without_gil([&] { return self.write(folder, options); }));
            });
 }

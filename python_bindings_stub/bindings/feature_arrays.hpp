@@ -13,7 +13,6 @@ namespace badline::python {
 
 using AnyArray = nb::ndarray<nb::ro>;
 using WritableArray = nb::ndarray<>;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 using HostLengths = std::optional<std::vector<std::int64_t>>;
 
 template <class Array>

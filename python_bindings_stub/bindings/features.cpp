@@ -1,6 +1,7 @@
 #include "badline/log_mel.hpp"
 #include "badline/spec_augment.hpp"
 #include "feature_arrays.hpp"
+#include "keywords.hpp"
 
 namespace badline::python {
 namespace {
@@ -35,27 +36,27 @@ void write_masked(const SpecAugment& masks, const CpuFeaturesIn& features,
               threads);
 }
 
-nb::dict log_mel_keywords(const LogMel& log_mel) {
-  const LogMelOptions& options = log_mel.options();
-  nb::dict keywords;
-  keywords["style"] = options.style;
-  keywords["mels"] = options.mels;
-  keywords["sample_rate"] = options.sample_rate;
-  if (!options.edges.empty()) keywords["edges"] = options.edges;
-  keywords["normalize"] = options.normalize;
-  return keywords;
+void each_keyword(const auto& field, LogMelOptions& self) {
+  BADLINE_FIELDS(self.style, self.mels, self.sample_rate, self.edges, self.normalize);
 }
 
-nb::dict spec_augment_keywords(const SpecAugment& masks) {
-  const SpecAugmentOptions& options = masks.options();
+void each_keyword(const auto& field, SpecAugmentOptions& self) {
+  BADLINE_FIELDS(self.freq_masks, self.freq_width, self.time_masks, self.time_width, self.time_warp,
+                 self.fill);
+}
+
+template <class Options>
+Options options_of(const nb::dict& keywords) {
+  Options options;
+  each_keyword(Keywords{keywords}, options);
+  return options;
+}
+
+template <class Maker>
+nb::dict keywords_of(const Maker& maker) {
   nb::dict keywords;
-  keywords["freq_masks"] = options.freq_masks;
-  keywords["freq_width"] = options.freq_width;
-  keywords["time_masks"] = options.time_masks;
-  keywords["time_width"] = options.time_width;
-  keywords["time_warp"] = options.time_warp;
-  keywords["fill"] = options.fill;
-  keywords["seed"] = masks.seed();
+  auto options = maker.options();
+  each_keyword([&](auto name, auto& value) { keywords[nb::cast(name)] = value; }, options);
   return keywords;
 }
 
@@ -65,11 +66,10 @@ void bind_features(nb::module_& module) {
   using nb::arg;
   nb::class_<LogMel>(module, "LogMel")
       .def("__init__",
-           [](LogMel* self, const std::string& style, int mels, int sample_rate,
-              const std::string& edges, bool normalize) {
-             new (self) LogMel({style, mels, sample_rate, edges, normalize});
+           [](LogMel* self, const nb::dict& given) {
+             new (self) LogMel(options_of<LogMelOptions>(given));
            })
-      .def("keywords", log_mel_keywords)
+      .def("keywords", keywords_of<LogMel>)
       .def("mels", [](const LogMel& self) { return self.options().mels; })
       .def("frames", &LogMel::frames)
       .def("write", write_log_mel, arg().noconvert(), arg().none(), arg().noconvert(), arg(), arg(),
@@ -77,12 +77,10 @@ void bind_features(nb::module_& module) {
 
   nb::class_<SpecAugment>(module, "SpecAugment")
       .def("__init__",
-           [](SpecAugment* self, int freq_masks, int freq_width, int time_masks, double time_width,
-              int time_warp, const std::string& fill, std::uint64_t seed) {
-             new (self) SpecAugment(
-                 {freq_masks, freq_width, time_masks, time_width, time_warp, fill}, seed);
+           [](SpecAugment* self, const nb::dict& given, std::uint64_t seed) {
+             new (self) SpecAugment(options_of<SpecAugmentOptions>(given), seed);
            })
-      .def("keywords", spec_augment_keywords)
+      .def("keywords", keywords_of<SpecAugment>)
       .def("write", write_masked, arg().noconvert(), arg().none(), arg().noconvert(), arg(), arg(),
            arg(), arg(), WithoutGil());
 }

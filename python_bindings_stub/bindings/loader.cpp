@@ -2,7 +2,7 @@
 
 #include "audio/fingerprint.hpp"
 #include "clip_list.hpp"
-#include "convert.hpp"
+#include "keywords.hpp"
 
 namespace badline::python {
 namespace {
@@ -26,11 +26,21 @@ std::optional<std::string> stamp_of_files(const std::vector<std::filesystem::pat
   return all.hex();
 }
 
+void make_loader(Loader* self, const Graph& graph, const ClipList& list, nb::dict given) {
+  const Keywords field{std::move(given)};
+  LoaderOptions options;
+  BADLINE_FIELDS(options.batch_size, options.batch_duration_s, options.buckets, options.shuffle,
+                 options.rank, options.world_size, options.threads, options.prefetch,
+                 options.skip_bad_clips, options.clean);
+  const Progress progress = interruptible();
+  without_gil([&] { new (self) Loader(graph, list.clips, options, progress); });
+}
+
 }  // namespace
 
 void bind_loader(nb::module_& module) {
   nb::class_<BatchStream>(module, "BatchStream")
-      .def("stop", &BatchStream::stop, nb::call_guard<nb::gil_scoped_release>())
+      .def("stop", &BatchStream::stop, WithoutGil())
       .def("next", [](BatchStream& self) -> nb::object {
         const Progress progress = interruptible();
         std::optional<Batch> batch = without_gil([&] { return self.next(progress); });
@@ -42,30 +52,15 @@ void bind_loader(nb::module_& module) {
                               to_python(batch->fields), failure_tuples(batch->failures));
       });
 
-  using namespace nb::literals;
   nb::class_<Loader>(module, "Loader")
-      .def(
-          "__init__",
-          [](Loader* self, const Graph& graph, const ClipList& list, std::size_t rank,
-             std::size_t world_size, std::size_t batch_size, double batch_duration_s,
-             std::size_t buckets, bool shuffle, int threads, std::size_t prefetch,
-             bool skip_bad_clips, bool clean) {
-            const LoaderOptions options{
-                batch_size, batch_duration_s, buckets,  shuffle,        rank,
-                world_size, threads,          prefetch, skip_bad_clips, clean};
-            const Progress progress = interruptible();
-            without_gil([&] { new (self) Loader(graph, list.clips, options, progress); });
-          },
-          "graph"_a, "clips"_a, "rank"_a, "world_size"_a, "batch_size"_a, "batch_duration_s"_a,
-          "buckets"_a, "shuffle"_a, "threads"_a, "prefetch"_a, "skip_bad_clips"_a, "clean"_a)
+      .def("__init__", make_loader)
       .def("__len__", &Loader::size)
       .def("fingerprint", &Loader::fingerprint)
-      .def("audio_fingerprint", &Loader::audio_fingerprint,
-           nb::call_guard<nb::gil_scoped_release>())
-      .def("batches", &Loader::batches, nb::call_guard<nb::gil_scoped_release>());
+      .def("audio_fingerprint", &Loader::audio_fingerprint, WithoutGil())
+      .def("batches", &Loader::batches, WithoutGil());
 
-  module.def("stamp_of_banks", stamp_of_banks, nb::call_guard<nb::gil_scoped_release>());
-  module.def("stamp_of_files", stamp_of_files, nb::call_guard<nb::gil_scoped_release>());
+  module.def("stamp_of_banks", stamp_of_banks, WithoutGil());
+  module.def("stamp_of_files", stamp_of_files, WithoutGil());
 }
 
 }  // namespace badline::python

@@ -1,6 +1,7 @@
+#include "audio/audio_writer.hpp"
 #include "augment/clip_writer.hpp"
 #include "clip_list.hpp"
-#include "convert.hpp"
+#include "keywords.hpp"
 
 namespace badline::python {
 namespace {
@@ -24,10 +25,11 @@ std::vector<detail::WrittenClip> write_in_python(nb::handle write, std::size_t f
 }
 
 nb::tuple augment_list(const Graph& graph, const ClipList& list,
-                       const std::filesystem::path& folder, AugmentOptions options,
+                       const std::filesystem::path& folder, const nb::dict& given,
                        const std::optional<nb::callable>& report,
                        const std::optional<nb::callable>& write) {
-  options.progress = report ? interruptible(*report) : interruptible();
+  AugmentOptions options = augment_options(given);
+  if (report) options.progress = interruptible(*report);
   const auto elsewhere = [&](std::span<const Clip> own) {
     return write_in_python(*write, own.data() - list.clips.data(), own.size());
   };
@@ -40,26 +42,24 @@ nb::tuple augment_list(const Graph& graph, const ClipList& list,
 
 }  // namespace
 
+AugmentOptions augment_options(nb::dict given) {
+  const Keywords field{std::move(given)};
+  AugmentOptions options{
+      .shard = Shard::parse(field.get<std::string>("shard", "0/1")),
+      .format = detail::audio_format_named(field.get<std::string>("format")),
+      .progress = interruptible(),
+      .manifest_format = manifest_format_named(field.get<std::string>("manifest_format", "nemo"))};
+  BADLINE_FIELDS(options.epoch, options.threads, options.overwrite, options.input, options.copies,
+                 options.clean);
+  return options;
+}
+
 void bind_writing(nb::module_& module) {
-  nb::class_<AugmentOptions>(module, "Options")
-      .def("__init__",
-           [](AugmentOptions* self, std::uint64_t epoch, int threads, std::string_view shard,
-              AudioFormat format, bool overwrite, const std::filesystem::path& input,
-              std::size_t copies, std::string_view manifest_format, bool clean) {
-             new (self) AugmentOptions{.epoch = epoch,
-                                       .threads = threads,
-                                       .shard = Shard::parse(shard),
-                                       .format = format,
-                                       .overwrite = overwrite,
-                                       .input = input,
-                                       .copies = copies,
-                                       .manifest_format = manifest_format_named(manifest_format),
-                                       .clean = clean};
-           });
   module.def("augment", augment_list);
   module.def("write_clips", [](const Graph& graph, const ClipList& list, std::size_t first,
                                std::size_t count, const std::filesystem::path& folder,
-                               const AugmentOptions& options) {
+                               const nb::dict& given) {
+    const AugmentOptions options = augment_options(given);
     if (first + count > list.clips.size()) throw nb::index_error();
     const auto part = std::span(list.clips).subspan(first, count);
     nb::list written;

@@ -44,7 +44,7 @@ def test_stats_by_field(manifest):
 
 
 def test_mistakes_are_named(manifest, tmp_path):
-    with pytest.raises(badline.UsageError, match=r"by cannot be \['speaker'\]"):
+    with pytest.raises(badline.UsageError, match=r"by is \['speaker'\], but must be text"):
         badline.split_clips(manifest, tmp_path / "parts", by=["speaker"])
     with pytest.raises(badline.UsageError, match="strict or primary"):
         badline.split_clips(manifest, tmp_path, dialogues="all")

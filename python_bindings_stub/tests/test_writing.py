@@ -48,3 +48,18 @@ def test_clips_lists_and_loads(manifest):
     assert len(clips.load(0)[0]) == 4800
     with pytest.raises(IndexError, match="no clip 23"):
         clips[23]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "problem"),
+    [
+        ({"overwrite": "no"}, "overwrite is 'no', but must be True or False"),
+        ({"epoch": None}, "epoch is None; pass a whole number"),
+        ({"copies": 1.5}, "copies is 1.5; pass a whole number"),
+        ({"shard": 3}, "shard is 3, but must be text"),
+    ],
+)
+def test_a_keyword_of_the_wrong_kind_is_named(manifest, tmp_path, keywords, problem):
+    with pytest.raises(badline.UsageError, match=problem):
+        badline.augment(badline.Graph([]), manifest, tmp_path / "out", **keywords)
+    assert not (tmp_path / "out").exists()

@@ -2,15 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "audio/audio_writer.hpp"
+
 namespace badline::cli {
-namespace {
-
-AudioFormat audio_format_named(const std::string& name) {
-  if (name == "flac") return AudioFormat::flac;
-  return name == "float" ? AudioFormat::wav_float : AudioFormat::wav;
-}
-
-}  // namespace
 
 std::vector<Argument> WriteArguments::after(std::vector<Argument> own) {
   own.insert(own.end(),
@@ -28,7 +22,7 @@ AugmentOptions WriteArguments::options(const JobArguments& job, const std::strin
   return {.epoch = job.epoch,
           .threads = job.threads,
           .shard = Shard::parse(job.shard),
-          .format = audio_format_named(format),
+          .format = detail::audio_format_named(format),
           .overwrite = overwrite,
           .input = input,
           .progress = std::move(progress),

@@ -4,9 +4,7 @@ from typing import Any, TypeAlias
 _Array: TypeAlias = Any
 
 class LogMel:
-    def __init__(
-        self, style: str, mels: int, sample_rate: int, edges: str, normalize: bool, /
-    ) -> None: ...
+    def __init__(self, options: dict[str, Any], /) -> None: ...
     def keywords(self) -> dict[str, Any]: ...
     def mels(self) -> int: ...
     def frames(self, samples: int, /) -> int: ...
@@ -21,17 +19,7 @@ class LogMel:
     ) -> list[int]: ...
 
 class SpecAugment:
-    def __init__(
-        self,
-        freq_masks: int,
-        freq_width: int,
-        time_masks: int,
-        time_width: float,
-        time_warp: int,
-        fill: str,
-        seed: int,
-        /,
-    ) -> None: ...
+    def __init__(self, options: dict[str, Any], seed: int, /) -> None: ...
     def keywords(self) -> dict[str, Any]: ...
     def write(
         self,

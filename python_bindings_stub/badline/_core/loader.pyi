@@ -17,21 +17,7 @@ class BatchStream:
     def next(self) -> _Batch | None: ...
 
 class Loader:
-    def __init__(
-        self,
-        graph: Graph,
-        clips: Clips,
-        rank: int,
-        world_size: int,
-        batch_size: int,
-        batch_duration_s: float,
-        buckets: int,
-        shuffle: bool,
-        threads: int,
-        prefetch: int,
-        skip_bad_clips: bool,
-        clean: bool,
-    ) -> None: ...
+    def __init__(self, graph: Graph, clips: Clips, options: dict[str, Any], /) -> None: ...
     def __len__(self) -> int: ...
     def fingerprint(self) -> str: ...
     def audio_fingerprint(self) -> str: ...

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "badline/value.hpp"
+#include "base/by_name.hpp"
 #include "base/fail.hpp"
 
 // A struct's JSON members, declared once for both directions, in namespace badline::detail:
@@ -115,17 +116,5 @@ void read_json(const Value& json, Member& member) {
     json_fields(field, member);
   }
 }
-
-/// `list` is the source text of `members`, in which each name follows "self.".
-template <class... Members>
-void fields_by_name(auto& field, std::string_view list, Members&&... members) {
-  const auto next_name = [&] {
-    list.remove_prefix(list.find('.') + 1);
-    return list.substr(0, list.find_first_of("(,"));
-  };
-  (field(next_name(), std::forward<Members>(members)), ...);
-}
-
-#define BADLINE_FIELDS(...) fields_by_name(field, #__VA_ARGS__, __VA_ARGS__)
 
 }  // namespace badline::detail

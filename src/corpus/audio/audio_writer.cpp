@@ -72,6 +72,13 @@ void write_audio(int descriptor, const std::filesystem::path& path, std::span<co
 
 }  // namespace
 
+AudioFormat detail::audio_format_named(std::string_view name) {
+  if (name == "wav") return AudioFormat::wav;
+  if (name == "flac") return AudioFormat::flac;
+  if (name == "float") return AudioFormat::wav_float;
+  fail("format is '{}'; pass 'wav' or 'flac' (16-bit), or 'float' (WAV)", name);
+}
+
 void save(const std::filesystem::path& path, std::span<const float> samples, int sample_rate,
           std::optional<AudioFormat> format) {
   if (!format) format = format_by_extension(path);
