@@ -6,7 +6,6 @@
 #include "clips/origin.hpp"
 #include "convert.hpp"
 #include "graph/clip_run.hpp"
-#include "output.hpp"
 
 namespace badline::python {
 namespace {
@@ -54,6 +53,12 @@ Origin origin_of_row(const nb::dict& row) {
   };
   return detail::origin_of(
       {.path = text("audio_filepath"), .speaker = text("speaker"), .row = fields.to_json()});
+}
+
+/// The fields of a badline.Output, in order.
+nb::tuple output_tuple(Output output) {
+  return nb::make_tuple(to_array(std::move(output.audio)), output.sample_rate,
+                        to_python(output.trace.steps));
 }
 
 nb::list degrade_batch(const Graph& graph, const std::vector<Samples>& audios, int sample_rate,

@@ -2,29 +2,19 @@
 
 namespace badline::python {
 
-// Each NAME is a file in this folder that defines `void bind_NAME(nb::module_& module)`. It fills
-// the module badline._core.NAME, whose types are declared in badline/_core/NAME.pyi.
-// clang-format off
-#define BADLINE_TOPICS(TOPIC) \
-  TOPIC(audio) \
-  TOPIC(command) \
-  TOPIC(corpus) \
-  TOPIC(cuda) \
-  TOPIC(dialogue) \
-  TOPIC(evaluation) \
-  TOPIC(features) \
-  TOPIC(graph) \
-  TOPIC(loader) \
-  TOPIC(manifest) \
-  TOPIC(preview) \
-  TOPIC(recognizers) \
-  TOPIC(scoring) \
-  TOPIC(steps) \
-  TOPIC(writing)
-// clang-format on
+// Each bind_NAME is defined by a file in this folder. It fills the module badline._core.NAME, whose
+// types are declared in badline/_core/NAME.pyi.
+using Bind = void(nb::module_& module);
+Bind bind_audio, bind_command, bind_corpus, bind_cuda, bind_dialogue, bind_evaluation,
+    bind_features, bind_graph, bind_loader, bind_manifest, bind_preview, bind_recognizers,
+    bind_scoring, bind_steps, bind_writing;
 
-#define BADLINE_DECLARE_TOPIC(name) void bind_##name(nb::module_& module);
-BADLINE_TOPICS(BADLINE_DECLARE_TOPIC)
+constexpr std::pair<const char*, Bind*> topics[] = {
+    {"audio", bind_audio},       {"command", bind_command},   {"corpus", bind_corpus},
+    {"cuda", bind_cuda},         {"dialogue", bind_dialogue}, {"evaluation", bind_evaluation},
+    {"features", bind_features}, {"graph", bind_graph},       {"loader", bind_loader},
+    {"manifest", bind_manifest}, {"preview", bind_preview},   {"recognizers", bind_recognizers},
+    {"scoring", bind_scoring},   {"steps", bind_steps},       {"writing", bind_writing}};
 
 }  // namespace badline::python
 
@@ -32,10 +22,8 @@ NB_MODULE(_core, core) {
   // Registered steps hold their Python functions to the end, and those may hold graphs.
   nanobind::set_leak_warnings(false);
   badline::python::translate_errors();
-#define BADLINE_BIND_TOPIC(name)                         \
-  {                                                      \
-    nanobind::module_ topic = core.def_submodule(#name); \
-    badline::python::bind_##name(topic);                 \
+  for (const auto& [name, bind] : badline::python::topics) {
+    nanobind::module_ topic = core.def_submodule(name);
+    bind(topic);
   }
-  BADLINE_TOPICS(BADLINE_BIND_TOPIC)
 }

@@ -12,30 +12,18 @@
 
 namespace badline::cli {
 
-// Each NAME is a file in this folder that defines `Command NAME_command()`.
-// clang-format off
-#define BADLINE_COMMANDS(COMMAND) \
-  COMMAND(augment) \
-  COMMAND(dialogue) \
-  COMMAND(eval) \
-  COMMAND(breaking_point) \
-  COMMAND(score) \
-  COMMAND(compare) \
-  COMMAND(split) \
-  COMMAND(sample) \
-  COMMAND(segment) \
-  COMMAND(filter) \
-  COMMAND(stats) \
-  COMMAND(convert) \
-  COMMAND(presets) \
-  COMMAND(preview) \
-  COMMAND(steps)
-// clang-format on
-
-#define BADLINE_DECLARE_COMMAND(name) Command name##_command();
-BADLINE_COMMANDS(BADLINE_DECLARE_COMMAND)
+// Each NAME_command is defined by a file in this folder.
+using MakeCommand = Command();
+MakeCommand augment_command, dialogue_command, eval_command, breaking_point_command, score_command,
+    compare_command, split_command, sample_command, segment_command, filter_command, stats_command,
+    convert_command, presets_command, preview_command, steps_command;
 
 namespace {
+
+constexpr MakeCommand* command_makers[] = {
+    augment_command, dialogue_command, eval_command,    breaking_point_command, score_command,
+    compare_command, split_command,    sample_command,  segment_command,        filter_command,
+    stats_command,   convert_command,  presets_command, preview_command,        steps_command};
 
 struct OptionAdder {
   CLI::App& app;
@@ -113,11 +101,9 @@ int dispatch(std::vector<std::string> arguments) {
       "  badline augment --help\n\n"
       "Exit status: 0 done; 1 some clips failed, a gate tripped or a write failed;\n"
       "2 bad usage, recipe or manifest.");
-#define BADLINE_MAKE_COMMAND(name) name##_command(),
-  std::vector<Command> commands = {BADLINE_COMMANDS(BADLINE_MAKE_COMMAND)};
+  std::vector<Command> commands;
   std::vector<std::string> names;
-  names.reserve(commands.size());
-  for (const Command& command : commands) names.push_back(command.name);
+  for (MakeCommand* make : command_makers) names.push_back(commands.emplace_back(make()).name);
   if (!arguments.empty() && !arguments[0].starts_with('-')) {
     if (std::ranges::count(names, arguments[0]) == 0) {
       detail::fail("unknown command '{}'; {}", arguments[0], detail::suggest(arguments[0], names));
