@@ -3,12 +3,11 @@
 #include <nanobind/stl/map.h>
 
 #include "audio/fingerprint.hpp"
-#include "badline/augment.hpp"
+#include "augment/clip_writer.hpp"
 #include "base/fields.hpp"
 #include "clip_list.hpp"
 #include "clips/times.hpp"
 #include "convert.hpp"
-#include "loader/example.hpp"
 
 namespace badline::python {
 namespace {
@@ -66,10 +65,10 @@ void bind_manifest(nb::module_& module) {
            })
       .def("degrade", [](const ClipList& self, std::size_t index, const Graph& graph,
                          std::uint64_t epoch, bool clean) {
-        detail::TrainingExample example = without_gil(
-            [&] { return detail::make_example(graph, self.clips.at(index), epoch, clean); });
-        return nb::make_tuple(to_array(std::move(example.audio)),
-                              to_array(std::move(example.clean)), to_python(example.fields));
+        detail::MadeClip made = without_gil(
+            [&] { return detail::training_clip(graph, self.clips.at(index), epoch, clean); });
+        return nb::make_tuple(to_array(std::move(made.audio.samples)),
+                              to_array(std::move(made.clean)), to_python(made.fields));
       });
 
   module.attr("speaker_names") = detail::speaker_field.names;

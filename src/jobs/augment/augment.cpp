@@ -132,7 +132,7 @@ AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& j
 AugmentSummary detail::augment_through(const ShardWriter& write, const Graph& graph,
                                        std::span<const Clip> clips, const fs::path& folder,
                                        const AugmentOptions& options) {
-  Copies::check_count(options.copies);
+  check_copies(options.copies);
   return write_corpus(write, {clips, clips, {&graph, 1}, Value::Map{{"epoch", options.epoch}}},
                       folder, options);
 }

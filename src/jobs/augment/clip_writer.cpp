@@ -46,6 +46,17 @@ std::vector<WrittenClip> write_each_copy(const MakerFor& maker_for, std::span<co
   return written;
 }
 
+MadeClip with_labels(const Graph& graph, const Clip& clip, const Audio& input, Output output,
+                     bool clean) {
+  MadeClip made{.fields = degraded_fields(clip, output)};
+  if (clean) {
+    made.clean =
+        aligned_clean(graph, input.samples, input.sample_rate, output.trace, output.audio.size());
+  }
+  made.audio = {std::move(output.audio), output.sample_rate};
+  return made;
+}
+
 }  // namespace
 
 std::string file_of_copy(const Clip& clip, std::size_t copy, const AugmentOptions& options) {
@@ -74,6 +85,17 @@ Output degrade_clip(const Graph& graph, const Clip& clip, const Audio& audio, st
   return output;
 }
 
+MadeClip training_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch, bool clean) try {
+  const Audio input = load(clip);
+  MadeClip made = with_labels(graph, clip, input, degrade_clip(graph, clip, input, epoch), clean);
+  made.fields["id"] = clip.id;
+  // No new file is written, so the path and the offset still say where the clean audio lies.
+  if (Value* offset = made.fields.find("offset")) *offset = clip.segment.offset_s;
+  return made;
+} catch (const AudioError& error) {
+  fail<AudioError>("clip '{}': {}", clip.id, error.what());
+}
+
 std::vector<WrittenClip> write_made_clips(const std::function<MadeClip(const Clip&)>& make,
                                           std::span<const Clip> clips,
                                           const std::filesystem::path& folder,
@@ -87,18 +109,18 @@ std::vector<WrittenClip> write_made_clips(const std::function<MadeClip(const Cli
 std::vector<WrittenClip> write_clips(const Graph& graph, std::span<const Clip> clips,
                                      const std::filesystem::path& folder,
                                      const AugmentOptions& options) {
-  const Copies copies(graph, options.copies, options.epoch);
+  const std::size_t copies = options.copies;
+  const std::vector<Graph> graphs = graphs_of_copies(graph, copies);
   const auto maker_for = [&](const Clip& clip) {
     return [&, audio = load(clip)](std::size_t copy) {
-      Output output = copies.degrade(clip, audio, copy);
-      Value fields = copies.fields(clip, output, copy);
-      std::vector<float> clean;
-      if (options.clean) {
-        clean = aligned_clean(graph, audio.samples, audio.sample_rate, output.trace,
-                              output.audio.size());
+      // Copies differ by epoch and not by id, so that a clip is still kept out of its own babble.
+      Output output = degrade_clip(graphs[copy], clip, audio, options.epoch, copy, copies);
+      MadeClip made = with_labels(graph, clip, audio, std::move(output), options.clean);
+      if (copies > 1) {
+        made.fields["id"] = id_of_copy(clip, copy, copies);
+        made.fields["copy_of"] = clip.id;
       }
-      return MadeClip{
-          {std::move(output.audio), output.sample_rate}, std::move(fields), std::move(clean)};
+      return made;
     };
   };
   return write_each_copy(maker_for, clips, folder, options);

@@ -30,8 +30,11 @@ struct WrittenClip {
 struct MadeClip {
   Audio audio;
   Value fields;              ///< Its row, with `duration`.
-  std::vector<float> clean;  ///< Only with AugmentOptions::clean.
+  std::vector<float> clean;  ///< Empty unless it was asked for.
 };
+
+/// A degraded clip as a training loop gets it. Throws AudioError, naming the clip.
+MadeClip training_clip(const Graph& graph, const Clip& clip, std::uint64_t epoch, bool clean);
 
 /// As `write_clips`, for audio that `make` gives or refuses with AudioError.
 std::vector<WrittenClip> write_made_clips(const std::function<MadeClip(const Clip&)>& make,

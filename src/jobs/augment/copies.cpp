@@ -1,6 +1,5 @@
 #include "augment/copies.hpp"
 
-#include "augment/clip_writer.hpp"
 #include "base/fail.hpp"
 
 namespace badline::detail {
@@ -22,34 +21,24 @@ bool take_speeds_in_turn(Value& node, std::size_t copy, std::size_t count) {
 
 }  // namespace
 
-void Copies::check_count(std::size_t count) {
+void check_copies(std::size_t count) {
   constexpr std::size_t max_copies = 1000;
   if (count < 1 || count > max_copies) fail("copies is {}; give 1 to {}", count, max_copies);
 }
 
-Copies::Copies(const Graph& graph, std::size_t count, std::uint64_t epoch) : epoch_(epoch) {
-  check_count(count);
+std::vector<Graph> graphs_of_copies(const Graph& graph, std::size_t count) {
+  check_copies(count);
+  std::vector<Graph> graphs;
   for (std::size_t copy = 0; copy < count; ++copy) {
     Value definition = graph.recipe().definition();
     const bool differs = count > 1 && take_speeds_in_turn(definition, copy, count);
-    graphs_.push_back(differs ? Graph(Recipe(definition), graph.options()) : graph);
+    graphs.push_back(differs ? Graph(Recipe(definition), graph.options()) : graph);
   }
+  return graphs;
 }
 
 std::string id_of_copy(const Clip& clip, std::size_t copy, std::size_t count) {
   return count == 1 ? clip.id : fmt::format("{}-copy{}", clip.id, copy + 1);
-}
-
-Output Copies::degrade(const Clip& clip, const Audio& audio, std::size_t copy) const {
-  return degrade_clip(graphs_[copy], clip, audio, epoch_, copy, size());
-}
-
-Value Copies::fields(const Clip& clip, const Output& output, std::size_t copy) const {
-  Value fields = degraded_fields(clip, output);
-  if (size() == 1) return fields;
-  fields["id"] = id_of_copy(clip, copy, size());
-  fields["copy_of"] = clip.id;
-  return fields;
 }
 
 }  // namespace badline::detail

@@ -51,7 +51,7 @@ void Prefetcher::work() {
     if (over()) return;
     const std::vector<std::size_t>& clips = batches_[started_batch_];
     Slot& slot = slots_[started_batch_];
-    slot.examples.resize(clips.size());
+    slot.made.resize(clips.size());
     slot.errors.resize(clips.size());
     const std::size_t row = started_clips_++;
     if (started_clips_ == clips.size()) {
@@ -61,8 +61,8 @@ void Prefetcher::work() {
 
     lock.unlock();
     try {
-      slot.examples[row] =
-          make_example(plan_->graph, plan_->clips[clips[row]], epoch_, plan_->options.clean);
+      slot.made[row] =
+          training_clip(plan_->graph, plan_->clips[clips[row]], epoch_, plan_->options.clean);
     } catch (...) {
       slot.errors[row] = std::current_exception();
     }
@@ -83,8 +83,8 @@ void Prefetcher::work() {
 
 void Prefetcher::assemble(Slot& slot, std::span<const std::size_t> clips) const {
   Batch& batch = slot.batch;
-  for (const TrainingExample& example : slot.examples) {
-    batch.width = std::max(batch.width, example.audio.size());
+  for (const MadeClip& made : slot.made) {
+    batch.width = std::max(batch.width, made.audio.samples.size());
   }
   const auto append = [&](std::vector<float>& rows, const std::vector<float>& clip) {
     rows.reserve(batch.width * clips.size());
@@ -100,11 +100,11 @@ void Prefetcher::assemble(Slot& slot, std::span<const std::size_t> clips) const 
       batch.failures.push_back({clip.id, clip.path, error.what()});
       continue;
     }
-    TrainingExample example = std::move(slot.examples[row]);
-    batch.lengths.push_back(static_cast<std::int64_t>(example.audio.size()));
-    batch.fields.push_back(std::move(example.fields));
-    append(batch.audio, example.audio);
-    if (plan_->options.clean) append(batch.clean, example.clean);
+    MadeClip made = std::move(slot.made[row]);
+    batch.lengths.push_back(static_cast<std::int64_t>(made.audio.samples.size()));
+    batch.fields.push_back(std::move(made.fields));
+    append(batch.audio, made.audio.samples);
+    if (plan_->options.clean) append(batch.clean, made.clean);
   }
 }
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "augment/clip_writer.hpp"
 #include "badline/loader.hpp"
-#include "loader/example.hpp"
 #include "loader/schedule.hpp"
 
 namespace badline::detail {
@@ -31,7 +31,7 @@ class Prefetcher {
 
  private:
   struct Slot {
-    std::vector<TrainingExample> examples;
+    std::vector<MadeClip> made;
     std::vector<std::exception_ptr> errors;
     std::size_t finished = 0;
     bool ready = false;
