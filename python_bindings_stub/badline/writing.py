@@ -13,7 +13,7 @@ from badline.corpus import ManifestFormat
 from badline.graph import Graph
 from badline.manifest import ClipFailure, ClipSource, as_clips
 
-Written: TypeAlias = tuple[bytes, bytes, float]
+Written: TypeAlias = tuple[str, str, float]
 """A clip's line of the manifest, or else why it failed; and its duration."""
 
 

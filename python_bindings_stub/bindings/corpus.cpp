@@ -16,93 +16,78 @@ WriteOptions writing_in(const Keywords& field) {
   return options;
 }
 
-/// The tools take their clips over, so a list that no one else holds is moved and not copied.
-std::vector<Clip> clips_for_tool(ClipList& list, bool is_ours) {
-  if (is_ours) return std::move(list.clips);
-  return list.clips;
+/// Binds a tool as (clips, is_ours, keywords) -> report. The tools take their clips over, so a list
+/// that no one else holds is moved and not copied.
+template <Value tool(std::vector<Clip>&&, const Keywords&)>
+nb::object run_tool(ClipList& list, bool is_ours, nb::dict given) {
+  auto clips = is_ours ? std::move(list.clips) : without_gil([&] { return list.clips; });
+  return to_python(tool(std::move(clips), {std::move(given)}));
 }
 
-/// Binds a tool as (clips, is_ours, keywords) -> report. `prepare` reads the keywords, and returns
-/// the work, which runs without the GIL.
-template <class Prepare>
-void define_tool(nb::module_& module, const char* name, Prepare prepare) {
-  module.def(name, [prepare](ClipList& list, bool is_ours, nb::dict given) {
-    const auto work = prepare(Keywords{std::move(given)});
-    return to_python(without_gil([&] { return Value(work(clips_for_tool(list, is_ours))); }));
-  });
-}
-
-/// For a tool that writes one manifest.
-template <class Select>
-auto writing_selection(const Keywords& field, Select select) {
+/// Writes the manifest of the clips that `select` gives.
+Value write_selection(const Keywords& field, const auto& select) {
   const auto output = field.get<CorpusPath>("output");
   const WriteOptions writing = writing_in(field);
+  const nb::gil_scoped_release released;
   check_manifest_path(output, writing);
-  return [=](std::vector<Clip> clips) {
-    const auto [selected, report] = select(std::move(clips));
-    write_manifest(selected, output, writing);
-    return report.to_value();
-  };
+  const auto [selected, report] = select();
+  write_manifest(selected, output, writing);
+  return report.to_value();
 }
 
-auto prepare_convert(const Keywords& field) {
+Value convert_tool(std::vector<Clip>&& clips, const Keywords& field) {
   const auto output = field.get<CorpusPath>("output");
-  return [=, writing = writing_in(field)](const std::vector<Clip>& clips) {
-    write_manifest(clips, output, writing);
-    return Value::Map{{"clips", clips.size()}};
-  };
+  const WriteOptions writing = writing_in(field);
+  without_gil([&] { write_manifest(clips, output, writing); });
+  return Value::Map{{"clips", clips.size()}};
 }
 
-auto prepare_split(const Keywords& field) {
+Value split_tool(std::vector<Clip>&& clips, const Keywords& field) {
   SplitOptions options{.dialogues = dialogues_in(field)};
   BADLINE_FIELDS(options.by, options.seed, options.threads);
   BADLINE_FIELDS(options.dev_hours, options.test_hours, options.train_hours);
   const auto folder = field.get<CorpusPath>("folder");
-  return [=, writing = writing_in(field)](std::vector<Clip> clips) {
-    const Split split = split_clips(std::move(clips), options);
-    write_split(split, folder, writing);
-    return split.report.to_value();
-  };
+  const WriteOptions writing = writing_in(field);
+  const nb::gil_scoped_release released;
+  const Split split = split_clips(std::move(clips), options);
+  write_split(split, folder, writing);
+  return split.report.to_value();
 }
 
-auto prepare_sample(const Keywords& field) {
+Value sample_tool(std::vector<Clip>&& clips, const Keywords& field) {
   SampleOptions options;
   BADLINE_FIELDS(options.by, options.proportional, options.source, options.seed, options.threads);
-  Amount& size = options.size;
-  BADLINE_FIELDS(size.clips, size.hours);
+  field("clips", options.size.clips);
+  field("hours", options.size.hours);
   field("max_clips_per_source", options.max_per_source.clips);
   field("max_hours_per_source", options.max_per_source.hours);
-  return writing_selection(
-      field, [=](std::vector<Clip> clips) { return sample_clips(std::move(clips), options); });
+  return write_selection(field, [&] { return sample_clips(std::move(clips), options); });
 }
 
-auto prepare_segment(const Keywords& field) {
+Value segment_tool(std::vector<Clip>&& clips, const Keywords& field) {
   SegmentOptions options{.progress = interruptible()};
   BADLINE_FIELDS(options.max_duration_s, options.max_pause_s, options.threads);
-  return writing_selection(
-      field, [=](std::vector<Clip> clips) { return segment_clips(std::move(clips), options); });
+  return write_selection(field, [&] { return segment_clips(std::move(clips), options); });
 }
 
-auto prepare_filter(const Keywords& field) {
+Value filter_tool(std::vector<Clip>&& clips, const Keywords& field) {
   FilterOptions options{.progress = interruptible()};
   BADLINE_FIELDS(options.max_cer, options.max_median_cer, options.by, options.normalizer,
                  options.threads);
   const FilterPaths paths{field.get<CorpusPath>("output"), field.get<CorpusPath>("dropped")};
-  auto* const recognizer = field.get<Recognizer*>("recognizer");
+  Recognizer& recognizer = *field.get<Recognizer*>("recognizer");
   const WriteOptions writing = writing_in(field);
+  const nb::gil_scoped_release released;
   paths.check(writing);
-  return [=](std::vector<Clip> clips) {
-    const Filtered filtered = filter_clips(std::move(clips), *recognizer, options);
-    write_filtered(filtered, paths, writing);
-    return filtered.report.to_value();
-  };
+  const Filtered filtered = filter_clips(std::move(clips), recognizer, options);
+  write_filtered(filtered, paths, writing);
+  return filtered.report.to_value();
 }
 
-auto prepare_stats(const Keywords& field) {
+Value stats_tool(std::vector<Clip>&& clips, const Keywords& field) {
   StatsOptions options{.progress = interruptible()};
   BADLINE_FIELDS(options.by, options.open_audio, options.threads);
-  return
-      [=](std::vector<Clip> clips) { return corpus_stats(std::move(clips), options).to_value(); };
+  return without_gil([&] { return corpus_stats(std::move(clips), options).to_value(); });
 }
 
 nb::object check_lists(const std::vector<std::string>& names, const std::vector<ClipList*>& lists,
@@ -120,12 +105,12 @@ nb::object check_lists(const std::vector<std::string>& names, const std::vector<
 }  // namespace
 
 void bind_corpus(nb::module_& module) {
-  define_tool(module, "convert", prepare_convert);
-  define_tool(module, "split", prepare_split);
-  define_tool(module, "sample", prepare_sample);
-  define_tool(module, "segment", prepare_segment);
-  define_tool(module, "filter", prepare_filter);
-  define_tool(module, "stats", prepare_stats);
+  module.def("convert", run_tool<convert_tool>);
+  module.def("split", run_tool<split_tool>);
+  module.def("sample", run_tool<sample_tool>);
+  module.def("segment", run_tool<segment_tool>);
+  module.def("filter", run_tool<filter_tool>);
+  module.def("stats", run_tool<stats_tool>);
   module.def("check", check_lists);
   module.def("split_parts", split_parts);
 }

@@ -6,20 +6,13 @@
 namespace badline::python {
 namespace {
 
-nb::bytes bytes_of(const std::string& text) { return nb::bytes(text.data(), text.size()); }
-
-std::string string_of(nb::handle object) {
-  const auto bytes = nb::cast<nb::bytes>(object);
-  return {bytes.c_str(), bytes.size()};
-}
-
 /// `write(first, count)` gives what `write_clips` does for those of the clips.
 std::vector<detail::WrittenClip> write_in_python(nb::handle write, std::size_t first,
                                                  std::size_t count) {
   const nb::gil_scoped_acquire acquired;
   std::vector<detail::WrittenClip> written;
   for (const nb::handle clip : write(first, count)) {
-    written.push_back({string_of(clip[0]), string_of(clip[1]), nb::cast<double>(clip[2])});
+    written.push_back({from_text(clip[0]), from_text(clip[1]), nb::cast<double>(clip[2])});
   }
   return written;
 }
@@ -65,7 +58,7 @@ void bind_writing(nb::module_& module) {
     nb::list written;
     for (const auto& clip :
          without_gil([&] { return detail::write_clips(graph, part, folder, options); })) {
-      written.append(nb::make_tuple(bytes_of(clip.row), bytes_of(clip.cause), clip.duration_s));
+      written.append(nb::make_tuple(to_text(clip.row), to_text(clip.cause), clip.duration_s));
     }
     return written;
   });

@@ -9,7 +9,7 @@ from badline._core.manifest import Clips
 
 _Options: TypeAlias = dict[str, Any]
 _Summary: TypeAlias = tuple[int, float, list[_Failure], Path, int]
-_Written: TypeAlias = tuple[bytes, bytes, float]
+_Written: TypeAlias = tuple[str, str, float]
 
 def augment(
     graph: Graph,
