@@ -1,7 +1,5 @@
 #include "badline/value.hpp"
 
-#include <algorithm>
-
 #include "base/fail.hpp"
 
 namespace badline {

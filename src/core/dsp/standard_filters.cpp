@@ -1,6 +1,5 @@
 #include "dsp/standard_filters.hpp"
 
-#include <array>
 #include <cmath>
 #include <string>
 

@@ -116,20 +116,13 @@ void from_int16(const std::int16_t* from, std::size_t size, float* to) {
 }
 
 void deinterleave(const float* pairs, std::size_t count, float* even, float* odd) {
-  std::size_t i = 0;
-#if HWY_TARGET != HWY_SCALAR
-  const Floats d;
-  for (; i + lanes <= count; i += lanes) {
-    const auto low = LoadU(d, pairs + 2 * i);
-    const auto high = LoadU(d, pairs + 2 * i + lanes);
-    StoreU(ConcatEven(d, high, low), d, even + i);
-    StoreU(ConcatOdd(d, high, low), d, odd + i);
-  }
-#endif
-  for (; i < count; ++i) {
-    even[i] = pairs[2 * i];
-    odd[i] = pairs[2 * i + 1];
-  }
+  for_each_vector(count, [=](auto d, std::size_t i) HWY_ATTR {
+    hn::Vec<decltype(d)> first;
+    hn::Vec<decltype(d)> second;
+    LoadInterleaved2(d, pairs + 2 * i, first, second);
+    StoreU(first, d, even + i);
+    StoreU(second, d, odd + i);
+  });
 }
 
 void interleave(const float* even, const float* odd, std::size_t count, float* pairs) {

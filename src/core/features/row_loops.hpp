@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <span>
 
-#include "features/shared.hpp"
-
 // Loops in blocks of a fixed size, which compilers turn into vector code even at -O2. The size also
 // fixes the order of a sum's additions.
 namespace badline::detail {
