@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from badline._checks import AnyPath, whole_number
+from badline._checks import AnyPath
 from badline._core import evaluation as _native
 from badline.bank import BankSource, as_bank, native_bank
 from badline.errors import UsageError
@@ -65,27 +65,23 @@ def _inputs(
             raise UsageError(f"like= sets {name}=; leave one of them out")
     clips = as_clips(manifest, threads=options.get("threads", 0))
     inputs = {
-        "manifest": clips.source,
+        **options,
+        "input": clips.source,
         "clips": clips._native,
         "conditions": default if conditions is None else conditions,
         "normalizer": native_normalizer(**rules),
-        "output": options.get("output"),
-        "assign": bool(options.get("assign")),
-        "shard": str(options.get("shard", "0/1")),
+        "output": options.get("output") or "",
         "by": field_names(options.get("by", ())),
         "progress": options.get("progress"),
         "max_wer": dict(options.get("max_wer") or {}),
-        "max_rise": options.get("max_rise"),
-        "junit": options.get("junit"),
+        "junit": options.get("junit") or "",
     }
     for name in ("like", "baseline"):
         source = options.get(name)
         inputs[name] = source._native if isinstance(source, Report) else source
     for name in ("noise", "speech", "rirs"):
-        inputs[name] = native_bank(as_bank(options.get(name)))
-    for name in ("seed", "epoch", "resamples", "worst_clips", "threads"):
-        bits = 64 if name in ("seed", "epoch") else 31
-        inputs[name] = whole_number(name, options[name], bits) if name in options else None
+        if (source := inputs.pop(name, None)) is not None:
+            inputs[name] = native_bank(as_bank(source))
     return inputs
 
 

@@ -60,16 +60,8 @@ def native_recognizer(
 ) -> _native.Recognizer:
     """From a name as on the command line, or a callable from float32 arrays to strings."""
     if isinstance(recognizer, str):
-        own |= {"language": language, "model_id": model_id, "timeout_s": timeout_s}
-        own |= {
-            "max_duration_s": max_duration_s,
-            "batch_size": batch_size,
-            "sample_rate": sample_rate,
-        }
-        for name in ("concurrency", "retries", "batch_size", "sample_rate"):
-            if own.get(name) is not None:
-                own[name] = whole_number(name, own[name])
-        return _native.named(recognizer, own)
+        given = locals() | own
+        return _native.named(recognizer, {k: v for k, v in given.items() if v is not None})
     for name, value in own.items():
         if value is not None:
             raise UsageError(f"{name}= has no effect on a callable")

@@ -36,12 +36,6 @@ nb::list to_python(const Value::List& values);
 /// Also takes tuples, other mappings, paths and NumPy's scalars. Throws UsageError at the rest.
 Value to_value(nb::handle object);
 
-/// Sets `field` from a dict's entry, unless that is absent or None.
-template <class Field>
-void read_entry(const nb::dict& given, const char* key, Field& field) {
-  if (given.contains(key) && !given[key].is_none()) field = nb::cast<Field>(given[key]);
-}
-
 /// An argument that badline._arrays.as_samples has prepared. It is never copied.
 using Samples = nb::ndarray<const float, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 

@@ -2,8 +2,8 @@
 
 #include "badline/evaluate.hpp"
 #include "clip_list.hpp"
-#include "convert.hpp"
 #include "eval/job.hpp"
+#include "keywords.hpp"
 #include "report/gates.hpp"
 #include "report/report_json.hpp"
 
@@ -13,34 +13,23 @@ namespace {
 /// An evaluation's inputs, from the dict that badline.evaluation makes.
 struct EvalInputs {
   explicit EvalInputs(const nb::dict& given) {
-    const auto read = [&](const char* key, auto& field) { read_entry(given, key, field); };
+    const Keywords field{given};
     const auto earlier = [&](nb::handle source) {
       if (nb::isinstance<Report>(source)) return nb::cast<Report>(source);
       return detail::load_earlier_report(nb::cast<std::filesystem::path>(source), options.output);
     };
-    read("output", options.output);
-    read("seed", options.seed);
-    read("epoch", options.epoch);
-    read("noise", options.noise);
-    read("speech", options.speech);
-    read("rirs", options.rirs);
-    read("assign", options.assign);
-    read("normalizer", options.normalizer);
-    read("by", options.by);
-    read("resamples", options.resamples);
-    read("worst_clips", options.worst_clips);
-    read("threads", options.threads);
-    read("manifest", options.input);
-    options.shard = Shard::parse(from_text(given["shard"]));
+    BADLINE_FIELDS(options.output, options.seed, options.epoch, options.noise, options.speech,
+                   options.rirs, options.assign, options.normalizer, options.by, options.resamples,
+                   options.worst_clips, options.threads, options.input, options.junit);
+    options.shard = Shard::parse(field.get<std::string>("shard", "0/1"));
     options.progress = interruptible(given["progress"]);
-    read("max_wer", options.gates.max_wer);
-    read("max_rise", options.gates.max_rise);
-    read("junit", options.junit);
+    field("max_wer", options.gates.max_wer);
+    field("max_rise", options.gates.max_rise);
     if (!given["baseline"].is_none()) options.gates.baseline = earlier(given["baseline"]);
     if (!given["like"].is_none()) {
       conditions = repeat(earlier(given["like"]), options);
     } else if (const Value set = to_value(given["conditions"]); set.is_null()) {
-      conditions = card_conditions(!given["noise"].is_none() && !options.noise.empty());
+      conditions = card_conditions(given.contains("noise") && !options.noise.empty());
     } else {
       conditions = set.is_string() ? load_conditions(set.string()) : make_conditions(set);
     }

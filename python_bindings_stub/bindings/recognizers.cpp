@@ -1,7 +1,7 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/unique_ptr.h>
 
-#include "convert.hpp"
+#include "keywords.hpp"
 #include "recognizers/built_in.hpp"
 
 namespace badline::python {
@@ -71,18 +71,11 @@ std::unique_ptr<Recognizer> make_transformers(const std::string& model,
 }
 
 std::unique_ptr<Recognizer> named_recognizer(const std::string& name, const nb::dict& given) {
+  const Keywords field{given};
   RecognizerOptions options;
-  read_entry(given, "language", options.language);
-  read_entry(given, "model_id", options.model_id);
-  read_entry(given, "timeout_s", options.timeout_s);
-  read_entry(given, "max_duration_s", options.max_duration_s);
-  read_entry(given, "model", options.model);
-  read_entry(given, "concurrency", options.concurrency);
-  read_entry(given, "sample_rate", options.sample_rate);
-  read_entry(given, "retries", options.retries);
-  read_entry(given, "max_upload_mb", options.max_upload_mb);
-  read_entry(given, "device", options.device);
-  read_entry(given, "batch_size", options.batch_size);
+  BADLINE_FIELDS(options.language, options.model_id, options.timeout_s, options.max_duration_s,
+                 options.model, options.concurrency, options.sample_rate, options.retries,
+                 options.max_upload_mb, options.device, options.batch_size);
   return without_gil([&] { return make_recognizer(name, options); });
 }
 
