@@ -84,6 +84,7 @@ def test_the_schema_takes_every_preset_and_refuses_slips():
     for step in (
         {"type": "opus", "bitrate": 8},
         {"type": "opsu"},
+        {"type": "one_of", "steps": []},
         {"type": "speed", "factor": 99},
         {"type": "speed", "factor": [0.9, 1.1]},
         {"type": "one_of", "steps": [{"type": "g711", "loss": {"rat": 0.1}}]},

@@ -107,6 +107,7 @@ Value recipe_schema() {
     if (!type->apply && !detail::needs_steps(*type)) {
       own["oneOf"] = List{Map{{"required", List{"from"}}}, Map{{"required", List{"steps"}}}};
     }
+    if (type->name.ends_with("_of")) own["properties"]["steps"]["minItems"] = 1;
     cases.emplace_back(Map{{"if", Map{{"properties", named}}}, {"then", own}});
   }
   Value schema = schema_of_map({detail::sample_rate_key(), detail::features_key()},
