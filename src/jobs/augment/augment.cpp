@@ -55,30 +55,6 @@ Value describe_job(const detail::CorpusJob& job, const AugmentOptions& options) 
   return described;
 }
 
-std::vector<Bank> banks_of(std::span<const Graph> graphs) {
-  std::vector<Bank> banks;
-  for (const Graph& graph : graphs) {
-    banks.insert(banks.end(),
-                 {graph.options().noise, graph.options().speech, graph.options().rirs});
-  }
-  return banks;
-}
-
-void protect_audio(const fs::path& target, std::span<const Graph> graphs,
-                   std::span<const Clip> clips) {
-  detail::refuse_to_overwrite(target, clips);
-  for (const Bank& bank : banks_of(graphs)) detail::refuse_to_overwrite(target, clips_of(bank));
-}
-
-void protect_manifests(const fs::path& target, std::span<const Graph> graphs,
-                       const fs::path& input) {
-  const auto protect = [&](const fs::path& source) {
-    if (!source.empty()) detail::refuse_to_overwrite(target, {{Clip{.path = source}}});
-  };
-  protect(input);
-  for (const Bank& bank : banks_of(graphs)) std::ranges::for_each(paths_of(bank), protect);
-}
-
 }  // namespace
 
 AugmentSummary detail::write_corpus(const ShardWriter& write, const CorpusJob& job,
@@ -151,7 +127,7 @@ Output augment_to_file(const Graph& graph, const Clip& clip, const fs::path& fil
     detail::fail("{}: copies, clean clips and manifests need a folder as the output",
                  file.string());
   }
-  protect_audio(file, {&graph, 1}, {&clip, 1});
+  detail::protect_audio(file, {&graph, 1}, {&clip, 1});
   std::optional<AudioFormat> format;
   if (options.format != AudioFormat::wav) {
     format = options.format;

@@ -14,6 +14,15 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
          folder.end();
 }
 
+std::vector<Bank> banks_of(std::span<const Graph> graphs) {
+  std::vector<Bank> banks;
+  for (const Graph& graph : graphs) {
+    banks.insert(banks.end(),
+                 {graph.options().noise, graph.options().speech, graph.options().rirs});
+  }
+  return banks;
+}
+
 }  // namespace
 
 void refuse_to_overwrite(const fs::path& target, std::span<const Clip> clips) {
@@ -35,6 +44,21 @@ void refuse_to_overwrite(const fs::path& target, std::span<const Clip> clips) {
            clip.path);
     }
   }
+}
+
+void protect_audio(const fs::path& target, std::span<const Graph> graphs,
+                   std::span<const Clip> clips) {
+  refuse_to_overwrite(target, clips);
+  for (const Bank& bank : banks_of(graphs)) refuse_to_overwrite(target, clips_of(bank));
+}
+
+void protect_manifests(const fs::path& target, std::span<const Graph> graphs,
+                       const fs::path& input) {
+  const auto protect = [&](const fs::path& source) {
+    if (!source.empty()) refuse_to_overwrite(target, {{Clip{.path = source}}});
+  };
+  protect(input);
+  for (const Bank& bank : banks_of(graphs)) std::ranges::for_each(paths_of(bank), protect);
 }
 
 }  // namespace badline::detail

@@ -152,14 +152,4 @@ std::string EvalJob::rendered_id(const Trial& trial) const {
   return conditions[trial.condition].name + "__" + clips[trial.clip].id;
 }
 
-void EvalJob::protect_manifests(const std::filesystem::path& target) const {
-  std::vector<std::filesystem::path> sources = {options.input};
-  for (const Bank& bank : {options.noise, options.speech, options.rirs}) {
-    sources.insert(sources.end(), paths_of(bank).begin(), paths_of(bank).end());
-  }
-  for (const std::filesystem::path& source : sources) {
-    if (!source.empty()) refuse_to_overwrite(target, {{Clip{.path = source}}});
-  }
-}
-
 }  // namespace badline::detail

@@ -53,8 +53,6 @@ struct EvalJob {
   std::optional<Output> degrade(const Trial& trial, Hypothesis& row) const;
   /// The id of a trial's rendered file.
   std::string rendered_id(const Trial& trial) const;
-  /// Throws UsageError if writing `target` could replace the manifest or a bank's.
-  void protect_manifests(const std::filesystem::path& target) const;
 
   const EvalOptions& options;
   std::span<const Clip> all_clips;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "augment/protect_inputs.hpp"
 #include "base/text.hpp"
 #include "report/report_json.hpp"
 
@@ -40,7 +41,7 @@ void refuse_foreign_files(const EvalJob& job, const fs::path& folder) {
   std::vector<const char*> names = {hypotheses_name, earlier_hypotheses_name, earlier_report_name};
   names.insert(names.end(), report_names.begin(), report_names.end());
   for (const char* name : names) {
-    job.protect_manifests(folder / name);
+    protect_manifests(folder / name, job.graphs, job.options.input);
     if (has_had_a_run || !fs::exists(folder / name) || fs::path(name).extension() == ".jsonl")
       continue;
     try {

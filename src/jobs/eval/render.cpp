@@ -47,11 +47,8 @@ AugmentSummary render_conditions(std::span<const Clip> clips, std::span<const Co
     detail::fail("two files would be named '{}'; rename a condition", job.rendered_id(trial));
   }
   AugmentSummary summary{.manifest = options.output / OutputFolder::manifest_name};
-  job.protect_manifests(summary.manifest);
-  for (const auto audio :
-       {clips, clips_of(options.noise), clips_of(options.speech), clips_of(options.rirs)}) {
-    detail::refuse_to_overwrite(options.output / OutputFolder::audio_folder, audio);
-  }
+  detail::protect_manifests(summary.manifest, job.graphs, options.input);
+  detail::protect_audio(options.output / OutputFolder::audio_folder, job.graphs, clips);
   const auto file_of = [&](const detail::Trial& trial) {
     return OutputFolder::audio_file(job.rendered_id(trial));
   };
