@@ -66,6 +66,7 @@ badline_optional(core VORBIS vorbis vorbisenc)
 badline_optional(core WEBRTC webrtc-audio-processing)
 
 if(NOT BADLINE_CORE_ONLY)
+  badline_require(corpus icu-uc libicu-dev)
   badline_require(corpus libarchive libarchive-dev)
   badline_require(corpus libmpg123 libmpg123-dev)
   badline_require(corpus sndfile libsndfile1-dev)

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
+from badline._core.audio import mix_channels
 from badline.errors import AudioError
 
 Samples: TypeAlias = npt.NDArray[np.float32]
@@ -59,3 +60,8 @@ def as_samples(audio: Any) -> Samples:
         f"the audio has the shape {array.shape}, which could be channels or a batch; pass one mono "
         "clip of shape (samples,). Mix channels with audio.mean(axis), or use graph.batch"
     )
+
+
+def mixed(channels: Any) -> Samples:
+    """[channels, samples] as mono, by the rule for files: channels that cancel are not lost."""
+    return mix_channels(np.asfortranarray(as_float32(channels)))

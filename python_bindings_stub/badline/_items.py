@@ -5,36 +5,56 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from badline._adapter import Source
-from badline._arrays import Samples, as_float32
-from badline._checks import clip_id
+from badline._arrays import as_samples, mixed
+from badline._checks import clip_id, whole_number
 from badline._core import manifest as _native
-from badline._core.audio import mix_channels
-from badline.audio import load
 from badline.errors import AudioError, UsageError
 from badline.graph import Output
 
 _RATES = ("sample_rate", "sampling_rate")
 
 
-def mixed(channels: Any) -> Samples:
-    """[channels, samples] as mono, by the rule for files: channels that cancel are not lost."""
-    return mix_channels(np.asfortranarray(as_float32(channels)))
+def _place(item: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that say which part of its audio an item is."""
+    values = {
+        name: value.item() if getattr(value, "ndim", None) == 0 else value
+        for name, value in item.items()
+        if isinstance(name, str) and _native.locates_audio(name)
+    }
+    # Tables mark a missing cell with NaN.
+    place = {
+        name: each
+        for name, each in values.items()
+        if isinstance(each, str | int | float) and each == each
+    }
+    # What badline has degraded is a clip of its own.
+    return {} if item.get("trace") is not None and not place.get("offset") else place
 
 
-def _load_bytes(data: bytes) -> tuple[Any, int]:
+def _part(samples: Any, rate: int, item: Mapping[str, Any]) -> tuple[Any, int]:
+    place = _place(item)
+    if not place or not hasattr(samples, "__len__"):
+        return samples, rate
+    frames = max(getattr(samples, "shape", None) or [len(samples)])
+    start, end = _native.part_meant_by(place, frames, whole_number("sample_rate", rate))
+    return (samples if (start, end) == (0, frames) else as_samples(samples)[start:end]), rate
+
+
+def _load_bytes(data: bytes, item: Mapping[str, Any]) -> tuple[Any, int]:
+    side = {name: value for name, value in _place(item).items() if "channel" in name.lower()}
     with open(os.memfd_create("audio"), "wb") as file:
         file.write(data)
         file.flush()
-        return load(f"/proc/self/fd/{file.fileno()}")
+        return _part(*_native.load_row(f"/proc/self/fd/{file.fileno()}", side), item)
 
 
 def followed_fields(item: Mapping[str, Any], output: Output) -> dict[str, Any]:
     """Those of the item's fields that degrading changes, as a written manifest would have them."""
-    sizes = ("duration", "num_samples", *_RATES)
-    given = {name: 0 for name in sizes if name in item}
+    given: dict[str, Any] = {
+        name: 0 for name in ("duration", "num_samples", *_RATES) if name in item
+    }
+    given |= {name: value for name, value in _place(item).items() if "channel" not in name.lower()}
     given |= {name: value for name, value in item.items() if _native.holds_times(value)}
     if not given:
         return {}
@@ -82,16 +102,16 @@ class ItemReader:
         audio = self.field(item, "audio", self.audio)
         if hasattr(audio, "get_all_samples"):  # A decoder of torchcodec.
             decoded = audio.get_all_samples()
-            return mixed(decoded.data), decoded.sample_rate
+            return _part(mixed(decoded.data), decoded.sample_rate, item)
         if isinstance(audio, Mapping):
             if audio.get("array") is not None:
-                return audio["array"], self._rate(audio, item)
+                return _part(audio["array"], self._rate(audio, item), item)
             audio = audio.get("bytes") or audio.get("path")
         if isinstance(audio, bytes):
-            return _load_bytes(audio)
+            return _load_bytes(audio, item)
         if isinstance(audio, str | os.PathLike):
-            return load(audio)
-        return audio, self._rate(item)
+            return _native.load_row(audio, _place(item))
+        return _part(audio, self._rate(item), item)
 
     def _rate(self, *places: Mapping[str, Any]) -> int:
         stated = (place[name] for place in places for name in _RATES if name in place)

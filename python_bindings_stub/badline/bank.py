@@ -1,12 +1,12 @@
 """Recordings that steps draw from."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from badline._checks import AnyPath, whole_number
 from badline._core import graph as _native
 from badline._listed import Listed
+from badline._rows import Rows, as_path
 
 # A quarter of the command's: each of a DataLoader's workers fills a cache of its own, and with a
 # training corpus no cache of a sensible size is hit often.
@@ -14,7 +14,7 @@ DEFAULT_CACHE_BYTES = 64 << 20
 
 
 class Bank(Listed):
-    """Noise, speech or room responses, from a file, a folder or a manifest.
+    """Noise, speech or room responses, from a file, a folder, a manifest or an iterable of rows.
 
     A graph makes its own banks from paths. Make one yourself to share it among graphs, or to size
     the cache of decoded audio, which each process fills as it goes.
@@ -22,15 +22,15 @@ class Bank(Listed):
 
     def __init__(
         self,
-        source: AnyPath,
+        source: AnyPath | Rows,
         cache_bytes: int = DEFAULT_CACHE_BYTES,
         *,
         allow_commands: bool = False,
     ) -> None:
         self.allow_commands = bool(allow_commands)
-        self.source = Path(source).absolute()
+        self.source = as_path(source)
         self.cache_bytes = whole_number("cache_bytes", cache_bytes, 64)
-        self._native = _native.Bank(source, self.cache_bytes, self.allow_commands)
+        self._native = _native.Bank(self.source, self.cache_bytes, self.allow_commands)
 
     def __len__(self) -> int:
         return len(self._native)
@@ -45,7 +45,7 @@ class Bank(Listed):
 class NamedBanks:
     """Several banks of one kind, of which a step's `bank` picks one."""
 
-    def __init__(self, sources: Mapping[str, Bank | AnyPath]) -> None:
+    def __init__(self, sources: Mapping[str, Bank | AnyPath | Rows]) -> None:
         self.banks = {
             str(name): source if isinstance(source, Bank) else Bank(source)
             for name, source in sources.items()
@@ -63,7 +63,9 @@ class NamedBanks:
         return repr(self.banks)
 
 
-BankSource: TypeAlias = Bank | NamedBanks | AnyPath | Mapping[str, Bank | AnyPath] | None
+BankSource: TypeAlias = (
+    Bank | NamedBanks | AnyPath | Rows | Mapping[str, Bank | AnyPath | Rows] | None
+)
 
 
 def as_bank(source: BankSource) -> Bank | NamedBanks | None:

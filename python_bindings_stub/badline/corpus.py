@@ -1,16 +1,17 @@
 """Tools that build test sets. Each does what the command of its name does, and returns its report.
 
-A corpus is a path, or a `Clips` where it needs options for reading.
+A corpus is a path, an iterable of rows, or a `Clips` where it needs options for reading.
 """
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from badline._checks import AnyPath
 from badline._core import corpus as _native
-from badline.manifest import Clips, ClipSource, as_clips
+from badline.manifest import ClipSource, as_clips
 from badline.recognizers import RecognizerSettings, RecognizerSource, native_recognizer
 from badline.scoring import TextRules, field_names, native_normalizer
 
@@ -51,6 +52,7 @@ def split_clips(
     test_hours: float | None = None,
     train_hours: float | None = None,
     dialogues: Dialogues = "strict",
+    share_recordings: bool = False,
     seed: int = 0,
     manifest_format: ManifestFormat = "nemo",
     threads: int = 0,
@@ -73,7 +75,9 @@ def check_splits(
     parts = [
         as_clips(part, threads=threads)
         for split in splits
-        for part in ([split] if isinstance(split, Clips) else _native.split_parts(split))
+        for part in (
+            _native.split_parts(split) if isinstance(split, str | os.PathLike) else [split]
+        )
     ]
     return _native.check([str(p.source) for p in parts], [p._native for p in parts], locals())
 

@@ -12,9 +12,8 @@ from lhotse.cut import Cut, MixedCut, PaddingCut
 from lhotse.utils import fastcopy
 
 from badline._adapter import Adapter, Source
-from badline._arrays import Samples
+from badline._arrays import Samples, mixed
 from badline._core.manifest import moved_times
-from badline._items import mixed
 from badline._settings import FixedSettings
 from badline.errors import AudioError, UsageError
 from badline.graph import Graph, Output

@@ -1,15 +1,17 @@
 """The clips of a manifest or a folder."""
 
 import operator
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from badline._arrays import Samples
 from badline._checks import AnyPath, whole_number
 from badline._core import manifest as _native
 from badline._listed import Listed
+from badline._rows import Rows, as_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,34 +38,45 @@ def _absolute(path: AnyPath | None) -> str:
 
 
 class Clips(Listed):
-    """Lists an audio file, a folder or a manifest as the command does, without opening any audio.
+    """Lists an audio file, a folder or a manifest as the command does.
+
+    The source may also be any iterable of rows, such as a Hugging Face dataset. Audio that they
+    hold in memory is stored in ~/.cache/badline.
 
     The options are the command's. `exclude` is a folder to leave out when a folder is searched.
     """
 
     def __init__(
         self,
-        source: AnyPath,
+        source: AnyPath | Rows,
         *,
         exclude: AnyPath | None = None,
-        channel: int | None = None,
+        channel: int | Literal["each"] | None = None,
         columns: Mapping[str, str] | None = None,
         allow_commands: bool = False,
         audio_root: AnyPath | None = None,
         recordings: AnyPath | None = None,
         threads: int = 0,
     ) -> None:
-        self.source = Path(source).absolute()
+        columns = dict(columns or {})
+        self.source = as_path(source, columns.get("audio", "audio"))
+        if not isinstance(source, str | os.PathLike):
+            audio_root = audio_root or Path.cwd()
+        side = None if channel is None or channel == "each" else whole_number("channel", channel)
         self._options: dict[str, Any] = {
             "exclude": _absolute(exclude),
-            "channel": None if channel is None else whole_number("channel", channel),
-            "columns": dict(columns or {}),
+            "channel": side,
+            "columns": columns,
             "allow_commands": allow_commands,
             "audio_root": _absolute(audio_root),
             "recordings": _absolute(recordings),
         }
-        options: list[Any] = [*self._options.values(), whole_number("threads", threads)]
-        self._native = _native.Clips(source, *options)
+        threads = whole_number("threads", threads)
+        each = channel == "each"
+        given: list[Any] = [*self._options.values(), each, threads]
+        self._native = _native.Clips(self.source, *given)
+        if each:
+            self._options["channel"] = channel
 
     def __len__(self) -> int:
         return len(self._native)
@@ -91,7 +104,7 @@ class Clips(Listed):
         return self._native.fingerprint()
 
 
-ClipSource: TypeAlias = Clips | AnyPath
+ClipSource: TypeAlias = Clips | AnyPath | Rows
 
 
 def as_clips(source: ClipSource, exclude: AnyPath | None = None, threads: int = 0) -> Clips:

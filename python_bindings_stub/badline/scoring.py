@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar
@@ -27,11 +28,13 @@ class TextRules(TypedDict, total=False):
     drop_hesitations: bool
     spell_numbers: bool
     whisper_english: bool
+    merge_compounds: bool
+    keywords: Iterable[str] | AnyPath | None
 
 
 @dataclass(frozen=True)
 class MarkScores:
-    """How well a punctuation mark is placed."""
+    """How well a punctuation mark, or a keyword, is placed."""
 
     precision: float
     recall: float
@@ -70,6 +73,8 @@ class Scores:
     digit_sequence_errors: int
     digit_sequence_error_rate: float
     punctuation: dict[str, MarkScores]
+    keyword_recall: float
+    keywords: dict[str, MarkScores]
 
     def __repr__(self) -> str:
         rates = f"wer={self.wer:.4f}, cer={self.cer:.4f}, words={self.words}"
@@ -88,10 +93,11 @@ def record_from(kind: type[_Record], data: Mapping[str, Any]) -> _Record:
     for name, value in values.items():
         if name.endswith("interval"):
             values[name] = tuple(value or (math.nan, math.nan))
+        elif name in ("punctuation", "keywords"):
+            counted = (value or {}).items()
+            values[name] = {mark: record_from(MarkScores, each) for mark, each in counted}
         elif value is None:
             values[name] = math.nan
-        elif name == "punctuation":
-            values[name] = {mark: record_from(MarkScores, each) for mark, each in value.items()}
     record: Any = kind
     made: _Record = record(**values)
     return made
@@ -105,13 +111,25 @@ def native_normalizer(
     drop_hesitations: bool = False,
     spell_numbers: bool = False,
     whisper_english: bool = False,
+    merge_compounds: bool = False,
+    keywords: Iterable[str] | AnyPath | None = None,
 ) -> _native.Normalizer:
     if replacements is None or isinstance(replacements, Mapping):
         pairs = list((replacements or {}).items())
     else:
         pairs = _native.read_replacements(replacements)
-    flags = map(bool, (drop_hesitations, spell_numbers, whisper_english))
-    return _native.Normalizer(language or "", bool(normalize), pairs, *flags)
+    if isinstance(keywords, str | os.PathLike):
+        keywords = _native.read_keywords(keywords)
+    return _native.Normalizer(
+        language or "",
+        bool(normalize),
+        pairs,
+        bool(drop_hesitations),
+        bool(spell_numbers),
+        bool(whisper_english),
+        bool(merge_compounds),
+        list(keywords or ()),
+    )
 
 
 def field_names(by: str | Iterable[str]) -> list[str]:
@@ -156,6 +174,7 @@ def score_files(
     *,
     by: str | Iterable[str] = (),
     condition: str = "",
+    format: str = "",
     resamples: int = 1000,
     threads: int = 0,
     **rules: Unpack[TextRules],
@@ -169,6 +188,7 @@ def score_files(
         condition,
         whole_number("resamples", resamples),
         whole_number("threads", threads),
+        format,
     )
 
 

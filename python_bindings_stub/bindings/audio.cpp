@@ -8,8 +8,8 @@ namespace badline::python {
 
 void bind_audio(nb::module_& module) {
   module.def("load", [](const std::filesystem::path& path, double offset_s,
-                        std::optional<double> duration_s) {
-    Audio audio = without_gil([&] { return load(path, {offset_s, duration_s}); });
+                        std::optional<double> duration_s, std::optional<int> channel) {
+    Audio audio = without_gil([&] { return load(path, {offset_s, duration_s, channel}); });
     return nb::make_tuple(to_array(std::move(audio.samples)), audio.sample_rate);
   });
   module.def("save", [](const std::filesystem::path& path, const Samples& samples, int sample_rate,

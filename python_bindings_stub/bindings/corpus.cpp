@@ -45,7 +45,8 @@ Value convert_tool(std::vector<Clip>&& clips, const Keywords& field) {
 Value split_tool(std::vector<Clip>&& clips, const Keywords& field) {
   SplitOptions options{.dialogues = dialogues_in(field)};
   BADLINE_FIELDS(options.by, options.seed, options.threads);
-  BADLINE_FIELDS(options.dev_hours, options.test_hours, options.train_hours);
+  BADLINE_FIELDS(options.dev_hours, options.test_hours, options.train_hours,
+                 options.share_recordings);
   const auto folder = field.get<CorpusPath>("folder");
   const WriteOptions writing = writing_in(field);
   const nb::gil_scoped_release released;

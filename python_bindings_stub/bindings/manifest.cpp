@@ -6,8 +6,10 @@
 #include "augment/clip_writer.hpp"
 #include "base/fields.hpp"
 #include "clip_list.hpp"
+#include "clips/time_names.hpp"
 #include "clips/times.hpp"
 #include "convert.hpp"
+#include "read/row.hpp"
 
 namespace badline::python {
 namespace {
@@ -38,14 +40,15 @@ void bind_manifest(nb::module_& module) {
       .def("__init__",
            [](ClipList* self, const Path& input, const Path& exclude, std::optional<int> channel,
               const std::map<std::string, std::string>& columns, bool allow_commands,
-              const Path& audio_root, const Path& recordings, int threads) {
+              const Path& audio_root, const Path& recordings, bool each_channel, int threads) {
              const ReadOptions options{.exclude = exclude,
                                        .channel = channel,
                                        .columns = columns,
                                        .allow_commands = allow_commands,
                                        .audio_root = audio_root,
                                        .recordings = recordings,
-                                       .threads = threads};
+                                       .threads = threads,
+                                       .each_channel = each_channel};
              new (self) ClipList{without_gil([&] { return read_clips(input, options); })};
            })
       .def("__len__", [](const ClipList& self) { return self.clips.size(); })
@@ -74,6 +77,21 @@ void bind_manifest(nb::module_& module) {
   module.attr("speaker_names") = detail::speaker_field.names;
   module.def(
       "holds_times", [](nb::handle labels) { return holds_times(labels); }, nb::arg().none());
+  module.def("locates_audio", [](const std::string& name) {
+    return detail::time_named(name) || detail::channel_field.rank(name) >= 0 ||
+           detail::same_field_name(name, "channel");
+  });
+  module.def("load_row", [](const Path& path, nb::handle fields) {
+    Value row = to_value(fields);
+    Audio audio = without_gil([&] { return detail::load_row(path, std::move(row)); });
+    return nb::make_tuple(to_array(std::move(audio.samples)), audio.sample_rate);
+  });
+  module.def("part_meant_by", [](nb::handle fields, std::size_t frames, int sample_rate) {
+    const Segment part = detail::part_meant_by(to_value(fields), frames, sample_rate);
+    const std::size_t start = std::llround(part.offset_s * sample_rate);
+    return nb::make_tuple(
+        start, part.duration_s ? start + std::llround(*part.duration_s * sample_rate) : frames);
+  });
   module.def("moved_times",
              [](nb::handle labels, nb::handle steps, double output_s, double input_s) {
                const Trace trace{to_value(steps).list()};

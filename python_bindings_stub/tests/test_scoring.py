@@ -65,3 +65,9 @@ def test_scores_files_as_the_command_does(real_data):
     files = (real_data / "scoring" / f"test-clean.{kind}.tsv" for kind in ("ref", "rnnt.hyp"))
     result = badline.score_files(*files)
     assert (result["word_errors"], result["words"]) == (1921, 52576)
+
+
+def test_counts_keywords_and_forgives_compounds():
+    scores = badline.score("Anna's note book", "anna notebook", keywords=["Anna's", "note book"])
+    assert (scores.keyword_recall, scores.keywords["anna's"].reference) == (0, 1)
+    assert badline.score("note book", "notebook", merge_compounds=True).wer == 0

@@ -26,7 +26,9 @@ void refuse_blocked_commands(std::span<const Clip> clips, const std::string& inp
 int channel_numbered(const std::string& text) {
   const double number = detail::parse_number(text).value_or(-1);
   if (number < 0 || number > 1023 || number != static_cast<int>(number)) {
-    detail::fail("--channel is '{}', and must be a whole number: 0 is the first channel", text);
+    detail::fail(
+        "--channel is '{}', and must be a whole number: 0 is the first channel. Or pass each",
+        text);
   }
   return static_cast<int>(number);
 }
@@ -72,8 +74,10 @@ std::vector<std::string> comma_separated(const std::vector<std::string>& lists) 
 std::vector<Argument> ReadArguments::after(std::vector<Argument> own) {
   own.insert(
       own.end(),
-      {{"--channel", &channel, "Hear one channel of the input, from 0 (default: their mix)", "N"},
-       {"--column", &columns, "The input's name for a field, such as text=Utterance", "FIELD=NAME"},
+      {{"--channel", &channel, "Hear one channel, from 0, or each as a clip (default: their mix)",
+        "N|each"},
+       {"--column", &columns,
+        "The input's name or position for a field, such as text=Utterance or text=2", "FIELD=NAME"},
        {"--audio-root", &audio_root, "Where the input's relative audio paths start", "FOLDER"},
        {"--recordings", &recordings, "The recordings for Lhotse supervisions", "FILE"},
        {"--allow-commands", &allow_commands, "Run the shell commands that manifests hold"}});
@@ -87,7 +91,8 @@ std::vector<Clip> ReadArguments::list(const std::string& input, const std::strin
                       .audio_root = audio_root,
                       .recordings = recordings,
                       .threads = threads};
-  if (!channel.empty()) options.channel = channel_numbered(channel);
+  options.each_channel = channel == "each";
+  if (!channel.empty() && !options.each_channel) options.channel = channel_numbered(channel);
   for (const std::string& column : columns) {
     const std::size_t equals = column.find('=');
     if (equals == std::string::npos) {

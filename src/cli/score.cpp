@@ -65,9 +65,11 @@ Command score_command() {
           "  badline score test.jsonl predictions.jsonl --language hu --by domain --json\n"
           "  badline score test.jsonl results/hypotheses.jsonl --condition g711 --alignments",
       .arguments = given->scoring.after(
-          {{"REF", &given->references, "Kaldi text, trn, TSV, CSV, or JSON Lines with text", "",
-            true},
+          {{"REF", &given->references, "Transcripts: text, trn, a table, JSON Lines, or timed text",
+            "", true},
            {"HYP", &given->hypotheses, "The same, or JSON Lines with pred_text", "", true},
+           {"--format", &given->options.format,
+            "Of files whose names do not tell: kaldi, lines, trn, stm, ctm...", "NAME"},
            {"--json", &given->json, "Print every figure as JSON"},
            {"--alignments", &given->options.alignments, "Show each segment's word alignment"},
            {"--condition", &given->options.condition, "Take only this condition's rows", "NAME"},

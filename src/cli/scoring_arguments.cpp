@@ -13,16 +13,19 @@ std::vector<Argument> ScoringArguments::normalizing_after(std::vector<Argument> 
         "FILE"},
        {"--drop-hesitations", &rules.drop_hesitations, "Ignore the language's 'uh' and 'um'"},
        {"--spell-numbers", &rules.spell_numbers, "Write digits as the language's words"},
-       {"--whisper-english", &rules.whisper_english,
-        "Apply the main rules of Whisper's normalizer"}});
+       {"--whisper-english", &rules.whisper_english, "Normalize as Whisper does for English"},
+       {"--merge-compounds", &rules.merge_compounds,
+        "Forgive a compound that is split or joined"}});
   return own;
 }
 
 std::vector<Argument> ScoringArguments::after(std::vector<Argument> own) {
   own = normalizing_after(std::move(own));
-  own.insert(own.end(),
-             {{"--by", &by, "Break the results down by these fields", "FIELD,..."},
-              {"--resamples", &resamples, "Bootstrap resamples for the intervals", "N"}});
+  own.insert(
+      own.end(),
+      {{"--by", &by, "Break the results down by these fields", "FIELD,..."},
+       {"--keywords", &keywords, "Names and terms to give the recall of, one a line", "FILE"},
+       {"--resamples", &resamples, "Bootstrap resamples for the intervals", "N"}});
   return own;
 }
 
@@ -30,6 +33,7 @@ Normalizer ScoringArguments::normalizer() const {
   NormalizerOptions options = rules;
   options.normalize = !no_normalize;
   if (!replacements.empty()) options.replacements = read_replacements(replacements);
+  if (!keywords.empty()) options.keywords = read_keywords(keywords);
   return Normalizer(options);
 }
 

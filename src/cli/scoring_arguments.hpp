@@ -14,6 +14,7 @@ struct ScoringArguments {
   NormalizerOptions rules;
   bool no_normalize = false;
   std::string replacements;
+  std::string keywords;
   std::vector<std::string> by;
   std::uint64_t resamples = 1000;
 

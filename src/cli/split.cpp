@@ -114,6 +114,8 @@ Command split_command() {
             .target = &given->dialogues,
             .help = "Keep every participant to one side, or only the primary speaker",
             .choices = {"strict", "primary"}},
+           {"--share-recordings", &given->options.share_recordings,
+            "Let the speakers of one recording go to different sides"},
            {"--seed", &given->options.seed, "Gives another split (default 0)", "N"},
            {"--check", &given->check, "Audit splits for shared values and identical audio"},
            {"--no-audio", &given->no_audio, "With --check, go by the manifests alone"},

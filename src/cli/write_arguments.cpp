@@ -10,8 +10,8 @@ std::vector<Argument> WriteArguments::after(std::vector<Argument> own) {
   own.insert(own.end(),
              {{.names = "--format",
                .target = &format,
-               .help = "16-bit WAV or FLAC, or float WAV",
-               .choices = {"wav", "flac", "float"}},
+               .help = "16-bit WAV or FLAC, or float, mu-law or A-law WAV",
+               .choices = {"wav", "flac", "float", "ulaw", "alaw"}},
               manifest_format_argument(manifest_format),
               {"--overwrite", &overwrite, "Replace the output of a run with other settings"}});
   return own;

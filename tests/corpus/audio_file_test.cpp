@@ -1,3 +1,4 @@
+#include <numeric>
 #include <set>
 
 #include "badline/bank.hpp"
@@ -90,6 +91,78 @@ TEST_F(AudioFile, LossyFilesWithoutATrueLengthAreReadToTheEnd) {
   const std::string chain =
       detail::read_file(encoded("a.opus")) + detail::read_file(encoded("b.opus"));
   EXPECT_NEAR(load(folder.write("chain.opus", chain)).duration_s(), 6, 0.1);
+}
+
+TEST_F(AudioFile, HeaderlessFilesAreWhatFfmpegMakesOfThem) {
+  const std::array<const char*, 4> formats[] = {
+      {"a.ulaw", "mulaw", "8000", "-ar"},       {"a.ALAW", "alaw", "8000", "-ar"},
+      {"a.sln", "s16le", "8000", "-ar"},        {"a.sln16", "s16le", "16000", "-ar"},
+      {"a.gsm", "gsm", "8000", "-sample_rate"}, {"a.g722", "g722", "16000", nullptr}};
+  for (const auto& [name, format, rate, option] : formats) {
+    const fs::path raw = encoded(name, {"-ar", rate, "-f", format});
+    std::vector<std::string> decode = {
+        "ffmpeg", "-y", "-f", format, "-i", raw, folder / "theirs.wav"};
+    if (option) decode.insert(decode.begin() + 2, {option, rate});
+    run_or_fail(decode);
+    const Audio theirs = load(folder / "theirs.wav");
+    EXPECT_EQ(load(raw).sample_rate, theirs.sample_rate) << name;
+    EXPECT_TRUE(load(raw).samples == theirs.samples) << name;
+    EXPECT_EQ(load(raw, {1, 1}).samples,
+              slice_of(theirs.samples, theirs.sample_rate, theirs.sample_rate));
+  }
+  EXPECT_EQ(load(folder.write("b.vox", std::string(4000, '\x08'))).duration_s(), 1);
+  EXPECT_EQ(load(folder.write("riff.gsm", detail::read_file(wav))).samples, samples);
+  EXPECT_ERROR(load(folder.write("text.gsm", "some text")), "does not hold GSM frames");
+}
+
+TEST_F(AudioFile, AWavWhoseSizesAreZeroOrSlightlyWrongIsReadWhole) {
+  const std::string whole = detail::read_file(wav);
+  for (const std::uint32_t size : {0, 48044, 16000}) {
+    std::string bytes = whole;
+    for (const int at : {4, 40}) bytes.replace(at, 4, reinterpret_cast<const char*>(&size), 4);
+    EXPECT_TRUE(load(folder.write("a.wav", bytes)).samples == samples) << size;
+  }
+  const std::string noted = whole + std::string("note\0\2\0\0", 8) + std::string(512, 'x');
+  EXPECT_TRUE(load(folder.write("a.wav", noted)).samples == samples);
+}
+
+TEST_F(AudioFile, Mp3IsReadInsideWavAndBeforeTags) {
+  const fs::path inside = encoded("mp3.wav", {"-c:a", "libmp3lame"});
+  EXPECT_NEAR(load(inside).duration_s(), 3, 0.3);
+  EXPECT_ERROR(load(cut_off(inside)), "truncated");
+  const fs::path bare = encoded("bare.mp3", {"-write_xing", "0"});
+  const std::string picture(8160, '\xFF');
+  const std::string footer =
+      std::string("APETAGEX\xD0\7\0\0\0\x20\0\0", 16) + std::string(16, '\0');
+  for (const std::string& tag :
+       {"APETAGEX" + std::string(9000, '\0'), picture + footer + "TAG" + std::string(125, ' ')}) {
+    EXPECT_TRUE(load(folder.write("a.mp3", detail::read_file(bare) + tag)).samples ==
+                load(bare).samples);
+  }
+}
+
+TEST_F(AudioFile, ChainedOpusIsItsStreamsEndToEnd) {
+  const fs::path link = encoded("a.opus");
+  std::vector<float> twice = load(link).samples;
+  std::ranges::copy(load(link).samples, std::back_inserter(twice));
+  const std::string bytes = detail::read_file(link);
+  EXPECT_TRUE(load(folder.write("b.opus", bytes + bytes)).samples == twice);
+  const std::string wider = detail::read_file(encoded("c.opus", {"-ar", "48000"}));
+  EXPECT_NEAR(load(folder.write("b.opus", bytes + wider)).duration_s(), 6, 0.02);
+}
+
+TEST_F(AudioFile, G711IsWrittenWithoutLosingItsOwnLevels) {
+  std::string codes(256, '\0');
+  std::iota(codes.begin(), codes.end(), '\0');
+  for (const auto& [name, format] :
+       {std::pair("a.ulaw", AudioFormat::wav_ulaw), {"a.alaw", AudioFormat::wav_alaw}}) {
+    const std::vector<float> levels = load(folder.write(name, codes)).samples;
+    save(folder / "a.wav", levels, 8000, format);
+    EXPECT_EQ(load(folder / "a.wav").samples, levels);
+    EXPECT_LT(fs::file_size(folder / "a.wav"), 400);
+    save(folder / "a.wav", std::vector<float>{-1, 1}, 8000, format);
+    EXPECT_LT(load(folder / "a.wav").samples[0], -0.97);
+  }
 }
 
 TEST_F(AudioFile, ASegmentOfALossyFileIsASliceOfTheWhole) {

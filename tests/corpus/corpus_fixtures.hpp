@@ -79,6 +79,21 @@ inline std::vector<Clip> reordered(std::vector<Clip> clips) {
   return clips;
 }
 
+/// Changes the working folder while it lives.
+class InFolder {
+ public:
+  explicit InFolder(const std::filesystem::path& folder) { current_path(folder); }
+  InFolder(const InFolder&) = delete;
+  InFolder& operator=(const InFolder&) = delete;
+  ~InFolder() {
+    std::error_code gone;
+    current_path(before_, gone);
+  }
+
+ private:
+  std::filesystem::path before_ = std::filesystem::current_path();
+};
+
 using IdList = std::vector<std::string>;
 
 }  // namespace badline::test

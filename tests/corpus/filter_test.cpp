@@ -29,7 +29,8 @@ TEST(FilterClips, DropsBadLabelsAndBadGroupsAndSaysWhy) {
                                              "b3,a.wav,bad,xxxxxxxxxx\n"
                                              "c1,a.wav,good,\n"
                                              "c2,absent.wav,good,abc\n"
-                                             "c3,short.wav,good,abc\n"));
+                                             "c3,short.wav,good,abc\n"),
+                                {.columns = {{"offset", ""}}});
   TenLetterRecognizer recognizer;
   const Filtered filtered = filter_clips(reordered(clips), recognizer, {.by = "channel"});
   EXPECT_EQ(ids_in(filtered.kept), (IdList{"a1", "a2", "a3"}));

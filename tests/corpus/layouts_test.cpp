@@ -24,7 +24,7 @@ class Layouts : public testing::Test {
 
 TEST_F(Layouts, AFolderGivesItsAudioAndNothingElse) {
   for (const char* name : {"b.WAV", "sub/a.flac", "README.md", ".hidden.wav", "._b.wav",
-                           "out/c.wav", "metadata.csv", "download.tar.gz"}) {
+                           "out/c.wav", "metadata.csv"}) {
     folder.write(name, "fname,label\n");
   }
   fs::create_directory_symlink(folder.path(), folder / "sub/loop");
@@ -32,6 +32,7 @@ TEST_F(Layouts, AFolderGivesItsAudioAndNothingElse) {
 }
 
 TEST_F(Layouts, Kaldi) {
+  const InFolder recipe(folder.path());
   folder.write("wav/r 1.wav", wav);
   folder.write("data/dev/wav.scp", "r1\twav/r 1.wav\r\n");
   folder.write("data/dev/text", "u1 hello  there\nu2\n");

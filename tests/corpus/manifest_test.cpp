@@ -71,12 +71,11 @@ TEST_F(Manifest, StartAndEndCutAFileOnlyWhereThatIsClear) {
 
 TEST_F(Manifest, RowsThatShareAFileNeverLoseTheirStartsSilently) {
   const std::string lengths = "id,path,start,duration\nx,a.wav,0,1\ny,a.wav,3,1.5\n";
-  for (const char* table : {lengths.c_str(), "id,path,start,end\nx,a.wav,1,2\ny,a.wav,3,\n",
+  for (const char* table : {"id,path,start,end\nx,a.wav,1,2\ny,a.wav,3,\n",
                             "id,path,start,end\nx,a.wav,0:01,0:02\ny,a.wav,0:03,0:04\n"}) {
     EXPECT_ERROR(read("m.csv", table), "unclear whether the start and end times cut");
   }
-  EXPECT_TRUE(read("m.csv", lengths, {.columns = {{"offset", "start"}}})[1].segment ==
-              (Segment{3, 1.5}));
+  EXPECT_TRUE(read("m.csv", lengths)[1].segment == (Segment{3, 1.5}));
   EXPECT_TRUE(read("m.csv", "path,begin_time,end_time\na.wav,0,1\na.wav,3,4\n")[1].segment ==
               (Segment{3, 1}));
   EXPECT_TRUE(read("m.csv", "path,start\na.wav,Monday\nb.wav,7\n")[1].segment == Segment());
@@ -97,9 +96,17 @@ TEST_F(Manifest, IdsTakeAsManyFoldersAsTellThemApart) {
   EXPECT_ERROR(read("m.csv", "path,id\na.wav,x\nb.wav,y\nc.wav,x\n"), "clips 1 and 3 both have");
 }
 
-TEST_F(Manifest, RelativePathsStartWhereTheAudioIs) {
+TEST_F(Manifest, RelativePathsStartAtOneFolderAndNeverAbove) {
   const auto audio = folder.write("wavs/a.wav", "");
-  EXPECT_TRUE(equivalent(audio, read("data/train/m.csv", "path\nwavs/a.wav\n")[0].path));
+  EXPECT_EQ(read("data/m.csv", "path\nwavs/a.wav\n")[0].path, folder / "data/wavs/a.wav");
+  {
+    const InFolder working(folder.path());
+    EXPECT_TRUE(equivalent(audio, read("data/m.csv", "path\nwavs/a.wav\n")[0].path));
+    EXPECT_ERROR(read("data/m.csv", "path\nwavs/a.wav\nwavs/b.wav\n"), "Pass --audio-root");
+    folder.write("data/wavs/b.wav", "");
+    EXPECT_EQ(read("data/m.csv", "path\nwavs/a.wav\nwavs/b.wav\n")[0].path,
+              folder / "data/wavs/a.wav");
+  }
   EXPECT_EQ(read("m.csv", "path\nwavs\\a.wav\n")[0].path, audio);
   EXPECT_EQ(read("m.csv", "path\nwavs/a.wav\n", {.audio_root = "/there"})[0].path,
             "/there/wavs/a.wav");

@@ -76,17 +76,22 @@ TEST(SplitClips, ComesCloseToTheAskedHoursWithNoValueOnTwoSides) {
 
 TEST(SplitClips, DependsOnTheSeedAndNotOnOrderOrThreads) {
   for (const auto& clips : {monologues(), interviews()}) {
-    const auto test = ids_in(split_clips(clips, {.threads = 1}).test);
+    EXPECT_EQ(ids_in(split_clips(reordered(clips)).test), ids_in(split_clips(clips).test));
+    const auto test = ids_in(split_clips(clips, {.threads = 1, .share_recordings = true}).test);
     EXPECT_TRUE(std::ranges::is_sorted(test));
-    EXPECT_EQ(ids_in(split_clips(reordered(clips), {.threads = 3}).test), test);
-    EXPECT_NE(ids_in(split_clips(clips, {.seed = 1}).test), test);
+    EXPECT_EQ(ids_in(split_clips(reordered(clips), {.threads = 3, .share_recordings = true}).test),
+              test);
+    EXPECT_NE(ids_in(split_clips(clips, {.seed = 1, .share_recordings = true}).test), test);
   }
 }
 
 TEST(SplitClips, StrictDialoguesKeepEveryoneApartAtTheCostOfHours) {
-  const Split strict = split_clips(interviews(), {.dev_hours = 8, .test_hours = 8});
-  const Split primary = split_clips(
-      interviews(), {.dev_hours = 8, .test_hours = 8, .dialogues = DialogueRule::primary});
+  const Split strict =
+      split_clips(interviews(), {.dev_hours = 8, .test_hours = 8, .share_recordings = true});
+  const Split primary = split_clips(interviews(), {.dev_hours = 8,
+                                                   .test_hours = 8,
+                                                   .dialogues = DialogueRule::primary,
+                                                   .share_recordings = true});
   const auto speakers_from = [](std::size_t first) {
     return [first](const Value& row) {
       Value::List speakers;

@@ -1,6 +1,7 @@
 #include "badline/transcripts.hpp"
 
 #include "badline/manifest.hpp"
+#include "base/fail.hpp"
 #include "storage/gzip.hpp"
 #include "support/command.hpp"
 
@@ -68,9 +69,9 @@ TEST(Transcripts, HaveTheFieldsOfAManifest) {
 TEST(Transcripts, NameAMissingOrRepeatedId) {
   const TempFolder folder;
   const auto score = [&](const char* name, const char* text) {
-    score_files(folder.write("ref", "a x\nb y\n"), folder.write(name, text));
+    score_files(folder.write("text", "a x\nb y\n"), folder.write(name, text));
   };
-  EXPECT_ERROR(score("hyp", "a x\n"), "ref:2: the id 'b' is missing from");
+  EXPECT_ERROR(score("hyp", "a x\n"), "text:2: the id 'b' is missing from");
   EXPECT_ERROR(score("hyp", "a x\nb y\nc z\n"), "hyp:3: the id 'c' is missing from");
   EXPECT_ERROR(score("hyp", "a x\nb y\na z\n"), "hyp:3: the id 'a' is also on line 1");
   EXPECT_ERROR(score("h.txt", "a\t0.9\tx\n"), "h.txt:1: expected an id and a text");
@@ -88,6 +89,70 @@ TEST(Transcripts, NameAMissingOrRepeatedId) {
                "no hypothesis: oom");
 }
 
+TEST(Transcripts, AreNotScoredAgainstThemselvesInAnotherSpelling) {
+  const TempFolder folder;
+  const auto said = folder.write("r.tsv", "u1\tHello, world.\n");
+  EXPECT_ERROR(
+      score_files(said, folder.write("h.csv", "id,text,asr\nu1,hello world,yellow word\n")),
+      "are the references themselves");
+  EXPECT_ERROR(score_files(said, said), "is given twice");
+  const auto both = folder.write("both.csv", "id,text,hyp\nu1,a b,a c\n");
+  EXPECT_EQ(score_files(both, both).word_errors(), 1);
+}
+
+TEST(Transcripts, PlainLinesAreNeverTakenForKaldiText) {
+  const TempFolder folder;
+  const auto said = folder.write("r.txt", "the cat sat\nshe went home\n");
+  const auto heard = folder.write("h.txt", "the cat sat\n\n\n");
+  EXPECT_ERROR(score_files(said, heard), "--format lines");
+  EXPECT_EQ(score_files(said, heard, {.format = "lines"}).wer(), 0.5);
+  EXPECT_ERROR(score_files(said, folder.write("one.txt", "a\n"), {.format = "lines"}),
+               "has 2 texts");
+  EXPECT_ERROR(score_files(said, heard, {.format = "line"}), "did you mean 'lines'");
+  const auto stm = folder.write("stm.txt", "c1 A p1 0.0 2.0 a b\n");
+  const auto other = folder.write("stm2.txt", "c1 A p1 0.0 2.0 a c\n");
+  EXPECT_ERROR(score_files(stm, other), "unclear whether each line starts with an id");
+  EXPECT_EQ(score_files(stm, other, {.format = "stm"}).wer(), 0.5);
+  EXPECT_ERROR(score_files(folder.write("r.trn", "a (u)"), folder.write("h.trn", "b (u)"),
+                           {.format = "lines"}),
+               "has no effect");
+}
+
+TEST(Transcripts, TrnHasCommentsAlternativesAndOptionalWords) {
+  const TempFolder folder;
+  const auto heard = folder.write("h.trn", "the harbor is calm (p1-1)\n");
+  const auto said = folder.write(
+      "r.trn",
+      ";; made (today\n{ a / the } { harbour / harbor } (uh) is { @ / very } calm (P1-1)\n");
+  EXPECT_EQ(score_files(said, heard).word_errors(), 0);
+  EXPECT_EQ(score_files(said, heard).words, 5);
+  EXPECT_ERROR(score_files(folder.write("r.trn", "a { b / c (p1-1)"), heard),
+               "r.trn:1: its braces");
+}
+
+TEST(Transcripts, NameTheClipsWithTheMostErrors) {
+  const TempFolder folder;
+  std::string said;
+  std::string heard;
+  for (int i = 0; i < 9; ++i) {
+    said += fmt::format("u{}\ta\t[\"a\"]\n", i);
+    heard += fmt::format("u{}\t{}\n", i, i == 7 ? "b b b" : i == 0 ? "a" : "b");
+  }
+  const FileScores result = score_files(folder.write("r.tsv", said), folder.write("h.tsv", heard));
+  ASSERT_EQ(result.most_errors.size(), 5);
+  EXPECT_EQ(result.most_errors[0].id + result.most_errors[1].id, "u7u1");
+  EXPECT_TRUE(contains(run_badline({"score", folder / "r.tsv", folder / "h.tsv"}).out, "u7"));
+}
+
+TEST(Transcripts, ThatUnzipPastTheLimitAreRefusedUnread) {
+  const TempFolder folder;
+  const std::string part = detail::gzip(std::string(std::size_t{1} << 20, 'x'));
+  std::string packed;
+  for (int i = 0; i < 1100; ++i) packed += part;
+  EXPECT_ERROR(read_transcripts(folder.write("r.txt.gz", packed), Side::reference),
+               "larger than the limit of 1073741824 bytes for a gzipped file");
+}
+
 TEST(Transcripts, GiveThePublishedLibriSpeechCount) {
   SKIP_WITHOUT_DATA();
   const CommandResult result =
@@ -100,8 +165,9 @@ TEST(Transcripts, GiveThePublishedLibriSpeechCount) {
 
 TEST(Transcripts, ArePrintedAlignedByTheCommand) {
   const TempFolder folder;
-  const CommandResult result = run_badline({"score", folder.write("r", "u well jó kör ez"),
-                                            folder.write("h", "u jó kór ez is"), "--alignments"});
+  const CommandResult result =
+      run_badline({"score", folder.write("r", "u well jó kör ez"),
+                   folder.write("h", "u jó kór ez is"), "--alignments", "--format", "kaldi"});
   EXPECT_TRUE(contains(result.out,
                        "  ref: well jó kör ez **\n"
                        "  hyp: **** jó kór ez is\n"

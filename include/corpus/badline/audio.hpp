@@ -25,7 +25,7 @@ Audio load(const std::filesystem::path& path, const Segment& segment = {});
 /// `core_versions()`, and that of the library that reads audio files.
 Value versions();
 
-enum class AudioFormat { wav, wav_float, flac };
+enum class AudioFormat { wav, wav_float, flac, wav_ulaw, wav_alaw };
 
 /// Writes a file that appears whole or not at all. Unless `format` is given, the extension (.wav or
 /// .flac) chooses a 16-bit format, for which samples beyond full scale are an error.

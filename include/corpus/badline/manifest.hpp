@@ -47,6 +47,7 @@ struct Clip {
   Value fields() const;
 };
 
+/// Throws AudioError, also where a clip that is a whole file states a duration far from its own.
 Audio load(const Clip& clip);
 
 struct ReadOptions {
@@ -55,7 +56,8 @@ struct ReadOptions {
   /// The channel to hear, from 0. Rows that name another channel as theirs are left out.
   std::optional<int> channel;
   /// The manifest's own names for "audio", "id", "text", "speaker", "offset", "duration", "end"
-  /// or "channel". An empty name says that the manifest has no such column.
+  /// or "channel". An empty name says that the manifest has no such column. A number is a
+  /// position, from 1. A time may have its unit, as in "start:ms" or "start:samples".
   std::map<std::string, std::string> columns;
   /// Lets loading a clip run the shell command that its manifest gives for it.
   bool allow_commands = false;
@@ -64,10 +66,12 @@ struct ReadOptions {
   /// The Lhotse recordings that go with a manifest of supervisions, if not named alike.
   std::filesystem::path recordings;
   int threads = 0;  ///< 0 for all cores.
+  /// Makes a clip of each channel, as ID#0, ID#1 and so on, for which it opens the audio.
+  bool each_channel = false;
 };
 
-/// Lists the clips of an audio file, a folder or a manifest, without opening any audio. Each gets
-/// a distinct id. Throws UsageError, with the file and line.
+/// Lists the clips of an audio file, a folder or a manifest, and opens audio only where times
+/// count samples. Each gets a distinct id. Throws UsageError, with the file and line.
 std::vector<Clip> read_clips(const std::filesystem::path& input, const ReadOptions& options = {});
 
 /// What `Bank(source, ...)` does with an audio file, a folder, a manifest or clips.

@@ -40,6 +40,8 @@ struct SplitOptions {
   DialogueRule dialogues = DialogueRule::strict;
   std::uint64_t seed = 0;
   int threads = 0;  ///< 0 for all cores.
+  /// Lets a split by speaker put the clips of one recording on different sides.
+  bool share_recordings = false;
 };
 
 struct SplitReport {

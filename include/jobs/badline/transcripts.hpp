@@ -19,8 +19,8 @@ struct Transcript {
 /// Which text to take from a file that has both.
 enum class Side { reference, hypothesis };
 
-/// Reads Kaldi text, trn, TSV or CSV with or without a header, or JSON Lines, in which a hypothesis
-/// is `pred_text`. Throws UsageError with the file and line.
+/// Reads Kaldi text, trn, TSV or CSV with or without a header, timed text, or JSON Lines, in which
+/// a hypothesis is `pred_text`. Throws UsageError with the file and line.
 std::vector<Transcript> read_transcripts(const std::filesystem::path& path, Side side);
 
 struct ScoreFilesOptions {
@@ -33,6 +33,14 @@ struct ScoreFilesOptions {
   bool alignments = false;
   std::size_t resamples = 1000;
   int threads = 0;  ///< 0 for all cores.
+  /// Of files whose extensions do not tell: "kaldi", "lines", "trn", or timed text such as "stm".
+  std::string format;
+};
+
+struct SegmentErrors {
+  std::string id;
+  std::size_t words = 0;
+  std::size_t word_errors = 0;
 };
 
 struct AlignedSegment {
@@ -46,6 +54,7 @@ struct FileScores : ConditionScores {
   Resampling statistics;
   Value normalizer;
   std::vector<Breakdown> breakdowns;
+  std::vector<SegmentErrors> most_errors;  ///< Up to five segments, worst first.
   std::optional<std::vector<AlignedSegment>> alignments;
 
   /// What `badline score --json` prints.

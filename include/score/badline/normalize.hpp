@@ -21,6 +21,9 @@ using Replacements = std::vector<std::pair<std::string, std::string>>;
 /// Reads a JSON object, or two columns of CSV or TSV. Throws UsageError with the line.
 Replacements read_replacements(const std::filesystem::path& path);
 
+/// Reads one name or term from each line. Throws UsageError.
+std::vector<std::string> read_keywords(const std::filesystem::path& path);
+
 struct NormalizerOptions {
   /// A BCP 47 code such as "hu". It decides case rules, hesitations and number words.
   std::string language;
@@ -31,12 +34,17 @@ struct NormalizerOptions {
   bool drop_hesitations = false;
   /// Writes digits as the words of `language`.
   bool spell_numbers = false;
-  /// The main effects of Whisper's English normalizer: asides, contractions, titles and numbers.
+  /// Whisper's English normalizer, in place of the default rules.
   bool whisper_english = false;
+  /// Forgives "ice cream" for "icecream", and the reverse.
+  bool merge_compounds = false;
+  /// Names and terms whose recall is counted. They change no other figure.
+  std::vector<std::string> keywords;
 };
 
-/// Decides what counts as an error. By default it applies NFKC, lowers case and drops punctuation,
-/// and keeps accents and combining marks. It is immutable, so threads may share one.
+/// Decides what counts as an error. By default it applies NFKC, lowers case and drops punctuation
+/// and tags such as [noise], and keeps accents and combining marks. It is immutable, so threads may
+/// share one.
 class Normalizer {
  public:
   /// Throws UsageError at options that cannot work, such as a language with no number words.

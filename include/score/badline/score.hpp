@@ -23,7 +23,7 @@ struct Edits {
   bool operator==(const Edits&) const = default;
 };
 
-/// How well one punctuation mark is placed.
+/// How well one punctuation mark, or one keyword, is placed.
 struct MarkCounts {
   std::size_t reference = 0;
   std::size_t hypothesis = 0;
@@ -39,7 +39,7 @@ struct MarkCounts {
 struct Scores {
   std::size_t segments = 0;
   std::size_t words = 0;       ///< In the references.
-  std::size_t characters = 0;  ///< Code points, with the spaces between words.
+  std::size_t characters = 0;  ///< Code points, and spaces in scripts that have them.
   Edits word_edits;
   Edits char_edits;
 
@@ -58,6 +58,8 @@ struct Scores {
   /// Counted on segments whose reference has marks.
   std::map<std::string, MarkCounts> marks;
   MarkCounts any_mark;
+  /// Those of the normalizer's keywords that were said or heard.
+  std::map<std::string, MarkCounts> keywords;
 
   std::size_t word_errors() const { return word_edits.total(); }
   std::size_t char_errors() const { return char_edits.total(); }
@@ -67,6 +69,8 @@ struct Scores {
   double cp_cer() const;
   double sc_accuracy() const;
   double digit_sequence_error_rate() const;
+  MarkCounts all_keywords() const;
+  double keyword_recall() const { return all_keywords().recall(); }
 
   Scores& operator+=(const Scores& other);
   bool operator==(const Scores&) const = default;

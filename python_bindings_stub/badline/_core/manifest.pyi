@@ -15,6 +15,7 @@ class Clips:
         allow_commands: bool,
         audio_root: AnyPath,
         recordings: AnyPath,
+        each_channel: bool,
         threads: int,
         /,
     ) -> None: ...
@@ -31,6 +32,11 @@ class Clips:
 speaker_names: list[str]
 
 def holds_times(labels: object, /) -> bool: ...
+def locates_audio(name: str, /) -> bool: ...
+def load_row(path: AnyPath, fields: Mapping[str, Any], /) -> tuple[Samples, int]: ...
+def part_meant_by(
+    fields: Mapping[str, Any], frames: int, sample_rate: int, /
+) -> tuple[int, int]: ...
 def moved_times(
     labels: list[dict[str, float]], trace: _Trace, output_s: float, input_s: float, /
 ) -> list[dict[str, float]]: ...

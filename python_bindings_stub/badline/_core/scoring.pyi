@@ -11,11 +11,14 @@ class Normalizer:
         drop_hesitations: bool,
         spell_numbers: bool,
         whisper_english: bool,
+        merge_compounds: bool,
+        keywords: list[str],
         /,
     ) -> None: ...
     def __call__(self, text: str, /) -> str: ...
 
 def read_replacements(path: AnyPath, /) -> list[tuple[str, str]]: ...
+def read_keywords(path: AnyPath, /) -> list[str]: ...
 def score(
     references: list[str], hypotheses: list[str], normalizer: Normalizer, threads: int, /
 ) -> dict[str, Any]: ...
@@ -30,5 +33,6 @@ def score_files(
     condition: str,
     resamples: int,
     threads: int,
+    format: str,
     /,
 ) -> dict[str, Any]: ...

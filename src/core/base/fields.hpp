@@ -23,17 +23,13 @@ struct FieldNames {
   int rank(std::string_view name) const;
 };
 
-inline const FieldNames audio_field = {{"audio_filepath", "audio_path", "audio_file", "audio",
-                                        "wav", "wav_path", "wav_filename", "path", "file_path",
-                                        "filepath", "file", "file_name", "filename"}};
+inline const FieldNames audio_field = {
+    {"audio_filepath", "audio_path", "audio_file", "audio", "wav", "wav_path", "wav_filename",
+     "path", "file_path", "filepath", "file", "file_name", "filename", "audio_filename"}};
 /// Not `utterance`, which is as often the text.
 inline const FieldNames id_field = {{"id", "utt_id", "utterance_id", "utt", "uttid", "key"}};
-inline const FieldNames text_field = {{"text", "sentence", "transcript", "transcription"}};
+inline const FieldNames text_field = {{"text", "sentence", "transcript", "transcription", "wrd"}};
 inline const FieldNames speaker_field = {{"speaker", "speaker_id", "spk_id", "client_id"}};
-inline const FieldNames offset_field = {std::vector<std::string>{"offset", "offset_s"}};
-inline const FieldNames duration_field = {std::vector<std::string>{"duration", "duration_s"}};
-inline const FieldNames start_field = {{"start", "start_time", "start_s", "begin", "begin_time"}};
-inline const FieldNames end_field = {{"end", "end_time", "end_s"}};
 /// Not `channel`, which often means a publisher.
 inline const FieldNames channel_field = {{"channel_selector"}};
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "audio/audio_file.hpp"
+#include "audio/headerless.hpp"
 #include "audio/open_audio.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -21,7 +22,7 @@ bool is_audio_file(const std::filesystem::path& path) {
       ".mp2", ".mp3",  ".mp4", ".mpg",  ".nist", ".oga",  ".ogg", ".opus", ".rf64",
       ".shn", ".sph",  ".w64", ".wav",  ".wave", ".webm", ".wma", ".wmv",  ".wv"};
   const std::string extension = ascii_lower(path.extension().string());
-  return std::ranges::find(extensions, extension) != extensions.end();
+  return std::ranges::find(extensions, extension) != extensions.end() || headerless_format(path);
 }
 
 struct AudioReader::File {
@@ -30,8 +31,10 @@ struct AudioReader::File {
         channel(clip.segment.channel),
         recording(clip.path, clip.source, again || clip.segment != Segment()) {
     if (channel && (*channel < 0 || *channel >= info.channels)) {
-      fail<AudioError>("there is no channel {}: it has {}, counted from 0", *channel,
-                       info.channels);
+      fail<AudioError>(
+          "there is no channel {}: it has {}, counted from 0. If each side has a file of its own, "
+          "pass --column channel=",
+          *channel, info.channels);
     }
   }
 
@@ -57,7 +60,7 @@ struct AudioReader::File {
       const std::size_t got = sixteen_bits
                                   ? sf_readf_short(recording.sound(), shorts.data(), wanted)
                                   : sf_readf_float(recording.sound(), floats.data(), wanted);
-      recording.check_read();
+      check_sound_read(recording.sound());
       if (got == 0) break;
       done += got;
       if (!take) continue;
@@ -131,8 +134,12 @@ struct AudioReader::File {
     const bool overshoots =
         range.count != SIZE_MAX && (range.count - found) / rate > max_overshoot_s;
     if (overshoots || (found == 0 && range.start > 0 && range.count > 0)) {
-      refuse(fmt::format("the segment from {} s runs past the recording's end at {} s",
-                         range.start / rate, end / rate));
+      refuse(fmt::format(
+          "the segment from {} s runs past the recording's end at {} s{}", range.start / rate,
+          end / rate,
+          range.count != SIZE_MAX && range.start + range.count > 20 * end
+              ? "; if its times are not seconds, pass --column offset=NAME:ms or :samples"
+              : ""));
     }
   }
 
@@ -207,7 +214,18 @@ std::vector<float> AudioReader::read(FrameRange range) {
 
 Audio load(const Clip& clip) {
   detail::AudioReader reader(clip);
-  return {reader.read(clip.segment), reader.sample_rate()};
+  Audio audio{reader.read(clip.segment), reader.sample_rate()};
+  // Durations are rounded, some to whole seconds, and those of lossy files are estimated.
+  const double found_s = audio.duration_s();
+  const double stated_s = clip.duration_s.value_or(found_s);
+  if (!clip.segment.duration_s && found_s > 0 &&
+      std::abs(stated_s - found_s) > std::max(1.0, found_s / 20)) {
+    detail::fail<AudioError>(
+        "{}: it lasts {:g} s, and its row says {:g} s. To hear only that much, as NeMo does, pass "
+        "--column offset=0; to hear all of it, --column duration=",
+        clip.path, found_s, stated_s);
+  }
+  return audio;
 }
 
 Audio load(const std::filesystem::path& path, const Segment& segment) {

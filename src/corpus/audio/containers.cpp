@@ -32,22 +32,9 @@ Decoder decoder_for_mpeg(const std::string& frame, std::size_t present) {
   return stated + closing_tag_bytes < present ? Decoder::mpg123 : Decoder::sndfile;
 }
 
-Decoder decoder_for_ogg(const StoredBytes& file, const std::string& head) {
-  constexpr std::size_t max_page_bytes = 65307;
-  constexpr std::size_t header_bytes = 27;
-  const std::string tail = file.read(file.size - std::min(file.size, max_page_bytes), SIZE_MAX / 2);
-  const std::size_t last = tail.rfind(std::string_view("OggS\0", 5));
-  if (last == std::string::npos) return Decoder::ffmpeg;
-  const std::string_view page = std::string_view(tail).substr(last);
-  std::size_t size = header_bytes;
-  if (page.size() >= header_bytes) {
-    const std::size_t segments = static_cast<unsigned char>(page[header_bytes - 1]);
-    size += segments;
-    for (const unsigned char segment : page.substr(header_bytes, segments)) size += segment;
-  }
-  if (page.size() < size) throw AudioError("truncated: its last Ogg page is cut off");
-  const bool is_one_stream = page.substr(14, 4) == head.substr(14, 4);
-  return is_one_stream ? Decoder::sndfile : Decoder::ffmpeg;
+Decoder decoder_for_ogg(const StoredBytes& file) {
+  const std::size_t links = ogg_links(file).size();
+  return links == 0 ? Decoder::ffmpeg : links == 1 ? Decoder::sndfile : Decoder::ogg_chain;
 }
 
 void check_sphere_length(const StoredBytes& file) {
@@ -68,6 +55,30 @@ void check_sphere_length(const StoredBytes& file) {
 
 }  // namespace
 
+std::size_t little_endian(std::string_view bytes) {
+  return big_endian(std::string(bytes.rbegin(), bytes.rend()));
+}
+
+StoredBytes without_closing_tags(StoredBytes file) {
+  constexpr std::size_t id3_bytes = 128;
+  constexpr std::size_t ape_footer_bytes = 32;
+  const auto last = [&](std::size_t count) {
+    return file.read(file.size - std::min(file.size, count), count);
+  };
+  if (file.size > id3_bytes && last(id3_bytes).starts_with("TAG")) file.size -= id3_bytes;
+  if (const std::string footer = last(ape_footer_bytes);
+      footer.size() == ape_footer_bytes && footer.starts_with("APETAGEX")) {
+    file.size -= std::min(file.size, little_endian(footer.substr(12, 4)));
+  }
+  // What is left of a tag has no frame after its opening.
+  const std::string tail = last(1 << 16);
+  const std::size_t frames_end = tail.rfind('\xFF') + 1;
+  const std::size_t tag =
+      std::min(tail.find("APETAGEX", frames_end), tail.find("LYRICSBEGIN", frames_end));
+  if (tag != tail.npos) file.size -= tail.size() - tag;
+  return file;
+}
+
 void refuse_cut_off(std::size_t present_bytes, std::size_t stated_bytes) {
   fail<AudioError>("truncated: it has {} of the {} bytes of audio that its header states",
                    present_bytes, stated_bytes);
@@ -81,7 +92,7 @@ std::optional<Decoder> decoder_for(const StoredBytes& file) {
     head = file.read(start, 64);
   }
   if (starts_mpeg_frame(head)) return decoder_for_mpeg(head, file.size - start);
-  if (head.starts_with("OggS") && head.size() >= 27) return decoder_for_ogg(file, head);
+  if (head.starts_with("OggS") && head.size() >= 27) return decoder_for_ogg(file);
   if (head.starts_with("NIST_1A")) check_sphere_length(file);
   return std::nullopt;
 }

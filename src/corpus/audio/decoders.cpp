@@ -48,7 +48,7 @@ StoredBytes copy_to_scratch(const StoredBytes& bytes) {
 }  // namespace
 
 DecodedWriter::DecodedWriter(int descriptor, int sample_rate, int channels)
-    : descriptor_(descriptor), room_(max_clip_samples * channels) {
+    : descriptor_(descriptor), channels_(channels), room_(max_clip_samples * channels) {
   // A Sun AU header in this machine's byte order, for floats that run to the end of the file.
   const std::array<std::int32_t, 6> header = {0x2e736e64, 24, -1, 6, sample_rate, channels};
   append_to_scratch(descriptor, {reinterpret_cast<const char*>(header.data()), sizeof header});
@@ -59,6 +59,15 @@ void DecodedWriter::write(std::span<const float> samples) {
   room_ -= samples.size();
   append_to_scratch(descriptor_,
                     {reinterpret_cast<const char*>(samples.data()), samples.size_bytes()});
+}
+
+void DecodedWriter::write_rest(SNDFILE* sound) {
+  std::vector<float> block(std::size_t{4096} * channels_);
+  for (std::size_t count = 1; count > 0;) {
+    count = sf_read_float(sound, block.data(), std::ssize(block));
+    check_sound_read(sound);
+    write({block.data(), count});
+  }
 }
 
 StoredBytes run_audio_command(const std::string& command) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "audio/containers.hpp"
 #include "audio/decoders.hpp"
 #include "base/fail.hpp"
 
@@ -24,7 +25,8 @@ MpegDecoder make_mpeg_decoder() {
 
 }  // namespace
 
-StoredBytes decode_mpeg(const StoredBytes& media) {
+StoredBytes decode_mpeg(const StoredBytes& tagged) {
+  const StoredBytes media = without_closing_tags(tagged);
   return StoredBytes::scratch([&](int descriptor) {
     constexpr std::size_t block = 1 << 16;
     const MpegDecoder decoder = make_mpeg_decoder();

@@ -9,6 +9,8 @@
 #include "audio/audio_file.hpp"
 #include "audio/containers.hpp"
 #include "audio/decoders.hpp"
+#include "audio/headerless.hpp"
+#include "audio/wave_chunks.hpp"
 #include "base/fail.hpp"
 #include "storage/tar.hpp"
 
@@ -76,11 +78,22 @@ OpenAudio::OpenAudio(const std::string& path, AudioSource source, bool keep) {
     return keep ? made_once(key, make) : make();
   };
   const bool is_file = source == AudioSource::file;
-  const StoredBytes stored = is_file ? open_file_or_member(path)
-                                     : made("run " + path, [&] { return run_audio_command(path); });
+  StoredBytes stored = is_file ? open_file_or_member(path)
+                               : made("run " + path, [&] { return run_audio_command(path); });
   identity_ = is_file ? stored.identity : path;
   if (stored.size == 0) throw AudioError(is_file ? "the file is empty" : "it printed nothing");
-  const std::optional<Decoder> known = decoder_for(stored);
+  const auto wave = WaveData::of(stored);
+  const auto* const headerless = is_file && !wave ? headerless_format(path) : nullptr;
+  if (headerless && stored.read(0, 4) != ".snd") {
+    stored =
+        made("raw " + path + identity_, [&] { return decode_headerless(stored, *headerless); });
+  } else if (wave && wave->is_mpeg) {
+    stored = stored.part(wave->start, wave->size);
+  } else if (wave && wave->is_misstated) {
+    stored = made("mended " + identity_, [&] { return wave->mended(stored); });
+  }
+  const std::optional<Decoder> known =
+      wave && wave->is_mpeg ? Decoder::mpg123 : decoder_for(stored);
   Decoder decoder = known.value_or(Decoder::sndfile);
   std::string cause = "it holds several streams.";
   if (decoder == Decoder::sndfile) {
@@ -92,6 +105,8 @@ OpenAudio::OpenAudio(const std::string& path, AudioSource source, bool keep) {
   }
   if (decoder == Decoder::mpg123)
     open(made("mpeg " + identity_, [&] { return decode_mpeg(stored); }));
+  if (decoder == Decoder::ogg_chain)
+    open(made("chain " + identity_, [&] { return decode_ogg_chain(stored); }));
   if (decoder == Decoder::ffmpeg) {
     try {
       open(made("ffmpeg " + identity_, [&] { return decode_with_ffmpeg(stored); }));
@@ -106,6 +121,7 @@ OpenAudio::OpenAudio(const std::string& path, AudioSource source, bool keep) {
 std::string OpenAudio::try_open(StoredBytes bytes) {
   sound_.reset();
   input_.bytes = std::move(bytes);
+  info_ = {};
   std::string cause;
   sound_ = open_sound_file(input_, info_, cause);
   return sound_ ? "" : cause;
@@ -122,11 +138,6 @@ std::optional<std::size_t> OpenAudio::stated_frames() const {
   return known ? std::optional<std::size_t>(info_.frames) : std::nullopt;
 }
 
-void OpenAudio::check_read() const {
-  if (sf_error(sound()) == SF_ERR_NO_ERROR) return;
-  fail<AudioError>("damaged or truncated: {}", sf_strerror(sound()));
-}
-
 void OpenAudio::make_seekable() {
   open(made_once("decoded " + identity_, [&] {
     return StoredBytes::scratch([&](int descriptor) { write_decoded(descriptor); });
@@ -135,13 +146,7 @@ void OpenAudio::make_seekable() {
 
 void OpenAudio::write_decoded(int descriptor) {
   open(input_.bytes);
-  DecodedWriter writer(descriptor, info_.samplerate, info_.channels);
-  std::vector<float> block(std::size_t{4096} * info_.channels);
-  for (std::size_t count = 1; count > 0;) {
-    count = sf_read_float(sound(), block.data(), std::ssize(block));
-    check_read();
-    writer.write({block.data(), count});
-  }
+  DecodedWriter(descriptor, info_.samplerate, info_.channels).write_rest(sound());
 }
 
 }  // namespace badline::detail

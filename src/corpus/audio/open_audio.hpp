@@ -30,8 +30,6 @@ class OpenAudio {
   /// Seeking in those formats is slow or inexact, so this swaps them for a decoded copy, which all
   /// readers of the recording share. It goes back to the start.
   void make_seekable();
-  /// Throws if the last read failed.
-  void check_read() const;
 
  private:
   /// Returns the cause of a failure, else nothing.

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "badline/audio.hpp"
+#include "base/fail.hpp"
 #include "base/fork_safe_mutex.hpp"
 
 namespace badline::detail {
@@ -59,14 +60,19 @@ SoundFile open_sound_file(int descriptor, int mode, SF_INFO& info, std::string& 
 }
 
 SoundFile open_sound_file(SoundInput& input, SF_INFO& info, std::string& cause) {
-  const auto open = [&] {
+  const auto open = [&, given = info] {
     SF_VIRTUAL_IO calls{sound_input_size, seek_sound_input, read_sound_input, nullptr,
                         sound_input_position};
-    info = {};
+    info = given;
     input.position = 0;
     return sf_open_virtual(&calls, SFM_READ, &info, &input);
   };
   return open_or_explain(open, cause);
+}
+
+void check_sound_read(SNDFILE* sound) {
+  if (sf_error(sound) == SF_ERR_NO_ERROR) return;
+  fail<AudioError>("damaged or truncated: {}", sf_strerror(sound));
 }
 
 }  // namespace badline::detail

@@ -23,6 +23,10 @@ struct SoundInput {
   sf_count_t position = 0;
 };
 
+/// `info` is all zeros, unless the audio has no header.
 SoundFile open_sound_file(SoundInput& input, SF_INFO& info, std::string& cause);
+
+/// Throws AudioError if the last read failed.
+void check_sound_read(SNDFILE* sound);
 
 }  // namespace badline::detail

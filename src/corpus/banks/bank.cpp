@@ -45,8 +45,10 @@ struct ClipsOnDisk : BankSource {
 
 Bank open_bank(Bank*, const std::filesystem::path& source, const ReadOptions& options,
                std::size_t cache_bytes) {
+  ReadOptions for_sound = options;
+  for_sound.columns.try_emplace("text", "");  // A note beside a recording must not stop it.
   return Bank(
-      std::make_shared<ClipsOnDisk>(read_clips(source, options), std::vector{absolute(source)}),
+      std::make_shared<ClipsOnDisk>(read_clips(source, for_sound), std::vector{absolute(source)}),
       cache_bytes);
 }
 

@@ -31,6 +31,9 @@ using TimeMap = std::function<double(double)>;
 TimeMap times_after(const Trace& trace, double output_s, double input_s = HUGE_VAL);
 
 /// Moves the items of every list in `labels`, at any depth: words, turns, or words inside turns.
-void move_times(Value& labels, const TimeMap& moved);
+/// `name` is that of the field, in a clip that lasts about `length_s`. Throws UsageError at starts
+/// and ends that may or may not be times.
+void move_times(Value& labels, const TimeMap& moved, std::string_view name = "words",
+                double length_s = HUGE_VAL);
 
 }  // namespace badline::detail

@@ -9,11 +9,22 @@ namespace badline::detail {
 namespace {
 namespace fs = std::filesystem;
 
-/// The manifest that by its name describes the whole of a folder, or an empty path.
-fs::path own_manifest(const fs::path& folder, const RowReader& rows) {
+std::vector<fs::directory_entry> visible_entries(const fs::path& folder) {
+  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder), {});
+  std::erase_if(entries,
+                [](const auto& e) { return e.path().filename().native().starts_with('.'); });
+  std::ranges::sort(
+      entries, {}, [](const auto& e) -> const auto& { return e.path().native(); });
+  return entries;
+}
+
+/// The manifests that by their names describe the whole of a folder.
+std::vector<fs::path> own_manifests(const fs::path& folder,
+                                    std::span<const fs::directory_entry> entries,
+                                    const RowReader& rows) {
   const auto has = [&](const char* name) { return fs::exists(folder / name); };
   for (const char* name : {"tarred_audio_manifest.json", "tarred_audio_manifest.jsonl"}) {
-    if (has(name)) return folder / name;
+    if (has(name)) return {folder / name};
   }
   // Hugging Face's. Collections of sounds use these names for other tables too.
   for (const char* name : {"metadata.jsonl", "metadata.csv"}) {
@@ -21,10 +32,17 @@ fs::path own_manifest(const fs::path& folder, const RowReader& rows) {
     const ManifestFile file(folder / name);
     if (file.is_json() ? find_field(file.first_json_row(), rows.audio_names()) != nullptr
                        : has_table_header(file, rows)) {
-      return folder / name;
+      return {folder / name};
     }
   }
-  return {};
+  std::vector<fs::path> tables;
+  for (const fs::directory_entry& entry : entries) {
+    const std::string& path = entry.path().native();
+    if ((path.ends_with(".tsv") || path.ends_with(".txt")) && is_corpus_table(path, rows)) {
+      tables.emplace_back(path);
+    }
+  }
+  return tables;
 }
 
 class FolderSearch {
@@ -54,11 +72,12 @@ class FolderSearch {
     const auto [place, is_new] = closed_.insert(fs::canonical(folder));
     if (!is_new) return;
     const std::size_t before = clips.size();
-    if (const fs::path manifest = own_manifest(folder, rows_); !manifest.empty()) {
+    const auto entries = visible_entries(folder);
+    const std::vector<fs::path> own = own_manifests(folder, entries, rows_);
+    for (const fs::path& manifest : own) {
       std::ranges::move(read_manifest(manifest, rows_), std::back_inserter(clips));
-    } else {
-      search_entries(folder, is_top);
     }
+    if (own.empty()) search_entries(entries, is_top);
     closed_.erase(place);
     if (!is_top && fs::exists(folder / ".badline/job.json")) {
       output_ = folder;
@@ -66,29 +85,39 @@ class FolderSearch {
     }
   }
 
-  void search_entries(const fs::path& folder, bool is_top) {
-    std::vector<fs::directory_entry> entries(fs::directory_iterator(folder), {});
-    std::ranges::sort(
-        entries, {}, [](const auto& e) -> const auto& { return e.path().native(); });
+  void search_entries(std::span<const fs::directory_entry> entries, bool is_top) {
     const std::size_t first = clips.size();
     std::vector<fs::path> transcripts;
+    std::vector<fs::path> labels;
+    std::vector<std::size_t> loose;
     for (const fs::directory_entry& entry : entries) {
       const std::string name = entry.path().filename();
-      if (name.starts_with('.')) continue;
-      if (std::error_code broken_link; entry.is_directory(broken_link)) {
+      const std::string extension = entry.path().extension();
+      std::error_code broken_link;
+      if (entry.is_directory(broken_link)) {
         search(entry.path(), false);
       } else if (is_audio_file(name)) {
+        loose.push_back(clips.size());
         clips.push_back({.path = entry.path()});
       } else if (is_tar_file(name)) {
         shards.push_back(entry.path());
       } else if (name.ends_with(".trans.txt")) {
         transcripts.push_back(entry.path());
-      } else if (is_top && (name.find(".json") != name.npos || name.ends_with("sv"))) {
+      } else if (may_label_a_clip(name)) {
+        if (rows_.wants_text()) labels.push_back(entry.path());
+      } else if (is_top && (name.find(".json") != name.npos || name.ends_with("sv") ||
+                            extension == ".parquet" || extension == ".xlsx")) {
         manifests.push_back(name);
+      } else if (broken_link && extension.empty() && entry.is_symlink()) {
+        fail("{}: this link leads nowhere, and may be to a folder of audio; mend or remove it",
+             entry.path().string());
       }
     }
+    std::vector<Clip*> own(loose.size());
+    std::ranges::transform(loose, own.begin(), [&](std::size_t i) { return &clips[i]; });
+    label_from_files_beside(labels, own, rows_);
     for (const fs::path& transcript : transcripts) {
-      label_librispeech(transcript, std::span(clips).subspan(first), rows_);
+      label_librispeech(KeyedLines(transcript), std::span(clips).subspan(first), rows_);
     }
   }
 
@@ -141,10 +170,15 @@ bool describes_folder(const fs::path& file, const fs::path& folder) try {
     return fs::equivalent(file, manifest);
   }
   const RowReader rows({});
-  if (own_manifest(parent, rows) == parent / file.filename()) return true;
+  const std::vector<fs::path> own = own_manifests(parent, visible_entries(parent), rows);
+  if (std::ranges::count(own, parent / file.filename()) > 0) return true;
   if (below != ".") return false;
   const FolderSearch found(parent, rows);
-  return found.clips.empty() && found.shards.empty();
+  const auto is_its_archive = [&](const fs::path& shard) {
+    return shar_cuts_of(shard) == parent / file.filename();
+  };
+  return (found.clips.empty() && found.shards.empty()) ||
+         std::ranges::any_of(found.shards, is_its_archive);
 } catch (const fs::filesystem_error& error) {
   fail_to_read(error.path1(), error.code().value());
 }
@@ -155,10 +189,9 @@ std::vector<Clip> read_folder(const fs::path& folder, const RowReader& rows) {
   }
   FolderSearch found(fs::absolute(folder), rows);
   found.refuse_mixed_output();
-  // An archive beside loose audio is taken for the download that the audio came from.
-  if (!found.clips.empty()) return std::move(found.clips);
-  if (!found.shards.empty()) return read_webdataset(found.shards, rows);
-  if (found.manifests.empty()) return {};
+  std::ranges::move(read_webdataset(found.shards, rows, !found.clips.empty()),
+                    std::back_inserter(found.clips));
+  if (!found.clips.empty() || found.manifests.empty()) return std::move(found.clips);
   return read_manifest(lone_manifest(folder, std::move(found.manifests)), rows);
 }
 

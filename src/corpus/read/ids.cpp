@@ -105,8 +105,10 @@ void assign_ids(std::vector<Clip>& clips, const std::filesystem::path& origin) {
   indices.resize(clips.size());
   std::iota(indices.begin(), indices.end(), 0);
   for_each_shared_id(clips, indices, [&](std::span<std::size_t> group) {
-    fail("{}: clips {} and {} both have the id '{}'; give each row its own 'id'", origin.string(),
-         group[0] + 1, group[1] + 1, clips[group[0]].id);
+    fail(
+        "{}: clips {} and {} both have the id '{}'; name the column that tells them apart with "
+        "--column id=NAME, or pass --column id= to name them by their files",
+        origin.string(), group[0] + 1, group[1] + 1, clips[group[0]].id);
   });
 }
 

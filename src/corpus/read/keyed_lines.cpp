@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "base/files.hpp"
+#include "base/marked_text.hpp"
 #include "base/text.hpp"
 
 namespace badline::detail {
@@ -15,9 +15,11 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-KeyedLines::KeyedLines(const std::filesystem::path& path) : path_(path) {
-  if (std::error_code unknown; !std::filesystem::exists(path, unknown)) return;
-  text_ = read_text(path);
+KeyedLines::KeyedLines(const std::filesystem::path& path)
+    : KeyedLines(path, exists(path) ? read_marked_text(path) : "") {}
+
+KeyedLines::KeyedLines(const std::filesystem::path& path, std::string text)
+    : path_(path), text_(std::move(text)) {
   for (const Line& line : nonblank_lines(text_)) {
     std::string_view value = trim(line.text);
     const std::string_view key = take_word(value);

@@ -22,6 +22,7 @@ class KeyedLines {
 
   /// A file that does not exist has no entries. Throws UsageError if a key is repeated.
   explicit KeyedLines(const std::filesystem::path& path);
+  KeyedLines(const std::filesystem::path& path, std::string text);
   KeyedLines(const KeyedLines&) = delete;
   KeyedLines& operator=(const KeyedLines&) = delete;
 

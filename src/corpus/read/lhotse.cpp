@@ -5,6 +5,7 @@
 #include "clips/labels.hpp"
 #include "clips/times.hpp"
 #include "read/readers.hpp"
+#include "storage/tar.hpp"
 
 namespace badline::detail {
 namespace {
@@ -72,13 +73,38 @@ class LhotseRow {
     set_turns(row, turns);
   }
 
+  /// Keeps the supervisions themselves, if they say more than the row does. All their times then
+  /// count from the clip's start, which is at `start_s` on their own clock.
+  void keep_supervisions(std::span<const Value* const> supervisions, double start_s) {
+    Value::List kept;
+    bool says_more = supervisions.size() > 1;
+    for (const Value* given : supervisions) {
+      Value& supervision = kept.emplace_back(*given);
+      supervision.erase("recording_id");
+      const double own_start_s = to_microsecond(given->at("start").number() - start_s);
+      supervision["start"] = own_start_s;
+      const Value* id = given->find("id");
+      says_more |= own_start_s != 0 || (id && *id != row["id"]) || given->find("custom") ||
+                   std::abs(given->at("duration").number() - row["duration"].number()) > 1e-3;
+      Value* alignment = supervision.find("alignment");
+      if (!alignment || !alignment->is_map()) continue;
+      for (auto& [kind, items] : alignment->map()) {
+        for (Value& item : items.list()) {
+          item = aligned_item(item);
+          says_more |= kind != "word" || item.find("score");
+        }
+      }
+    }
+    if (says_more) row["supervisions"] = std::move(kept);
+  }
+
   /// Custom fields never replace those that say where the audio is.
   void add_custom(const Value& item) {
     const Value* custom = item.find("custom");
     if (!custom || custom->is_null()) return;
     for (const auto& [key, value] : custom->map()) {
       const bool locates = key == "id" || key == "audio_filepath" || key == "offset" ||
-                           key == "duration" || key == channel_field.standard();
+                           key == "duration" || key == "channel" || key == channel_field.standard();
       row[locates ? "original_" + key : key] = value;
     }
   }
@@ -96,20 +122,30 @@ class LhotseRow {
   }
 
   /// Alignments count from the recording's start, even in a cut.
+  Value aligned_item(const Value& item) const {
+    const auto part = [&](std::size_t index, const char* key) -> const Value& {
+      return item.is_list() && index < item.list().size() ? item.list()[index] : item.at(key);
+    };
+    Value made = Value::Map{{"symbol", part(0, "symbol")},
+                            {"start", to_microsecond(part(1, "start").number() - start_)},
+                            {"duration", part(2, "duration").number()}};
+    const bool has_score = item.is_list() ? item.list().size() > 3 : item.find("score") != nullptr;
+    if (has_score && !part(3, "score").is_null()) made["score"] = part(3, "score");
+    return made;
+  }
+
   void add_words(const Value& supervision) {
     const Value* alignment = supervision.find("alignment");
     const Value* aligned = alignment && alignment->is_map() ? alignment->find("word") : nullptr;
     if (!aligned) return;
     if (!row.find("words")) row["words"] = Value::List();
-    for (const Value& item : aligned->list()) {
-      const auto part = [&](std::size_t index, const char* key) -> const Value& {
-        return item.is_list() && index < item.list().size() ? item.list()[index] : item.at(key);
-      };
-      const double start = part(1, "start").number() - start_;
+    for (const Value& given : aligned->list()) {
+      const Value item = aligned_item(given);
+      const double start = item.at("start").number();
       row["words"].list().emplace_back(
-          Value::Map{{"word", part(0, "symbol")},
-                     {"start", to_microsecond(start)},
-                     {"end", to_microsecond(start + part(2, "duration").number())}});
+          Value::Map{{"word", item.at("symbol")},
+                     {"start", start},
+                     {"end", to_microsecond(start + item.at("duration").number())}});
     }
   }
 
@@ -118,12 +154,49 @@ class LhotseRow {
 
 /// The channels to hear of those that an item has, which Lhotse gives as a number or a list. None,
 /// if the chosen one is not among them.
-Value::List heard_channels(const Value* given, const ReadOptions& options) {
+Value::List heard_channels(const Value* given, std::optional<int> chosen) {
   Value::List channels =
       given && given->is_list() ? given->list() : Value::List{given ? *given : 0};
   if (channels.empty()) fail("the list of channels is empty");
-  if (!options.channel) return channels;
-  return Value::List(std::ranges::count(channels, Value(*options.channel)) > 0, *options.channel);
+  if (!chosen) return channels;
+  return Value::List(std::ranges::count(channels, Value(*chosen)) > 0, *chosen);
+}
+
+/// Calls `hear(id, channels, chosen)` for each clip that the options make of an item.
+template <class Hear>
+void for_each_hearing(const Value& item, const Value* given, const ReadOptions& options,
+                      const Hear& hear) {
+  const Value::List channels = heard_channels(given, options.channel);
+  if (channels.empty()) return;
+  if (!options.each_channel || channels.size() == 1) {
+    return hear(item.at("id"), channels, options.channel);
+  }
+  for (const Value& channel : channels) {
+    hear(item.at("id").to_text() + '#' + channel.to_text(), Value::List{channel},
+         std::optional(static_cast<int>(channel.integer())));
+  }
+}
+
+/// A Shar folder has the audio of cuts.N.jsonl.gz in recording.N.tar, under the cuts' ids.
+void find_in_shar(Value& cut, const fs::path& cuts) {
+  Value* recording = cut.find("recording");
+  Value* sources = recording && recording->is_map() ? recording->find("sources") : nullptr;
+  if (!sources || sources->list().size() != 1 || sources->list()[0].at("type") != "shar") return;
+  const fs::path number = without_gz(cuts).stem().extension();
+  const fs::path path = fs::absolute(cuts).replace_filename("recording" + number.string() + ".tar");
+  const std::string id = cut.at("id").to_text();
+  try {
+    const TarArchive archive(path);
+    for (const char* extension : {".flac", ".wav", ".mp3", ".opus", ".ogg"}) {
+      if (!archive.members().contains(id + extension)) continue;
+      sources->list()[0]["type"] = "file";
+      sources->list()[0]["source"] = fmt::format("{}/{}{}", path.string(), id, extension);
+      return;
+    }
+  } catch (const AudioError& error) {
+    fail("{}: {}", path.string(), error.what());
+  }
+  fail("{} has no audio for the cut '{:.200}'", path.string(), id);
 }
 
 void read_lhotse_cut(const Value& cut, const RowReader& rows, std::vector<Clip>& clips) {
@@ -133,21 +206,23 @@ void read_lhotse_cut(const Value& cut, const RowReader& rows, std::vector<Clip>&
   }
   const Value* recording = cut.find("recording");
   if (!recording) fail("the cut has no recording, and audio is needed");
-  const Value::List channels = heard_channels(cut.find("channel"), rows.options());
-  if (channels.empty()) return;
-  LhotseRow made(cut.at("id"), *recording, channels);
-  made.set_times(cut.at("start").number(), cut.at("duration").number(), *recording);
-  std::vector<const Value*> heard;
-  if (const Value* supervisions = cut.find("supervisions")) {
-    for (const Value& supervision : supervisions->list()) {
-      if (heard_channels(supervision.find("channel"), rows.options()).empty()) continue;
-      heard.push_back(&supervision);
+  const auto hear = [&](const Value& id, const Value::List& channels, std::optional<int> chosen) {
+    LhotseRow made(id, *recording, channels);
+    made.set_times(cut.at("start").number(), cut.at("duration").number(), *recording);
+    std::vector<const Value*> heard;
+    if (const Value* supervisions = cut.find("supervisions")) {
+      for (const Value& supervision : supervisions->list()) {
+        if (heard_channels(supervision.find("channel"), chosen).empty()) continue;
+        heard.push_back(&supervision);
+      }
     }
-  }
-  if (heard.size() == 1) made.add_labels(*heard[0]);
-  if (heard.size() > 1) made.add_turns(heard);
-  made.add_custom(cut);
-  clips.push_back(rows.clip(std::move(made.row)));
+    if (heard.size() == 1) made.add_labels(*heard[0]);
+    if (heard.size() > 1) made.add_turns(heard);
+    made.add_custom(cut);
+    made.keep_supervisions(heard, 0);
+    clips.push_back(rows.clip(std::move(made.row)));
+  };
+  for_each_hearing(cut, cut.find("channel"), rows.options(), hear);
 }
 
 void read_lhotse_recording(const Value& recording, const RowReader& rows,
@@ -156,11 +231,12 @@ void read_lhotse_recording(const Value& recording, const RowReader& rows,
   for (const Value& source : recording.at("sources").list()) {
     std::ranges::copy(source.at("channels").list(), std::back_inserter(all.list()));
   }
-  const Value::List channels = heard_channels(&all, rows.options());
-  if (channels.empty()) return;
-  LhotseRow made(recording.at("id"), recording, channels);
-  made.set_times(0, recording.at("duration").number(), recording);
-  clips.push_back(rows.clip(std::move(made.row)));
+  for_each_hearing(recording, &all, rows.options(),
+                   [&](const Value& id, const auto& channels, auto) {
+                     LhotseRow made(id, recording, channels);
+                     made.set_times(0, recording.at("duration").number(), recording);
+                     clips.push_back(rows.clip(std::move(made.row)));
+                   });
 }
 
 /// The file whose name has `to` in place of `from`, if there is one.
@@ -205,8 +281,6 @@ std::vector<Clip> read_lhotse_supervisions(ManifestFile& file, ManifestFile* rec
   std::unordered_map<std::string, std::string> recordings;
   if (recordings_file) recordings = index_lhotse_recordings(*recordings_file);
   return file.map_json_rows<Clip>([&](Value& supervision, auto& clips) {
-    const Value::List channels = heard_channels(supervision.find("channel"), rows.options());
-    if (channels.empty()) return;
     const std::string name = supervision.at("recording_id").to_text();
     const auto listed = recordings.find(name);
     if (recordings_file && listed == recordings.end()) {
@@ -214,14 +288,18 @@ std::vector<Clip> read_lhotse_supervisions(ManifestFile& file, ManifestFile* rec
     }
     const Value recording =
         recordings_file ? Value::from_json(listed->second) : assumed_lhotse_recording(supervision);
-    LhotseRow made(supervision.at("id"), recording, channels);
-    if (!recordings_file && channels.size() == 1 && channels[0] != 0) {
-      made.row[channel_field.standard()] = channels[0];
-    }
-    made.set_times(supervision.at("start").number(), supervision.at("duration").number(),
-                   recording);
-    made.add_labels(supervision);
-    clips.push_back(rows.clip(std::move(made.row)));
+    const auto hear = [&](const Value& id, const Value::List& channels, std::optional<int>) {
+      LhotseRow made(id, recording, channels);
+      if (!recordings_file && channels.size() == 1 && channels[0] != 0) {
+        made.row[channel_field.standard()] = channels[0];
+      }
+      const double start_s = supervision.at("start").number();
+      made.set_times(start_s, supervision.at("duration").number(), recording);
+      made.add_labels(supervision);
+      made.keep_supervisions(std::array{&std::as_const(supervision)}, start_s);
+      clips.push_back(rows.clip(std::move(made.row)));
+    };
+    for_each_hearing(supervision, supervision.find("channel"), rows.options(), hear);
   });
 }
 
@@ -231,6 +309,15 @@ bool is_lhotse_cut(const Value& row) {
 }
 
 }  // namespace
+
+fs::path shar_cuts_of(const fs::path& archive) {
+  if (archive.stem().stem() != "recording" || archive.extension() != ".tar") return {};
+  for (const char* ending : {".jsonl.gz", ".jsonl"}) {
+    fs::path cuts = archive.parent_path() / ("cuts" + archive.stem().extension().string() + ending);
+    if (std::error_code absent; fs::exists(cuts, absent)) return cuts;
+  }
+  return {};
+}
 
 bool is_lhotse_row(const Value& row, const RowReader& rows) {
   return !find_field(row, rows.audio_names()) &&
@@ -247,16 +334,20 @@ bool holds_half_of_lhotse_pair(const fs::path& path) try {
 
 std::vector<Clip> read_lhotse(ManifestFile& file, const RowReader& rows) {
   // One channel may be one of a recording's files, which only the recording tells.
-  rows.channel_is_chosen = true;
+  rows.layout_is_exact = true;
   const Value first = file.first_json_row();
-  const auto read_each = [&](auto read) {
-    return file.map_json_rows<Clip>(
-        [&](Value& row, std::vector<Clip>& clips) { read(row, rows, clips); });
-  };
-  if (is_lhotse_cut(first)) return read_each(read_lhotse_cut);
+  if (is_lhotse_cut(first)) {
+    return file.map_json_rows<Clip>([&](Value& cut, std::vector<Clip>& clips) {
+      find_in_shar(cut, file.path());
+      read_lhotse_cut(cut, rows, clips);
+    });
+  }
   if (first.find("sources")) {
     const fs::path partner = lhotse_partner(file.path(), "recordings", "supervisions");
-    if (partner.empty()) return read_each(read_lhotse_recording);
+    if (partner.empty()) {
+      return file.map_json_rows<Clip>(
+          [&](Value& row, std::vector<Clip>& clips) { read_lhotse_recording(row, rows, clips); });
+    }
     ManifestFile supervisions(partner, rows.options().threads);
     return read_lhotse_supervisions(supervisions, &file, rows);
   }

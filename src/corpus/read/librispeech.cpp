@@ -20,8 +20,8 @@ std::string librispeech_gender(const fs::path& chapter, const std::string& speak
 
 }  // namespace
 
-void label_librispeech(const fs::path& transcript, std::span<Clip> files, const RowReader& rows) {
-  const KeyedLines lines(transcript);
+void label_librispeech(const KeyedLines& lines, std::span<Clip> files, const RowReader& rows) {
+  const fs::path transcript = lines.path();
   const std::string name = transcript.filename().stem().stem();  // SPEAKER-CHAPTER
   const std::string speaker = name.substr(0, name.find('-'));
   const std::string gender = librispeech_gender(transcript.parent_path(), speaker);

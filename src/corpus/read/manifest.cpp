@@ -5,7 +5,9 @@
 
 #include "audio/audio_file.hpp"
 #include "base/fail.hpp"
+#include "clips/labels.hpp"
 #include "read/readers.hpp"
+#include "read/timed_text.hpp"
 #include "storage/tar.hpp"
 
 namespace badline {
@@ -17,7 +19,11 @@ std::vector<Clip> read_manifest(const fs::path& path, const RowReader& rows) {
   if (path.filename() == "wav.scp")
     return read_kaldi(path.has_parent_path() ? path.parent_path() : ".", rows);
   ManifestFile file(path, rows.options().threads);
-  std::vector<Clip> clips = !file.is_json() ? read_table_manifest(file, rows)
+  if (const std::string format = timed_format_of(file); !format.empty()) {
+    return read_timed_clips(file, format, rows);
+  }
+  if (!file.is_json() && !is_kaldi_list(file)) return read_table_manifest(file, rows);
+  std::vector<Clip> clips = !file.is_json() ? read_kaldi_list(file, rows)
                             : is_lhotse_row(file.first_json_row(), rows) ? read_lhotse(file, rows)
                                                                          : read_nemo(file, rows);
   resolve_paths(clips, path, rows.options());
@@ -48,6 +54,37 @@ void choose_channel(std::vector<Clip>& clips, int channel) {
   });
 }
 
+/// The labels of the mix are not true of one side, so they are set aside.
+Clip side_of(const Clip& clip, int channel) {
+  Clip side = clip;
+  side.id += fmt::format("#{}", channel);
+  side.segment.channel = channel;
+  Value row = clip.fields();
+  for (auto& entry : row.map()) {
+    const std::string& name = entry.first;
+    if (detail::text_field.rank(name) >= 0 || detail::speaker_field.rank(name) >= 0 ||
+        detail::same_field_name(name, "turns") || detail::same_field_name(name, "words")) {
+      entry.first.insert(0, "original_");
+    }
+  }
+  detail::set_labels(side, std::move(row));
+  return side;
+}
+
+std::vector<Clip> each_side(const std::vector<Clip>& clips, int threads) {
+  std::vector<int> counts(clips.size(), 1);
+  detail::parallel_for(clips.size(), threads, [&](std::size_t i) {
+    if (!clips[i].segment.channel) counts[i] = detail::AudioReader(clips[i], true).channels();
+  });
+  std::vector<Clip> sides;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    for (int channel = 0; channel < counts[i]; ++channel) {
+      sides.push_back(counts[i] == 1 ? clips[i] : side_of(clips[i], channel));
+    }
+  }
+  return sides;
+}
+
 }  // namespace
 
 std::vector<Clip> read_clips(const fs::path& input, const ReadOptions& options) {
@@ -58,9 +95,13 @@ std::vector<Clip> read_clips(const fs::path& input, const ReadOptions& options) 
   } catch (const fs::filesystem_error& error) {
     detail::fail_to_read(error.path1(), error.code().value());
   }
-  if (!clips.empty()) rows.check(clips, input);
+  if (!clips.empty()) rows.finish(clips, input);
   detail::assign_ids(clips, input);
-  if (options.channel && !rows.channel_is_chosen) choose_channel(clips, *options.channel);
+  if (options.channel && !rows.layout_is_exact) choose_channel(clips, *options.channel);
+  if (options.each_channel) {
+    clips = each_side(clips, options.threads);
+    detail::assign_ids(clips, input);
+  }
   if (clips.empty()) {
     detail::fail("{}: it holds no audio clips{}", input.string(),
                  options.channel ? fmt::format(" on channel {}", *options.channel) : "");

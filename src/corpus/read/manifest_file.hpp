@@ -29,6 +29,10 @@ void at_line(std::string_view file, std::size_t line, const Action& action) {
   }
 }
 
+inline std::filesystem::path without_gz(std::filesystem::path path) {
+  return path.extension() == ".gz" ? path.replace_extension() : path;
+}
+
 /// A text file, gzipped or not, that is read once, a block of whole lines at a time. So a manifest
 /// is never in memory twice, and its blocks are parsed in parallel.
 class ManifestFile {
@@ -39,6 +43,8 @@ class ManifestFile {
   /// The first lines.
   std::string_view head() const { return head_; }
   bool is_json() const;
+  /// All that has not been read yet.
+  std::string rest();
 
   /// What `read(text, first_line, items)` adds for each block, in order. With `quoted`, a block
   /// does not end between quotes.
@@ -89,7 +95,7 @@ class ManifestFile {
   std::string head_;
   std::size_t next_line_ = 1;
   std::size_t bytes_read_ = 0;
-  bool is_json_list_ = false;
+  bool is_json_list_ = false;  ///< Or one object that spans lines.
 };
 
 }  // namespace badline::detail

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/marked_text.hpp"
 #include "read/readers.hpp"
 
 namespace badline::detail {
@@ -30,11 +31,23 @@ std::string nemo_member_name(std::string name) {
 
 }  // namespace
 
+void add_text_of_filepath(Value& row, const fs::path& manifest) {
+  const Value* named = row.find("text_filepath");
+  if (!named || named->is_null() || row.find("text")) return;
+  const std::string text =
+      read_marked_text(manifest.parent_path() / named->string(), max_label_bytes);
+  std::vector<std::string> lines;
+  for (const Line& line : nonblank_lines(text)) lines.emplace_back(trim(line.text));
+  row["text"] = join(lines, " ");
+}
+
 std::vector<Clip> read_nemo(ManifestFile& file, const RowReader& rows) {
   const std::string shards = nemo_shard_folder(file, rows.options());
   return file.map_json_rows<Clip>([&](Value& row, std::vector<Clip>& clips) {
+    if (is_skipped_row(row)) return;
+    add_text_of_filepath(row, file.path());
     const auto shard = shards.empty() ? std::nullopt : label_of(row.find("shard_id"));
-    const bool is_cut = shard && find_field(row, offset_field);
+    const bool is_cut = shard && find_field(row, "offset");
     Clip& clip = clips.emplace_back(rows.clip(std::move(row)));
     if (!shard || clip.source != AudioSource::file || clip.path.find('/') != std::string::npos) {
       return;

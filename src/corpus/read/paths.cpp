@@ -40,27 +40,39 @@ std::vector<std::string> some_relative_paths(std::span<const Clip> clips) {
   return paths;
 }
 
-std::string find_audio_root(std::span<const Clip> clips, const fs::path& manifest) {
-  const std::vector<std::string> paths = some_relative_paths(clips);
+std::string find_audio_root(std::span<const Clip> clips, const fs::path& manifest,
+                            const fs::path& layout_folder) {
+  const std::vector<std::string> some = some_relative_paths(clips);
   const fs::path beside = fs::absolute(manifest).parent_path();
-  std::vector<fs::path> roots = {beside, beside / "clips", fs::current_path()};
-  std::error_code unknown;
-  fs::path above = fs::canonical(beside, unknown);
-  for (int level = 0; level < 3 && !unknown; ++level) roots.push_back(above = above.parent_path());
-  for (const fs::path& root : roots) {
-    const auto is_there = [&](const std::string& path) {
-      return audio_exists(path_under(root / "", path));
-    };
-    if (std::ranges::any_of(paths, is_there)) return root / "";
+  const auto holds_some = [&](const fs::path& root) {
+    return std::ranges::any_of(
+        some, [&](const std::string& path) { return audio_exists(path_under(root / "", path)); });
+  };
+  const fs::path own = (layout_folder.empty() ? beside : beside / layout_folder) / "";
+  std::error_code absent;
+  if (some.empty() || holds_some(own) || fs::exists(beside / ".badline", absent)) return own;
+  if (holds_some(beside)) return beside / "";
+  const std::string working = fs::current_path() / "";
+  if (!holds_some(working)) return own;
+  for (const Clip& clip : clips) {
+    if (!has_relative_path(clip) || (audio_exists(path_under(working, clip.path)) &&
+                                     !audio_exists(path_under(own, clip.path)))) {
+      continue;
+    }
+    fail(
+        "{}: some of its audio is in the working folder, but '{:.200}' is not, or is beside the "
+        "manifest too. Pass --audio-root with the folder that its paths start from",
+        manifest.string(), clip.path);
   }
-  return beside / "";
+  return working;
 }
 
 }  // namespace
 
-void resolve_paths(std::span<Clip> clips, const fs::path& manifest, const ReadOptions& options) {
+void resolve_paths(std::span<Clip> clips, const fs::path& manifest, const ReadOptions& options,
+                   const fs::path& layout_folder) {
   const std::string root = options.audio_root.empty()
-                               ? find_audio_root(clips, manifest)
+                               ? find_audio_root(clips, manifest, layout_folder)
                                : (fs::absolute(options.audio_root) / "").string();
   parallel_batches(clips.size(), options.threads, [&](std::size_t i) {
     if (has_relative_path(clips[i])) clips[i].path = path_under(root, clips[i].path);

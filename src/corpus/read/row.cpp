@@ -1,31 +1,30 @@
 #include "read/row.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <cmath>
+#include <tuple>
 
+#include "audio/audio_file.hpp"
 #include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "clips/labels.hpp"
-#include "clips/times.hpp"
 
 namespace badline::detail {
 namespace {
 
-bool is_blank_field(const Value& value) {
-  return value.is_null() || (value.is_string() && value.string().empty());
-}
+/// The duration of a clip whose row is yet to be read at its file's rate.
+constexpr double awaits_rate = -1;
 
-std::optional<double> number_in_field(const Value& value) {
-  if (value.is_number()) return value.number();
-  if (!value.is_string()) return std::nullopt;
-  std::string digits(trim(value.string()));
-  std::ranges::replace(digits, ',', '.');
-  return parse_number(digits);
+std::optional<int> side_named(const Value& value) {
+  const std::string side = ascii_lower(value.to_text());
+  if (side == "a" || side == "left") return 0;
+  if (side == "b" || side == "right") return 1;
+  return std::nullopt;
 }
 
 int channel_in_field(const Value& value) {
-  const std::string side = ascii_lower(value.to_text());
-  if (side == "a" || side == "b") return side[0] - 'a';
+  if (const auto side = side_named(value)) return *side;
   const double number = number_in_field(value).value_or(-1);
   if (number < 0 || number > 1023 || number != static_cast<int>(number)) {
     fail("the channel is {:.80}, and must be a number from 0, or A or B", value.to_json());
@@ -33,18 +32,37 @@ int channel_in_field(const Value& value) {
   return static_cast<int>(number);
 }
 
-/// Anything but a time gives nothing.
-std::optional<double> seconds_in_field(const Value* value) {
-  const double number = value ? number_in_field(*value).value_or(-1) : -1;
-  return number >= 0 && number <= max_time_s ? std::optional(number) : std::nullopt;
+std::optional<double> numbered_channel(const Clip& clip) {
+  if (clip.segment.channel || ascii_lower(clip.row).find("\"channel\"") == std::string::npos)
+    return std::nullopt;
+  const Value row = clip.fields();
+  const Value* channel = find_field(row, "channel");
+  return channel ? number_in_field(*channel) : std::nullopt;
 }
 
-bool some_path_repeats(std::span<const Clip> clips) {
-  std::unordered_set<std::string_view> paths;
-  return std::ranges::any_of(clips, [&](const Clip& c) { return !paths.insert(c.path).second; });
+/// The clips of each file that several rows name, in the order of their paths.
+std::vector<std::vector<Clip*>> clips_sharing_files(std::span<Clip> clips) {
+  std::vector<std::pair<std::size_t, Clip*>> hashed;
+  hashed.reserve(clips.size());
+  for (Clip& clip : clips) hashed.emplace_back(std::hash<std::string>()(clip.path), &clip);
+  std::ranges::sort(hashed);
+  std::vector<std::vector<Clip*>> groups;
+  for (std::size_t i = 1; i < hashed.size(); ++i) {
+    const auto& [hash, earlier] = hashed[i - 1];
+    if (hash != hashed[i].first || earlier->path != hashed[i].second->path) continue;
+    if (groups.empty() || groups.back().back() != earlier) groups.push_back({earlier});
+    groups.back().push_back(hashed[i].second);
+  }
+  std::ranges::sort(groups, {}, [](const auto& group) { return std::string_view(group[0]->path); });
+  return groups;
 }
 
 }  // namespace
+
+bool is_skipped_row(const Value& row) {
+  const Value* skip = row.find("_skipme");
+  return skip && !is_blank_field(*skip) && *skip != Value(false) && *skip != Value(0);
+}
 
 /// Puts the field under its standard name, and returns it unless it is absent or blank. Another
 /// spelling of that name is replaced; another word stays, beside a copy.
@@ -74,29 +92,41 @@ std::string RowReader::Column::label(Value& row) const {
   return std::move(text).value_or("");
 }
 
-std::optional<double> RowReader::Column::seconds(Value& row) const {
-  Value* value = take(row);
-  if (!value) return std::nullopt;
-  const std::optional<double> number = seconds_in_field(value);
-  if (!number) {
-    fail("'{}' is {:.80}, and must be a number of seconds, 0 or more", standard, value->to_json());
-  }
-  if (value->is_string()) *value = *number;
-  return number;
+void RowReader::Column::set_seconds(Value& row, std::optional<double> seconds) const {
+  const Value* stated = take(row);
+  if (seconds && (!stated || *stated != *seconds)) row[standard] = *seconds;
 }
 
 RowReader::RowReader(const ReadOptions& options) : options_(options) {
+  if (options.channel && options.each_channel) fail("ask for one channel or for each, not both");
   const auto columns = columns_of(*this);
-  for (const auto& [option, name] : options.columns) {
-    const auto* column = std::ranges::find(columns, ascii_lower(option), &Column::option);
-    if (column == columns.end()) {
+  for (const auto& [option, given] : options.columns) {
+    const auto* found = std::ranges::find(columns, ascii_lower(option), &Column::option);
+    if (found == columns.end()) {
       std::vector<std::string> known(columns.size());
       std::ranges::transform(columns, known.begin(), &Column::option);
       fail("a column is given for '{}', which is no field; {}", option, suggest(option, known));
     }
-    (*column)->chosen = true;
-    (*column)->names.names.assign(name.empty() ? 0 : 1, name);
+    Column* const column = *found;
+    auto* const time = column == &offset_     ? &time_columns_.offset
+                       : column == &end_      ? &time_columns_.end
+                       : column == &duration_ ? &time_columns_.duration
+                                              : nullptr;
+    std::string name = time ? time->emplace(TimeColumn::parse(given)).name : given;
+    if (!name.empty() && name[0] != '0' && name.find_first_not_of("0123456789") == name.npos) {
+      name.insert(0, "column_");
+      counts_columns_ |= column == &audio_;
+    }
+    if (time && *time) (*time)->name = name;
+    column->chosen = true;
+    column->names.names.assign(name.empty() ? 0 : 1, name);
+    column->seen = name.empty() || (column == &offset_ && name == "0");
   }
+}
+
+bool RowReader::names_start(std::string_view column) const {
+  const auto name = time_named(column);
+  return offset_.names.rank(column) >= 0 || (name && name->role <= TimeName::start);
 }
 
 void RowReader::read_audio(Value& row, Clip& clip) const {
@@ -111,69 +141,165 @@ void RowReader::read_audio(Value& row, Clip& clip) const {
   }
   clip.path = named->to_text();
   if (clip.path.find('\0') != std::string::npos) fail("the audio path holds a NUL character");
+  // SpeechBrain's name for where relative paths start.
+  for (const std::string_view root : {"{data_root}/", "$data_root/"}) {
+    if (clip.path.starts_with(root))
+      clip.path.erase(0, clip.path.find_first_not_of('/', root.size()));
+  }
   if (const std::string_view command = trim(clip.path); command.ends_with('|')) {
     clip.path = std::string(trim(command.substr(0, command.size() - 1)));
     clip.source = options_.allow_commands ? AudioSource::command : AudioSource::blocked_command;
   } else if (clip.path.find("://") < clip.path.find('/')) {
     fail("the audio is at {:.200}, and only local files are read; download it first", clip.path);
   }
-  const Value* side = channel_.take(row);
-  if (side && *side != "average") clip.segment.channel = channel_in_field(*side);
 }
 
-void RowReader::read_times(Value& row, Clip& clip, bool is_nemo) const {
-  clip.duration_s = duration_.seconds(row);
-  if (clip.duration_s == 0) clip.duration_s.reset();
-  std::optional<double> offset_s = offset_.seconds(row);
-  const Value* start = offset_s || offset_.chosen ? nullptr : find_field(row, start_field);
-  if (start && !is_blank_field(*start)) {
-    const std::optional<double> start_s = seconds_in_field(start);
-    if (start_s && seconds_in_field(find_field(row, end_.names))) {
-      const bool ignore = is_nemo && clip.duration_s;
-      (ignore ? ignored_start_ : took_start_) = true;
-      if (!ignore) row[offset_.standard] = *(offset_s = start_s);
-    } else if (start_s != 0) {
-      // It may count samples or be a clock time, but rows that share a file must not pass it over.
-      ignored_start_ = true;
-    }
+void RowReader::read_channel(Value& row, Clip& clip) const {
+  if (const Value* side = channel_.take(row)) {
+    if (*side != "average") clip.segment.channel = channel_in_field(*side);
+    return;
   }
-  // Without an offset the duration only describes the file, and is often rounded.
-  if (!offset_s) return;
-  if (const auto end_s = !clip.duration_s || end_.chosen ? end_.seconds(row) : std::nullopt) {
-    if (end_s <= offset_s) fail("it ends at {} s, and must end after {} s", *end_s, *offset_s);
-    row[duration_.standard] = *(clip.duration_s = to_microsecond(*end_s - *offset_s));
+  for (auto& entry : row.map()) {
+    if (!channel_.chosen) break;
+    // It would pick a side again when the row is written and read.
+    if (same_field_name(entry.first, "channel") && side_named(entry.second))
+      entry.first = "original_channel";
   }
-  clip.segment.offset_s = *offset_s;
-  clip.segment.duration_s = clip.duration_s;
+  // Any other `channel` may be a publisher. A degraded clip is its side alone.
+  const Value* side = channel_.chosen || row.find("trace") ? nullptr : find_field(row, "channel");
+  if (side) clip.segment.channel = side_named(*side);
 }
 
-Clip RowReader::clip(Value row) const {
-  const bool is_nemo = row.find(audio_.standard);
+Clip RowReader::clip(Value row, std::optional<int> sample_rate) const {
+  const RowTimes times = RowTimes::of(row, time_columns_, sample_rate);
+  if (times.start != RowTimes::clear)
+    (times.start == RowTimes::taken ? took_start_ : ignored_start_) = true;
   Clip clip;
+  if (times.needs_rate) clip.row = row.to_json();
   read_audio(row, clip);
+  read_channel(row, clip);
   clip.id = id_.label(row);
   speaker_.label(row);
-  text_.take(row);
-  read_times(row, clip, is_nemo);
+  // SpeechBrain's `words` are the text.
+  if (const Value* words = text_.take(row) || text_.chosen ? nullptr : row.find("words")) {
+    if (words->is_string() && !words->string().starts_with('[')) row["text"] = Value(*words);
+  }
+  duration_.set_seconds(row, times.duration_s);
+  offset_.set_seconds(row, times.offset_s);
+  if (end_.chosen && find_field(row, end_.names)) end_.seen = true;
+  clip.duration_s = times.needs_rate ? awaits_rate : times.duration_s;
+  if (times.needs_rate) return clip;
+  // Without an offset the duration only describes the file, and is often rounded.
+  if (times.offset_s) clip.segment = {*times.offset_s, times.duration_s, clip.segment.channel};
   set_labels(clip, std::move(row));
   return clip;
 }
 
-void RowReader::check(std::span<const Clip> clips, const std::filesystem::path& origin) const {
+void RowReader::finish(std::span<Clip> clips, const std::filesystem::path& origin) const {
   for (const Column* column : columns_of(*this)) {
-    if (!column->chosen || column->names.names.empty() || column->seen) continue;
-    fail("{}: no row has the column '{}' that is given for {}{}", origin.string(),
-         column->names.standard(), column->option, column == &end_ ? ", beside an offset" : "");
+    if (!column->chosen || column->seen) continue;
+    fail("{}: no row has the column '{}' that is given for {}", origin.string(),
+         column->names.standard(), column->option);
   }
+  const auto groups = clips_sharing_files(clips);
   // Start and end either cut a long recording, or record where a file was once cut from.
-  if ((took_start_ || ignored_start_) &&
-      (some_path_repeats(clips) ? ignored_start_ : took_start_)) {
+  if (groups.empty() ? took_start_ : ignored_start_) {
     fail(
         "{}: it is unclear whether the start and end times cut the audio files. If they do, pass "
-        "--column offset=NAME with the start's name; if the files are already cut, --column "
-        "offset=",
+        "--column offset=NAME with the start's name, and :ms or :samples after it unless it counts "
+        "seconds; if the files are already cut, --column offset=",
         origin.string());
   }
+  parallel_batches(clips.size(), options_.threads, [&](std::size_t i) {
+    Clip& early = clips[i];
+    if (early.duration_s != awaits_rate) return;
+    try {
+      const int rate =
+          AudioReader({.path = early.path, .source = early.source}, true).sample_rate();
+      std::string path = std::move(early.path);
+      early = clip(Value::from_json(early.row), rate);
+      early.path = std::move(path);
+    } catch (const Error& error) {
+      fail("{}: the times of clip {} count samples: {}", origin.string(), i + 1, error.what());
+    }
+  });
+  if (end_.chosen && !end_.names.names.empty() &&
+      std::ranges::none_of(clips, [](const Clip& c) { return c.segment.duration_s.has_value(); })) {
+    fail("{}: no row has the column '{}' that is given for end, beside an offset", origin.string(),
+         end_.names.standard());
+  }
+  if (layout_is_exact) return;
+  for (const auto& sharing : groups) check_sharing(sharing, origin);
+}
+
+void RowReader::check_sharing(std::span<Clip* const> sharing,
+                              const std::filesystem::path& origin) const {
+  const auto is_cut = [](const Clip* clip) { return clip->segment.offset_s > 0; };
+  const bool some_are_cut = std::ranges::any_of(sharing, is_cut);
+  const std::optional<double> channel = numbered_channel(*sharing[0]);
+  for (Clip* clip : sharing) {
+    // As in NeMo, the first part of a file needs no offset.
+    if (some_are_cut) clip->segment.duration_s = clip->duration_s;
+    if (!channel || channel_.chosen || numbered_channel(*clip).value_or(*channel) == channel)
+      continue;
+    fail(
+        "{}: the rows of {} differ in their 'channel', which may count from 0 or from 1. If from "
+        "0, "
+        "pass --column channel=channel; if from 1, write A and B; to mix the sides, --column "
+        "channel=",
+        origin.string(), clip->path);
+  }
+  if (offset_.chosen) return;
+  // Two speakers may talk through the very same stretch.
+  const auto audio_of = [](const Clip* clip) {
+    const auto& [offset_s, duration_s, side] = clip->segment;
+    return std::tuple(side, offset_s, duration_s,
+                      std::string_view(duration_s ? std::string_view(clip->speaker) : ""));
+  };
+  std::vector<const Clip*> said(sharing.begin(), sharing.end());
+  std::erase_if(said, [](const Clip* clip) { return !clip->text; });
+  std::ranges::stable_sort(said, {}, audio_of);
+  for (std::size_t i = 1; i < said.size(); ++i) {
+    if (audio_of(said[i - 1]) != audio_of(said[i]) || said[i - 1]->text == said[i]->text) continue;
+    fail(
+        "{}: '{:.40}' and '{:.40}' are texts of the same audio in {}. Name the fields that tell "
+        "them apart with --column offset=NAME, end=NAME or channel=NAME; if they do share it, pass "
+        "--column offset={}",
+        origin.string(), said[i - 1]->text.value_or(""), said[i]->text.value_or(""), said[i]->path,
+        said[i]->segment.duration_s ? "offset" : "");
+  }
+}
+
+Segment part_meant_by(const Value& row, std::size_t frames, int sample_rate) {
+  check_sample_rate(sample_rate);
+  const double length_s = static_cast<double>(frames) / sample_rate;
+  const RowTimes times = RowTimes::of(row, {}, sample_rate);
+  if (!times.offset_s || *times.offset_s >= length_s) return {};
+  if (const auto duration_s = times.duration_s) {
+    if (length_s <= *duration_s + max_overshoot_s ||
+        *times.offset_s + *duration_s > length_s + max_overshoot_s) {
+      return {};
+    }
+  }
+  return {*times.offset_s, times.duration_s};
+}
+
+Audio load_row(const std::string& path, Value row) {
+  row["audio"] = "-";
+  const RowReader rows({});
+  const bool may_be_cut_already = RowTimes::of(row, {}, {}).start == RowTimes::taken;
+  Clip clip = rows.clip(row);
+  if (may_be_cut_already || clip.duration_s == awaits_rate || clip.segment.channel) {
+    AudioReader file({.path = path}, true);
+    clip = rows.clip(row, file.sample_rate());
+    if (may_be_cut_already) {
+      const Segment part = part_meant_by(row, file.locate({}).count, file.sample_rate());
+      clip.segment = {part.offset_s, part.duration_s, clip.segment.channel};
+    }
+    if (file.channels() == 1 && !find_field(row, channel_field)) clip.segment.channel.reset();
+  }
+  clip.path = path;
+  return load(clip);
 }
 
 }  // namespace badline::detail

@@ -28,6 +28,24 @@ bool InflatingReader::append_to(std::string& bytes, std::size_t count) {
   return bytes.size() > size;
 }
 
+bool InflatingReader::is_gzipped() const { return gzdirect(file_) == 0; }
+
+void check_unzipped_size(const std::filesystem::path& path, std::size_t max_bytes) {
+  constexpr std::size_t best_ratio = 1032;
+  std::error_code unknown;
+  const std::uintmax_t packed = std::filesystem::file_size(path, unknown);
+  if (unknown || packed <= max_bytes / best_ratio) return;
+  InflatingReader reader(path);
+  if (!reader.is_gzipped()) return;
+  std::size_t size = packed > max_bytes ? packed : 0;
+  for (std::string block; size <= max_bytes && reader.append_to(block, 1 << 18); block.clear()) {
+    size += block.size();
+  }
+  if (size <= max_bytes) return;
+  fail("{}: larger than the limit of {} bytes for a gzipped file; unzip it first", path.string(),
+       max_bytes);
+}
+
 std::string gzip(std::string_view bytes) {
   constexpr int window_with_gzip_header = 15 + 16;
   z_stream stream{};

@@ -28,6 +28,18 @@ int next_header(archive* reader, archive_entry*& entry) {
   return status;
 }
 
+/// A symbolic link stands for the member that it leads to.
+TarArchive::Members with_links(TarArchive::Members members,
+                               const std::map<std::string, std::string>& links) {
+  for (auto [name, target] : links) {
+    for (int hops = 0; hops < 8 && links.contains(target); ++hops) target = links.at(target);
+    const auto found = members.find(target);
+    members[name] =
+        found != members.end() ? found->second : TarArchive::Member{0, 0, name, false, true};
+  }
+  return members;
+}
+
 /// Reads the headers of a plain tar alone. That moves its file's position, so none may share it.
 TarArchive::Members list_tar(const StoredBytes& tar) {
   constexpr std::size_t block_bytes = 512;
@@ -38,19 +50,23 @@ TarArchive::Members list_tar(const StoredBytes& tar) {
     throw AudioError("not a tar archive");
   }
   TarArchive::Members members;
+  std::map<std::string, std::string> links;
   for (archive_entry* entry = nullptr;;) {
     const int status = next_header(reader.get(), entry);
     const std::size_t start = status == ARCHIVE_FATAL ? archive_filter_bytes(reader.get(), 0)
                                                       : archive_read_header_position(reader.get());
     // A whole archive ends with an empty block, which libarchive does not ask for.
     if (start + block_bytes > tar.size) throw AudioError("the archive is truncated");
-    if (status == ARCHIVE_EOF) return members;
+    if (status == ARCHIVE_EOF) return with_links(std::move(members), links);
     const bool is_header = status == ARCHIVE_OK || status == ARCHIVE_WARN;
     const char* const name = is_header ? archive_entry_pathname(entry) : nullptr;
     if (!name) fail<AudioError>("the archive is damaged at byte {}", start);
     if (const char* target = archive_entry_hardlink(entry)) {
       const auto linked = members.find(without_leading_dots(target));
       if (linked != members.end()) members[without_leading_dots(name)] = linked->second;
+    } else if (const char* relative = archive_entry_symlink(entry)) {
+      const std::filesystem::path link = without_leading_dots(name);
+      links[link] = (link.parent_path() / relative).lexically_normal();
     } else if (archive_entry_filetype(entry) == AE_IFREG) {
       const std::size_t offset = archive_filter_bytes(reader.get(), 0);
       const std::size_t size = archive_entry_size(entry);
@@ -114,6 +130,7 @@ const TarArchive::Member& TarArchive::member(const std::string& name) const {
 
 StoredBytes TarArchive::open(const std::string& name) const {
   const Member& found = member(name);
+  if (found.leads_out) throw AudioError("it is a link to a file outside; pack it with tar -h");
   if (found.is_sparse) throw AudioError("it is stored with holes; pack it without --sparse");
   return content_.part(found.offset, found.size);
 }

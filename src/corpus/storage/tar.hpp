@@ -31,6 +31,7 @@ class TarArchive {
     std::size_t size;
     std::string stored_name;  ///< Which may start with "./".
     bool is_sparse;
+    bool leads_out = false;  ///< A link to what the archive does not hold.
   };
   using Members = std::map<std::string, Member>;
 

@@ -86,8 +86,62 @@ class LhotseCut {
                       {"channel", channel_}};
   }
 
-  /// One for each turn, or else one for the whole clip.
+  /// Whether the supervisions that the clip was read from still say what it does.
+  bool has_true_supervisions() const {
+    const Value* kept = fields_.find("supervisions");
+    const std::vector<Turn> turns = turns_in(kept);
+    if (turns.empty() || !kept->list()[0].find("id")) return false;
+    if (turns.size() > 1)
+      return std::ranges::equal(turns, clip_.turns, [](const Turn& a, const Turn& b) {
+        return a.speaker == b.speaker && a.text == b.text && std::abs(a.start - b.start) < 1e-4 &&
+               std::abs(a.end - b.end) < 1e-4;
+      });
+    return turns[0].text == clip_.text.value_or("") && turns[0].speaker == clip_.speaker;
+  }
+
+  void restore_alignment(Value& alignment) const {
+    for (auto& entry : alignment.map()) {
+      for (Value& item : entry.second.list()) {
+        const Value* score = item.find("score");
+        item = Value::List{item.at("symbol"),
+                           to_microsecond(clip_.segment.offset_s + item.at("start").number()),
+                           item.at("duration"), score ? *score : Value()};
+      }
+    }
+  }
+
+  Value::List take_own_supervisions() {
+    Value::List supervisions = std::move(fields_["supervisions"].list());
+    // A copy of a cut adds to its id, and so to those of its supervisions.
+    const std::string original = label_of(fields_.find("copy_of")).value_or(clip_.id);
+    const std::string ending = clip_.id.substr(std::min(original.size(), clip_.id.size()));
+    const auto drop_fields_of = [&](const Value& held) {
+      std::erase_if(fields_.map(), [&](const auto& entry) {
+        const Value* own = held.find(entry.first);
+        return own && *own == entry.second;
+      });
+    };
+    for (Value& each : supervisions) {
+      each["id"] = each.at("id").to_text() + ending;
+      each["recording_id"] = recording_id_;
+      if (!channel_.is_list() || !each.find("channel")) each["channel"] = channel_;
+      if (Value* alignment = each.find("alignment"); alignment && alignment->is_map()) {
+        restore_alignment(*alignment);
+        if (alignment->find("word")) fields_.erase("words");
+      }
+      drop_fields_of(each);
+      if (const Value* custom = each.find("custom");
+          custom && custom->is_map() && supervisions.size() == 1)
+        drop_fields_of(*custom);
+    }
+    for (const char* key : {"supervisions", "turns"}) fields_.erase(key);
+    if (clip_.text == transcript_of(clip_.turns)) fields_.erase("text");
+    return supervisions;
+  }
+
+  /// Those that it was read from; or one for each turn; or else one for the whole clip.
   Value::List take_supervisions() {
+    if (has_true_supervisions()) return take_own_supervisions();
     Value::List supervisions;
     if (const std::vector<Turn>& turns = checked_turns(clip_); turns.size() > 1) {
       for (const Turn& turn : turns) {

@@ -1,4 +1,5 @@
 #include "augment/clip_writer.hpp"
+#include "clips/time_names.hpp"
 #include "clips/times.hpp"
 #include "read/readers.hpp"
 
@@ -16,7 +17,8 @@ Value degraded_fields(const Clip& clip, const Output& output) {
   if (output.trace.map_time(0) != 0 || output.trace.map_time(1) != 1) {
     const detail::TimeMap moved = detail::times_after(output.trace, duration_s);
     for (auto& [key, value] : fields.map()) {
-      if (key != "earlier_traces" && key != "traces") detail::move_times(value, moved);
+      if (key != "earlier_traces" && key != "traces")
+        detail::move_times(value, moved, key, duration_s);
     }
   }
   // The new audio is a mono file of its own.
@@ -30,6 +32,16 @@ Value degraded_fields(const Clip& clip, const Output& output) {
                               {"num_samples", output.audio.size()}};
   for (const auto& [key, value] : updates) {
     if (fields.find(key)) fields[key] = value;
+  }
+  for (auto& [key, value] : fields.map()) {
+    using detail::TimeName, detail::TimeUnit;
+    const auto name = detail::time_named(key);
+    if (!name || name->unit == TimeUnit::unstated || name->unit == TimeUnit::frames) continue;
+    if (name->role == TimeName::offset) value = 0;
+    if (name->role != TimeName::duration) continue;
+    value = name->unit == TimeUnit::seconds   ? Value(duration_s)
+            : name->unit == TimeUnit::samples ? Value(output.audio.size())
+                                              : Value(std::llround(duration_s * 1000));
   }
   if (const Value* id = fields.find("id"); !id || id->to_text() != clip.id) fields["id"] = clip.id;
   fields["duration"] = duration_s;

@@ -62,7 +62,7 @@ class ImportedHypotheses {
       details.push_back(details_in(fields));
       return true;
     });
-    bool all_copies = true;
+    std::size_t copies = 0;
     for (std::size_t i = 0; i < details.size(); ++i) {
       const Transcript& transcript = file.rows[i];
       Row row{std::move(details[i]), fmt::format("{}:{}", file.name, transcript.line)};
@@ -70,11 +70,13 @@ class ImportedHypotheses {
       if (!transcript.text.empty()) row.error.reset();
       if (!row.error) row.pred_text = transcript.text;
       const std::size_t trial = trial_of(row);
-      all_copies &= detail::trim(transcript.text) ==
-                    detail::trim(job_.clips[job_.trials[trial].clip].text.value_or(""));
+      const Normalizer& normalized = job_.options.normalizer;
+      copies += !file.names_hypotheses &&
+                normalized(transcript.text) ==
+                    normalized(job_.clips[job_.trials[trial].clip].text.value_or(""));
       add(rows_[trial], std::move(row));
     }
-    if (all_copies) file.refuse_as_copy_of_references();
+    file.refuse_as_copy_of_references(copies);
   }
 
   RecognizerIdentity recognizer() const { return recognizer_.value_or(RecognizerIdentity()); }

@@ -19,8 +19,21 @@ using detail::fail;
 void require_comparable(const Report& a, const Report& b) {
   const std::string& a_name = a.recognizer.name;
   const std::string& b_name = b.recognizer.name;
-  for (const auto& [option, value] : a.normalizer.map()) {
-    if (value == b.normalizer.at(option)) continue;
+  // A report from before an option was made has it off.
+  const auto setting = [](const Report& report, std::string_view option) {
+    const Value* value = report.normalizer.find(option);
+    return value ? *value : Value(false);
+  };
+  // Versions of the default rules are comparable if they make the same of every reference.
+  const bool rules_differ = setting(a, "rules_version") != setting(b, "rules_version");
+  const bool rewrites_numbers =
+      setting(a, "whisper_english") == Value(true) || setting(a, "spell_numbers") == Value(true);
+  const bool a_has_more = a.normalizer.map().size() > b.normalizer.map().size();
+  for (const auto& entry : (a_has_more ? a : b).normalizer.map()) {
+    const std::string& option = entry.first;
+    if (setting(a, option) == setting(b, option) ||
+        (option == "rules_version" && !rewrites_numbers))
+      continue;
     fail("{} and {} were normalized differently: they differ in '{}'", a_name, b_name, option);
   }
   for (const ClipErrors& clip : a.clips) {
@@ -28,7 +41,10 @@ void require_comparable(const Report& a, const Report& b) {
     if (other.empty()) fail("the clip '{}' is in {} and not in {}", clip.id, a_name, b_name);
     if (other.size() > 1) fail("the clip '{}' is in {} twice", clip.id, b_name);
     if (clip.reference_hash != other.front().reference_hash) {
-      fail("the clip '{}' has different references in {} and {}", clip.id, a_name, b_name);
+      fail("the clip '{}' has different references in {} and {}{}", clip.id, a_name, b_name,
+           rules_differ
+               ? ", whose rules for text differ; score the older run again with --hypotheses"
+               : "");
     }
   }
 }

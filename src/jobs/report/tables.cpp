@@ -273,9 +273,13 @@ std::vector<TextTable> further_tables(const std::vector<ConditionScores>& condit
       .title = "Punctuation",
       .header = {"condition", "mark", "precision %", "recall %", "F1 %", "in references"},
       .labels = 2};
+  TextTable keywords{.title = "Keywords", .header = {"condition", "recall %", "said", "missed"}};
   Scores total;
   for (const ConditionScores& entry : conditions) {
     total += entry;
+    const MarkCounts terms = entry.all_keywords();
+    add_row(keywords, entry.name, percent(terms.recall()), terms.reference,
+            terms.reference - terms.correct);
     add_row(dialogue, entry.name, percent(entry.cp_wer()), percent(entry.cp_cer()),
             percent(entry.sc_accuracy()), entry.cp_words_unproved, entry.cp_chars_unproved);
     add_row(digits, entry.name, percent(entry.digit_sequence_error_rate()), entry.digit_sequences,
@@ -291,6 +295,7 @@ std::vector<TextTable> further_tables(const std::vector<ConditionScores>& condit
   std::vector<TextTable> tables;
   if (total.speaker_changes > 0) tables.push_back(std::move(dialogue));
   if (total.digit_sequences > 0) tables.push_back(std::move(digits));
+  if (!total.keywords.empty()) tables.push_back(std::move(keywords));
   if (!marks.rows.empty()) tables.push_back(std::move(marks));
   std::ranges::transform(breakdowns, std::back_inserter(tables), breakdown_table);
   return tables;
@@ -315,6 +320,10 @@ std::vector<TextTable> score_tables(const FileScores& result) {
     --table.labels;
   }
   tables.insert(tables.begin(), std::move(rates));
+  TextTable worst{.title = "Most errors", .header = {"id", "errors", "words"}};
+  for (const SegmentErrors& each : result.most_errors)
+    add_row(worst, each.id, each.word_errors, each.words);
+  if (result.segments > 1 && !worst.rows.empty()) tables.push_back(std::move(worst));
   return tables;
 }
 

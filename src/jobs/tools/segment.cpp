@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "clips/labels.hpp"
+#include "clips/time_names.hpp"
 #include "clips/times.hpp"
 #include "tools/shared.hpp"
 
@@ -86,12 +87,11 @@ class SegmentSource {
       fields_ = row;
     }
     if (clip.segment.channel != model_.segment.channel) model_.segment.channel.reset();
-    static const detail::FieldNames own = {
-        {"id", "turns", "words", "speakers", "offset", "duration", "start", "end"}};
+    static const detail::FieldNames own = {{"id", "turns", "words", "speakers", "supervisions"}};
     std::erase_if(fields_.map(), [&](const auto& entry) {
       const auto& [name, value] = entry;
-      return own.rank(name) >= 0 || detail::text_field.rank(name) >= 0 || !row.find(name) ||
-             row.at(name) != value;
+      return own.rank(name) >= 0 || detail::time_named(name) ||
+             detail::text_field.rank(name) >= 0 || !row.find(name) || row.at(name) != value;
     });
   }
 

@@ -11,6 +11,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "clips/labels.hpp"
+#include "normalize/unicode.hpp"
 
 namespace badline {
 
@@ -22,6 +23,16 @@ DialogueRule dialogue_rule_named(std::string_view name) {
 
 namespace detail {
 namespace {
+
+/// One spelling for what differs only in spaces, in how its accents are stored, or as 7.0 and 7 do.
+std::string plain_spelling(std::string_view given) {
+  std::string name = composed(single_spaced(given));
+  const std::size_t point = name.find_first_not_of("0123456789");
+  const bool is_whole = point > 0 && point < name.size() - 1 && name[point] == '.' &&
+                        name.find_first_not_of('0', point + 1) == name.npos;
+  if (is_whole) name.erase(point);
+  return name;
+}
 
 void add_field_values(const Value* value, std::vector<std::string>& values) {
   if (!value || value->is_null()) return;
@@ -82,6 +93,8 @@ std::vector<std::string> field_values(const Clip& clip, const std::string& field
     const Value row = may_hold_a_list(clip) ? clip.fields() : Value::Map();
     const Value* listed = find_field(row, "speakers");
     if (listed && listed->is_list()) add_field_values(listed, values);
+    for (std::string& value : values) value = plain_spelling(value);
+    std::erase(values, "");
   } else if (same_field_name(field, "id")) {
     values.push_back(clip.id);
   } else {
@@ -132,13 +145,14 @@ SplitValues split_values(std::span<const Clip> clips, const std::string& field, 
   for (std::size_t i = 0; i < clips.size(); ++i) {
     auto& speakers = spoken_s[recordings[i]];
     for (const Turn& turn : checked_turns(clips[i]))
-      speakers[turn.speaker] += turn.end - turn.start;
-    if (clips[i].turns.empty()) speakers[clips[i].speaker] += clips[i].duration_s.value_or(1);
+      speakers[plain_spelling(turn.speaker)] += turn.end - turn.start;
+    if (clips[i].turns.empty())
+      speakers[plain_spelling(clips[i].speaker)] += clips[i].duration_s.value_or(1);
     speakers.erase("");
   }
   return
       [clips, recordings = std::move(recordings), spoken_s = std::move(spoken_s)](std::size_t i) {
-        std::string primary = field_label(clips[i], "primary_speaker");
+        std::string primary = plain_spelling(field_label(clips[i], "primary_speaker"));
         const auto& speakers = spoken_s.at(recordings[i]);
         const auto most = std::ranges::max_element(speakers, {}, [](auto& s) { return s.second; });
         if (primary.empty() && most != speakers.end()) primary = most->first;

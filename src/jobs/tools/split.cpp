@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "badline/random.hpp"
 #include "base/fail.hpp"
 #include "base/fields.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "tools/partition.hpp"
 #include "tools/shared.hpp"
 #include "write/writers.hpp"
@@ -19,6 +21,27 @@ using detail::PartitionProblem;
 constexpr std::array split_part_names = {"train", "dev", "test", "unused"};
 constexpr std::array every_manifest_format = {ManifestFormat::nemo, ManifestFormat::kaldi,
                                               ManifestFormat::lhotse};
+
+/// Gives each clip the values of all the clips of its recording, which so stay together.
+void join_by_recording(std::span<const Clip> clips, std::vector<std::vector<std::uint64_t>>& values,
+                       int threads) {
+  std::vector<std::uint64_t> recordings(clips.size());
+  detail::parallel_batches(clips.size(), threads, [&](std::size_t i) {
+    const bool names_one =
+        detail::ascii_lower(clips[i].row).find("\"recording") != std::string::npos;
+    recordings[i] =
+        derive_seed(0, names_one ? detail::field_label(clips[i], "recording") : clips[i].path);
+  });
+  std::unordered_map<std::uint64_t, std::size_t> first_of(clips.size());
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    std::vector<std::uint64_t>& all = values[first_of.try_emplace(recordings[i], i).first->second];
+    if (&all == &values[i]) continue;
+    for (const std::uint64_t value : values[i]) {
+      if (std::ranges::find(all, value) == all.end()) all.push_back(value);
+    }
+  }
+  for (std::size_t i = 0; i < clips.size(); ++i) values[i] = values[first_of[recordings[i]]];
+}
 
 /// Values are known by seeded hashes, whose order is the random one. A collision would only keep
 /// two values on one side.
@@ -40,6 +63,9 @@ PartitionProblem describe_split(std::span<const Clip> clips, const SplitOptions&
       hashes[i].push_back(derive_seed(seed, value.substr(value == clips[i].path ? folder : 0)));
     }
   });
+  if (detail::same_field_name(options.by, "speaker") && !options.share_recordings) {
+    join_by_recording(clips, hashes, options.threads);
+  }
   std::vector<std::uint64_t> sorted;
   for (const auto& own : hashes) {
     for (const std::uint64_t hash : own) {
@@ -127,6 +153,9 @@ fs::path split_part_path(const fs::path& folder, const std::string& part, Manife
 
 Split split_clips(std::vector<Clip> clips, const SplitOptions& options) {
   detail::check_dialogue_rule(options.dialogues, options.by);
+  if (options.share_recordings && !detail::same_field_name(options.by, "speaker")) {
+    detail::fail("only a split by speaker keeps recordings whole, and this is by '{}'", options.by);
+  }
   detail::sort_by_id(clips);
   detail::require_field(clips, options.by);
   detail::measure_durations(clips, options.threads);
@@ -137,8 +166,12 @@ Split split_clips(std::vector<Clip> clips, const SplitOptions& options) {
   SplitReport& report = split.report;
   const bool is_linked = problem.members.size() > problem.size();
   if (const auto* part = empty_part(report.parts)) {
-    detail::fail("the {} values of '{}' are too few{} to give {} its own", problem.value_count,
-                 options.by, is_linked ? ", or too closely linked by dialogues," : "", part->name);
+    detail::fail(
+        "the {} values of '{}' are too few{} to give {} its own", problem.value_count, options.by,
+        is_linked
+            ? ", or too closely linked by dialogues and shared recordings (see --share-recordings),"
+            : "",
+        part->name);
   }
 
   const bool is_primary = options.dialogues == DialogueRule::primary;

@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/table.hpp"
 #include "base/text.hpp"
+#include "read/keyed_lines.hpp"
 #include "transcripts/transcript_file.hpp"
 
 namespace badline::detail {
@@ -20,6 +21,10 @@ std::vector<Transcript> two_column_transcripts(std::string_view text, char delim
   std::vector<Transcript> rows;
   read_table(text, delimiter, origin, [&](TableRow& row) {
     while (row.cells.back().empty()) row.cells.pop_back();
+    // Lists of a clip's rare words may follow its text.
+    while (row.cells.size() > 2 &&
+           (row.cells.back() == "[]" || row.cells.back().starts_with("[\"")))
+      row.cells.pop_back();
     if (row.cells.size() > 2 || row.cells[0].empty()) refuse_columns(origin, row.line);
     if (rows.empty() && names_an_id_column(row.cells[0])) {  // Such as "id,output".
       if (row.cells.size() == 1) refuse_columns(origin, row.line);
@@ -53,6 +58,20 @@ std::optional<Transcript> trn_transcript(const Line& line) {
                     .line = line.number};
 }
 
+bool is_trn_comment(const Line& line) { return trim(line.text).starts_with(";;"); }
+
+/// Each line is a text, even an empty one, and its number is its id.
+std::vector<Transcript> numbered_transcripts(std::string_view text) {
+  const char line_end = text.find('\n') == text.npos ? '\r' : '\n';
+  std::vector<Transcript> rows;
+  for (std::size_t at = 0, line = 1; at < text.size(); ++line) {
+    const std::size_t end = std::min(text.find(line_end, at), text.size());
+    rows.push_back({std::to_string(line), std::string(trim(text.substr(at, end - at))), "", line});
+    at = end + 1;
+  }
+  return rows;
+}
+
 Transcript kaldi_transcript(const Line& line) {
   const std::string_view whole = trim(line.text);
   const std::size_t end = std::min(whole.find_first_of(" \t"), whole.size());
@@ -63,17 +82,15 @@ Transcript kaldi_transcript(const Line& line) {
 
 std::vector<Transcript> line_transcripts(std::string_view text, bool is_trn,
                                          const std::string& origin) {
-  const std::vector<Line> lines = nonblank_lines(text);
-  is_trn = is_trn || std::ranges::all_of(
-                         lines, [](const Line& line) { return trn_transcript(line).has_value(); });
   std::vector<Transcript> rows;
-  for (const Line& line : lines) {
+  for (const Line& line : nonblank_lines(text)) {
+    if (is_trn && is_trn_comment(line)) continue;
     const std::optional<Transcript> row = is_trn ? trn_transcript(line) : kaldi_transcript(line);
     if (!row) fail("{}:{}: a trn line must end with its id in brackets", origin, line.number);
     if (!is_trn && row->text.find('\t') != std::string::npos) refuse_columns(origin, line.number);
     rows.push_back(*row);
   }
-  if (is_trn || text.find('\t') != text.npos) return rows;
+  if (is_trn || rows.empty() || text.find('\t') != text.npos) return rows;
   // Each text would lose its first word to the id.
   for (const char mark : {'|', ';', ','}) {
     const auto has_mark = [&](const Transcript& row) { return row.id.find(mark) != row.id.npos; };
@@ -107,15 +124,39 @@ void refuse_title(std::span<const Transcript> rows, const std::string& origin) {
 
 }  // namespace
 
-std::vector<Transcript> plain_transcripts(std::string_view text, std::string_view extension,
+bool has_trn_lines(std::string_view text) {
+  return std::ranges::all_of(nonblank_lines(text), [](const Line& line) {
+    return is_trn_comment(line) || trn_transcript(line).has_value();
+  });
+}
+
+bool may_lack_ids(std::span<const Transcript> rows) {
+  const auto is_unlike_an_id = [](const Transcript& row) {
+    return row.id.find_first_of("0123456789_") == row.id.npos;
+  };
+  // STM and CTM have two times among the next four fields.
+  const auto has_times = [](const Transcript& row) {
+    std::string_view rest = row.text;
+    int times = 0;
+    for (int field = 0; field < 4; ++field) {
+      const std::string_view word = take_word(rest);
+      times += field > 0 && parse_number(word) && word.find('.') != word.npos;
+    }
+    return times >= 2;
+  };
+  return std::ranges::any_of(rows, is_unlike_an_id) || std::ranges::all_of(rows, has_times);
+}
+
+std::vector<Transcript> plain_transcripts(std::string_view text, std::string_view format,
                                           const std::string& origin) {
+  if (format == "lines") return numbered_transcripts(text);
   std::vector<Transcript> rows;
-  if (extension == ".csv" || extension == ".tsv") {
+  if (format == "csv" || format == "tsv") {
     // What ends the first id is the delimiter.
-    const std::size_t end = text.find_first_of(extension == ".csv" ? ",;|\t" : "\t");
+    const std::size_t end = text.find_first_of(format == "csv" ? ",;|\t" : "\t");
     rows = two_column_transcripts(text, end == text.npos ? '\t' : text[end], origin);
   } else {
-    rows = line_transcripts(text, extension == ".trn", origin);
+    rows = line_transcripts(text, format == "trn", origin);
   }
   refuse_title(rows, origin);
   return rows;

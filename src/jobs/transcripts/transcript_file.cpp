@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/marked_text.hpp"
 #include "base/named_table.hpp"
 #include "clips/labels.hpp"
 #include "read/readers.hpp"
@@ -9,6 +10,8 @@
 namespace badline {
 namespace detail {
 namespace {
+
+constexpr std::size_t max_unzipped_transcript_bytes = std::size_t{1} << 30;
 
 const FieldNames reference_field = [] {
   FieldNames field = text_field;
@@ -38,8 +41,9 @@ std::string text_of_field(const Value& row, std::string_view name) {
 
 /// Makes transcripts of rows that have named fields.
 struct TranscriptFile::Reader {
-  void add(const Value& row, std::size_t line) {
-    if (!keep(row)) return;
+  void add(Value& row, std::size_t line) {
+    if (is_skipped_row(row) || !keep(row)) return;
+    if (side == Side::reference) add_text_of_filepath(row, file.name);
     Transcript& transcript = file.rows.emplace_back(
         Transcript{.id = label_of(find_field(row, id_field)).value_or(""),
                    .text = text_in(row),
@@ -58,6 +62,7 @@ struct TranscriptFile::Reader {
     if (side == Side::hypothesis)
       own = find_field(row, hypothesis_field) ? &hypothesis_field : &text_field;
     if (!wanted) wanted = own;
+    file.names_hypotheses = wanted == &hypothesis_field;
     if (wanted == &text_field && own != wanted)
       fail("the rows above have no '{}'", own->standard());
     const Value* text = find_field(row, *wanted);
@@ -80,7 +85,8 @@ struct TranscriptFile::Reader {
 
   /// Gives rows with no id the one that their clips get.
   void name_by_audio() {
-    resolve_paths(unnamed, file.name, {});
+    resolve_paths(unnamed, file.name,
+                  {.audio_root = std::filesystem::absolute(file.name).parent_path()});
     assign_ids(unnamed, file.name);
     auto next = unnamed.begin();
     for (Transcript& row : file.rows) {
@@ -96,31 +102,100 @@ struct TranscriptFile::Reader {
   std::vector<Clip> unnamed;
 };
 
-TranscriptFile::TranscriptFile(const std::filesystem::path& path, Side side, const Keep& keep)
+TranscriptFile::TranscriptFile(const std::filesystem::path& path, Side side, const Keep& keep,
+                               const std::string& given_format)
     : name(path) {
-  const std::string extension =
-      ascii_lower((path.extension() == ".gz" ? path.stem() : path).extension().string());
-  ManifestFile source(path);
-  const bool is_json = extension.starts_with(".json") ||
-                       (extension != ".trn" && trim(source.head()).starts_with('{'));
+  std::vector<std::string> formats = {"kaldi", "lines", "trn"};
+  std::ranges::copy(timed_formats(), std::back_inserter(formats));
+  if (!given_format.empty() && std::ranges::count(formats, given_format) == 0) {
+    fail("the format is '{}'; {}", given_format, suggest(given_format, formats));
+  }
   Reader reader{*this, side, keep};
-  std::string text;
-  source.map_blocks<char>(false, [&](std::string_view block, std::size_t first_line, auto&) {
-    if (is_json) source.visit_json_rows(block, first_line, std::bind_front(&Reader::add, &reader));
-    if (!is_json) text += block;
-  });
-  if (const auto header = find_table_header(text, names_transcript_columns)) {
-    read_table_rows(text, *header, name, [&](const Value& row, std::size_t line) {
-      at_line(name, line, [&] { reader.add(row, line); });
-    });
-  } else if (!trim(text).empty()) {
-    rows = plain_transcripts(text, extension, name);
-    std::erase_if(rows, [&](const Transcript&) { return !keep(Value::Map()); });
+  if (std::error_code absent; is_directory(path, absent)) {
+    read_folder(path);
+  } else {
+    check_unzipped_size(path, max_unzipped_transcript_bytes);
+    ManifestFile source(path);
+    read_file(source, reader, given_format);
   }
   reader.name_by_audio();
+  if (format.empty()) return;
+  for (Transcript& row : rows) {
+    keep(Value::Map());
+    if (format != "trn" || side != Side::reference) continue;
+    at_line(name, row.line, [&] { row.text = with_optional_words_in_braces(row.text); });
+  }
 }
 
-void TranscriptFile::refuse_as_copy_of_references() const {
+void TranscriptFile::read_file(ManifestFile& source, Reader& reader,
+                               const std::string& given_format) {
+  std::string extension = ascii_lower(without_gz(name).extension().string());
+  extension.erase(0, 1);
+  const bool is_table = extension == "csv" || extension == "tsv";
+  format = extension == "trn" ? extension : timed_format_of(source);
+  took_given_format =
+      !given_format.empty() && format.empty() && !is_table && !extension.starts_with("json");
+  if (took_given_format) format = given_format;
+  if (format == "seglst" || std::ranges::count(timed_formats(), format) > 0) {
+    return add_timed(source, format);
+  }
+  const std::string_view start = trim(source.head());
+  if (format.empty() && (extension.starts_with("json") ||
+                         (start.starts_with('{') && trim(start.substr(1)).starts_with('"')))) {
+    source.map_blocks<char>(false, [&](std::string_view block, std::size_t first_line, auto&) {
+      source.visit_json_rows(block, first_line, std::bind_front(&Reader::add, &reader));
+    });
+    return;
+  }
+  const std::string text = source.rest();
+  const auto header =
+      format.empty() ? find_table_header(text, names_transcript_columns) : std::nullopt;
+  if (header) {
+    return read_table_rows(text, *header, name, [&](Value row, std::size_t line) {
+      at_line(name, line, [&] { reader.add(row, line); });
+    });
+  }
+  if (format.empty()) format = is_table ? extension : has_trn_lines(text) ? "trn" : "kaldi";
+  rows = plain_transcripts(text, format, name);
+  // Kaldi's own name for the file, or a tab after each id, leaves no doubt.
+  ids_in_doubt = format == "kaldi" && !took_given_format && without_gz(name).filename() != "text" &&
+                 text.find('\t') == text.npos && may_lack_ids(rows);
+}
+
+void TranscriptFile::add_timed(ManifestFile& source, std::string_view timed_format) {
+  for (TimedText& each : read_timed_text(source, timed_format)) {
+    if (!each.text) fail("{}:{}: it says who speaks, and no words", source.path(), each.line);
+    Value labels = Value::Map();
+    if (!each.turns.empty()) set_turns(labels, each.turns);
+    rows.push_back({each.id, *each.text, text_of_field(labels, "speaker"), each.line});
+    timed.push_back(std::move(each));
+  }
+}
+
+void TranscriptFile::read_folder(const std::filesystem::path& folder) {
+  format = "folder";
+  std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
+  std::ranges::sort(files);
+  for (const std::filesystem::path& path : files) {
+    const std::string file = without_gz(path).filename();
+    if (file.starts_with('.') || !may_label_a_clip(file)) continue;
+    check_unzipped_size(path, max_unzipped_transcript_bytes);
+    ManifestFile source(path);
+    if (const std::string own = timed_format_of(source); !own.empty()) {
+      add_timed(source, own);
+      continue;
+    }
+    Value row = Value::Map();
+    add_text_file(source.rest(), row);
+    if (!row.find("text"))
+      fail("{}: its lines start with times, in no known format", path.string());
+    rows.push_back({without_gz(path).stem(), row.at("text").string(), "", 1});
+    timed.emplace_back();
+  }
+}
+
+void TranscriptFile::refuse_as_copy_of_references(std::size_t copies) const {
+  if (100 * copies < 99 * rows.size()) return;
   // The score is truly perfect, unless another field is long enough to be the hypotheses.
   for (const auto& [field, bytes] : other_bytes_) {
     if (2 * bytes < text_bytes_) continue;

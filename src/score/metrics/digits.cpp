@@ -30,7 +30,8 @@ std::vector<std::string> digit_sequences(std::string_view text,
       if (const int value = digit_value(character); value >= 0) {
         all += static_cast<char>('0' + value);
         written += all.back();
-      } else if (!all.empty() && character != '.' && character != ',' && character != ':') {
+      } else if (!all.empty() &&
+                 std::u32string_view(U".,:-").find(character) == std::u32string_view::npos) {
         finish();
       }
     }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "alignment/alternatives.hpp"
+#include "alignment/compounds.hpp"
 #include "alignment/edit_distance.hpp"
 #include "alignment/permutation.hpp"
 #include "base/fail.hpp"
@@ -31,6 +33,37 @@ std::vector<char32_t> mark_of_each_word(const Normalized& text) {
   return marks;
 }
 
+/// The characters that count. Against a reference in a script without spaces, no space does;
+/// against any other, only those that were put beside such letters are left out.
+std::string_view counted_characters(const Normalized& text, const Normalized& reference,
+                                    std::string& kept) {
+  if (!reference.has_unspaced && !text.has_unspaced) return text.text;
+  kept.clear();
+  bool wants_space = false;
+  for_each_word(text.text, [&](std::string_view word) {
+    const bool is_spaced = !reference.has_unspaced && !has_unspaced_letter(word);
+    if (std::exchange(wants_space, is_spaced) && is_spaced) kept += ' ';
+    kept += word;
+  });
+  return kept;
+}
+
+/// How often each keyword stands in a normalized text.
+std::map<std::string_view, std::size_t> keywords_in(std::string_view text, const TextRules& rules) {
+  std::map<std::string_view, std::size_t> counts;
+  for_each_word(text, [&](std::string_view word) {
+    const std::string_view rest = text.substr(word.data() - text.data());
+    for (std::size_t end = word.size();; end = std::min(rest.find(' ', end + 1), rest.size())) {
+      const std::string_view phrase = rest.substr(0, end);
+      const auto nearest = rules.keywords().lower_bound(phrase);
+      if (nearest == rules.keywords().end() || !nearest->starts_with(phrase)) break;
+      if (*nearest == phrase) ++counts[*nearest];
+      if (end == rest.size()) break;
+    }
+  });
+  return counts;
+}
+
 /// One thread's work on one pair after another, with its buffers.
 class Scorer {
  public:
@@ -38,20 +71,25 @@ class Scorer {
 
   Scores operator()(std::string_view reference, std::string_view hypothesis) {
     Scores scores{.segments = 1};
-    rules_.apply(reference, reference_);
     rules_.apply(hypothesis, hypothesis_);
+    const auto reading = nearest_reading(reference, hypothesis_.text, rules_);
+    if (reading) {
+      reference = reading->text;
+      scores.words = reading->omitted_words;
+    }
+    rules_.apply(reference, reference_);
     scores.speaker_changes = reference_.changes.size();
     scores.segments_with_right_changes = reference_.changes.size() == hypothesis_.changes.size();
     count_words(scores);
     count_characters(scores);
-    if (rules_.options().normalize) count_marks(scores);
+    if (rules_.finds_marks()) count_marks(scores);
 
     // Marks need bare words, and digits must be seen before any rule rewrites them.
     if (!rules_.is_basic()) {
       rules_.apply_basic(reference, reference_);
       rules_.apply_basic(hypothesis, hypothesis_);
     }
-    if (!rules_.options().normalize) count_marks(scores);
+    if (!rules_.finds_marks()) count_marks(scores);
     count_digits(scores);
     return scores;
   }
@@ -59,9 +97,13 @@ class Scorer {
  private:
   void count_words(Scores& scores) {
     constexpr std::size_t always_exact_units = 14;
-    scores.words = reference_.words;
-    if (reference_.text == hypothesis_.text) return;
-    symbols_.set_words(reference_.text, hypothesis_.text);
+    scores.words += reference_.words;
+    std::string_view heard = hypothesis_.text;
+    if (rules_.options().merge_compounds)
+      heard = heard_ = with_compounds_of(reference_.text, heard);
+    if (!rules_.keywords().empty()) count_keywords(heard, scores);
+    if (reference_.text == heard) return;
+    symbols_.set_words(reference_.text, heard);
     scores.word_edits = aligner_.align(symbols_.reference, symbols_.hypothesis);
     scores.cp_word_errors = scores.word_errors();
     if (reference_.changes.empty()) return;
@@ -73,9 +115,21 @@ class Scorer {
     scores.cp_words_unproved = !least.proved;
   }
 
+  void count_keywords(std::string_view heard, Scores& scores) const {
+    for (const auto& [keyword, count] : keywords_in(reference_.text, rules_)) {
+      scores.keywords[std::string(keyword)].reference = count;
+    }
+    for (const auto& [keyword, count] : keywords_in(heard, rules_)) {
+      MarkCounts& counts = scores.keywords[std::string(keyword)];
+      counts.hypothesis = count;
+      counts.correct = std::min(count, counts.reference);
+    }
+  }
+
   void count_characters(Scores& scores) {
     const bool same = reference_.text == hypothesis_.text;
-    symbols_.set_characters(reference_.text, same ? std::string_view() : hypothesis_.text);
+    symbols_.set_characters(counted_characters(reference_, reference_, said_),
+                            same ? "" : counted_characters(hypothesis_, reference_, heard_));
     scores.characters = symbols_.reference.size();
     if (same) return;
     scores.char_edits = aligner_.align(symbols_.reference, symbols_.hypothesis);
@@ -83,12 +137,16 @@ class Scorer {
     if (reference_.changes.empty() || hypothesis_.words == 0) return;
 
     // With a space after each text, every unit ends in one, and the distance stays the same.
-    symbols_.reference.push_back(' ');
-    symbols_.hypothesis.push_back(' ');
-    std::vector<std::size_t> word_starts{0};
-    for (std::size_t i = 0; i < symbols_.reference.size(); ++i) {
-      if (symbols_.reference[i] == ' ') word_starts.push_back(i + 1);
+    const bool counts_spaces = !reference_.has_unspaced;
+    if (counts_spaces) {
+      symbols_.reference.push_back(' ');
+      symbols_.hypothesis.push_back(' ');
     }
+    std::vector<std::size_t> word_starts{0};
+    for_each_word(reference_.text, [&](std::string_view word) {
+      std::size_t& start = word_starts.emplace_back(word_starts.back() + counts_spaces);
+      for (std::size_t next = 0; next < word.size(); ++start) next_character(word, next);
+    });
     std::vector<std::size_t> ends;
     for (const std::size_t words : reference_.changes) ends.push_back(word_starts[words]);
     const LeastErrors least =
@@ -137,13 +195,25 @@ class Scorer {
   const TextRules& rules_;
   Normalized reference_;
   Normalized hypothesis_;
+  std::string said_;
+  std::string heard_;
   SymbolPair symbols_;
   Aligner aligner_;
   std::vector<Edit> path_;
 };
 
-std::vector<AlignedPair> aligned_pairs(const std::string& reference, const std::string& hypothesis,
-                                       bool words) {
+std::vector<AlignedPair> aligned_pairs(std::string_view said_text, std::string_view heard_text,
+                                       const TextRules& rules, bool words) {
+  Normalized said;
+  Normalized heard;
+  rules.apply(heard_text, heard);
+  const auto reading = nearest_reading(said_text, heard.text, rules);
+  rules.apply(reading ? reading->text : said_text, said);
+  std::string kept;
+  const std::string reference(words ? said.text : counted_characters(said, said, kept));
+  std::string hypothesis(words ? heard.text : counted_characters(heard, said, kept));
+  if (words && rules.options().merge_compounds)
+    hypothesis = with_compounds_of(reference, hypothesis);
   SymbolPair symbols;
   words ? symbols.set_words(reference, hypothesis) : symbols.set_characters(reference, hypothesis);
   std::vector<Edit> path;
@@ -203,12 +273,12 @@ Scores score(std::span<const std::string> references, std::span<const std::strin
 
 std::vector<AlignedPair> align_words(std::string_view reference, std::string_view hypothesis,
                                      const Normalizer& normalizer) {
-  return detail::aligned_pairs(normalizer(reference), normalizer(hypothesis), /*words=*/true);
+  return detail::aligned_pairs(reference, hypothesis, normalizer.rules(), /*words=*/true);
 }
 
 std::vector<AlignedPair> align_characters(std::string_view reference, std::string_view hypothesis,
                                           const Normalizer& normalizer) {
-  return detail::aligned_pairs(normalizer(reference), normalizer(hypothesis), /*words=*/false);
+  return detail::aligned_pairs(reference, hypothesis, normalizer.rules(), /*words=*/false);
 }
 
 }  // namespace badline

@@ -44,6 +44,12 @@ double Scores::digit_sequence_error_rate() const {
   return detail::rate_of(digit_sequence_errors, digit_sequences);
 }
 
+MarkCounts Scores::all_keywords() const {
+  MarkCounts all;
+  for (const auto& entry : keywords) add_marks(all, entry.second);
+  return all;
+}
+
 Scores& Scores::operator+=(const Scores& other) {
   for (const auto count :
        {&Scores::segments, &Scores::words, &Scores::characters, &Scores::cp_word_errors,
@@ -56,6 +62,7 @@ Scores& Scores::operator+=(const Scores& other) {
   add_edits(char_edits, other.char_edits);
   add_marks(any_mark, other.any_mark);
   for (const auto& [mark, counts] : other.marks) add_marks(marks[mark], counts);
+  for (const auto& [word, counts] : other.keywords) add_marks(keywords[word], counts);
   return *this;
 }
 

@@ -34,6 +34,10 @@ void json_fields(auto& field, Scores& self) {
   BADLINE_FIELDS(self.digit_sequences, self.digit_sequence_errors,
                  self.digit_sequence_error_rate());
   field("punctuation", punctuation);
+  auto keywords = self.keywords.empty() ? std::nullopt : std::optional(self.keywords);
+  if (keywords) BADLINE_FIELDS(self.keyword_recall());
+  field.if_set("keywords", keywords);
+  if (field.reads && keywords) self.keywords = *keywords;
   if (!field.reads || self.segments == 0) return;
   self.segments_with_right_changes = std::llround(sc_accuracy * self.segments);
   for (const auto& [mark, counts] : punctuation) {

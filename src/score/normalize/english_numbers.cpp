@@ -1,135 +1,259 @@
-#include <cstdint>
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "normalize/english.hpp"
 #include "normalize/unicode.hpp"
 
+// Numbers are kept as their digits throughout, so that none is too long.
 namespace badline::detail {
 namespace {
 
-struct Numeral {
-  std::int64_t value;
-  bool ordinal;
+struct NumberWord {
+  enum Kind { none, zero, unit, tens, scale, sign, currency, percent, link };
+  Kind kind = none;
+  std::string text;    ///< Its digits, or its sign.
+  std::string ending;  ///< Of an ordinal or a plural, which ends the number.
+
+  bool is(Kind wanted) const { return kind == wanted && ending.empty(); }
+  bool is_small() const { return is(zero) || is(unit) || is(tens); }
 };
 
-std::optional<Numeral> numeral_of(std::string_view word) {
-  static const auto numerals = [] {
-    std::map<std::string_view, Numeral> table{{"oh", {0, false}}};
-    const auto add = [&](std::string_view words, bool ordinal) {
-      std::int64_t value = 0;
-      for_each_word(words, [&](std::string_view name) {
-        table[name] = {value, ordinal};
-        value = value < 20     ? value + 1
-                : value < 100  ? value + 10
-                : value < 1000 ? 1000
-                               : value * 1000;
-      });
-    };
-    add("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-        "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy "
-        "eighty ninety hundred thousand million billion trillion",
-        false);
-    add("zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
-        "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth "
-        "thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth hundredth "
-        "thousandth millionth billionth trillionth",
-        true);
-    return table;
-  }();
-  const auto found = numerals.find(word);
-  if (found == numerals.end()) return std::nullopt;
-  return found->second;
+auto make_number_words() {
+  using enum NumberWord::Kind;
+  std::map<std::string, NumberWord, std::less<>> table;
+  const auto add = [&](std::string_view words, NumberWord::Kind kind, const char* text) {
+    for_each_word(words, [&](auto word) { table[std::string(word)] = {kind, text}; });
+  };
+  const auto add_forms = [&](const std::string& word, NumberWord::Kind kind,
+                             const std::string& digits) {
+    const std::string stem = kind == tens ? word.substr(0, word.size() - 1) + "ie" : word;
+    table[word] = {kind, digits};
+    table[stem + (word == "six" ? "es" : "s")] = {kind, digits, "s"};
+    // This spells "nineth", and so leaves "ninth" a word.
+    table[stem + (word == "eight" ? "h" : "th")] = {kind, digits, "th"};
+  };
+  int count = 0;
+  for_each_word(
+      "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+      "sixteen seventeen eighteen nineteen",
+      [&](auto word) { add_forms(std::string(word), unit, std::to_string(++count)); });
+  for (const char* word : {"oneth", "twoth", "threeth", "fiveth", "twelveth"}) table.erase(word);
+  table.insert({{"zeroth", {unit, "0", "th"}},
+                {"first", {unit, "1", "st"}},
+                {"second", {unit, "2", "nd"}},
+                {"third", {unit, "3", "rd"}},
+                {"fifth", {unit, "5", "th"}},
+                {"twelfth", {unit, "12", "th"}}});
+  count = 10;
+  for_each_word("twenty thirty forty fifty sixty seventy eighty ninety", [&](auto word) {
+    add_forms(std::string(word), tens, std::to_string(count += 10));
+  });
+  add_forms("hundred", scale, "100");
+  std::string power = "1";
+  for_each_word(
+      "thousand million billion trillion quadrillion quintillion sextillion septillion octillion "
+      "nonillion decillion",
+      [&](auto word) { add_forms(std::string(word), scale, power += "000"); });
+  add("o oh zero", zero, "0");
+  add("minus negative", sign, "-");
+  add("plus positive", sign, "+");
+  add("dollar dollars", currency, "$");
+  add("pound pounds", currency, "£");
+  add("euro euros", currency, "€");
+  add("cent cents", currency, "¢");
+  add("per percent", percent, "%");
+  add("and double triple point", link, "");
+  return table;
 }
 
-/// One number, read a word at a time.
-class SpokenNumber {
+const NumberWord& number_word(std::string_view word) {
+  static const auto table = make_number_words();
+  static const NumberWord other;
+  const auto found = table.find(word);
+  return found == table.end() ? other : found->second;
+}
+
+/// Digits, with at most one point between them.
+bool is_written_number(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("0123456789.") == word.npos &&
+         std::ranges::count(word, '.') < 2 && word.front() != '.' && word.back() != '.';
+}
+
+/// A decimal times ten to the power of `zeros`, if that is whole.
+std::optional<std::string> whole_times(std::string digits, std::size_t zeros) {
+  const std::size_t point = std::min(digits.find('.'), digits.size());
+  digits.erase(point, 1);
+  if (digits.empty() || digits.find_first_not_of("0123456789") != digits.npos ||
+      digits.find_first_not_of('0', point + zeros) != digits.npos) {
+    return std::nullopt;
+  }
+  digits.resize(point + zeros, '0');
+  return digits.erase(0, std::min(digits.find_first_not_of('0'), digits.size() - 1));
+}
+
+std::string sum_of_digits(std::string a, std::string b) {
+  const std::size_t size = std::max(a.size(), b.size()) + 1;
+  a.insert(0, size - a.size(), '0');
+  b.insert(0, size - b.size(), '0');
+  int carry = 0;
+  for (std::size_t i = size; i-- > 0; carry /= 10) {
+    carry += (a[i] - '0') + (b[i] - '0');
+    a[i] = static_cast<char>('0' + carry % 10);
+  }
+  return whole_times(a, 0).value_or(a);
+}
+
+/// Takes words one by one, and holds the number that is being said.
+class NumberWriter {
  public:
-  /// Returns false if the word starts another number, as "eighty" does after "nineteen".
-  bool take(std::int64_t value) {
-    if (!started_) {
-      (value < 1000 ? group_ : total_) = value;
-      scale_ = value < 1000 ? scale_ : value;
-      return started_ = true;
-    }
-    if (value == 0 || this->value() == 0) return false;
-    if (value >= 1000) {
-      if (group_ == 0 || value >= scale_) return false;
-      total_ += std::exchange(group_, 0) * value;
-      scale_ = value;
-    } else if (value == 100) {
-      if (group_ == 0 || group_ >= 100) return false;
-      group_ *= value;
+  /// Returns true if it used `next` as well.
+  bool take(std::string_view previous, std::string_view word, std::string_view next) {
+    using enum NumberWord::Kind;
+    const NumberWord& known = number_word(word);
+    const bool number_follows = number_word(next).kind != none || is_written_number(next);
+    if (known.kind == none) {
+      take_written(word);
+    } else if (known.kind == zero) {
+      spell("0");
+    } else if (known.kind == unit || known.kind == tens || known.kind == scale) {
+      known.kind == scale ? multiply(known) : add(known, number_word(previous));
+      if (!known.ending.empty()) write(digits_ + known.ending);
+    } else if (known.kind == sign && number_follows) {
+      finish();
+      sign_ = known.text;
+    } else if (known.kind == currency && !digits_.empty()) {
+      sign_ = known.text;
+      finish();
+    } else if (known.kind == percent && !digits_.empty() && (word != "per" || next == "cent")) {
+      write(digits_ + '%');
+      return word == "per";
+    } else if (known.kind == link && number_follows) {
+      return take_link(number_word(previous), word, next);
     } else {
-      const std::int64_t last = group_ % 100;
-      if (last != 0 && (value >= 10 || last < 20 || last % 10 != 0)) return false;
-      group_ += value;
+      write_word(word);
     }
-    return true;
+    return false;
   }
 
-  std::int64_t value() const { return total_ + group_; }
-  std::string digits() const { return started_ ? std::to_string(value()) : ""; }
+  void finish() {
+    if (!digits_.empty()) write(digits_);
+  }
+
+  std::string text;
 
  private:
-  bool started_ = false;
-  std::int64_t total_ = 0;
-  std::int64_t group_ = 0;
-  std::int64_t scale_ = INT64_MAX;
+  void write(std::string_view word) {
+    text.append(text.empty() ? "" : " ").append(std::exchange(sign_, "")) += word;
+    digits_.clear();
+  }
+
+  void write_word(std::string_view word) {
+    finish();
+    write(word);
+  }
+
+  void spell(std::string_view more) {
+    if (is_sum_ && digits_ == "0") digits_.clear();
+    digits_ += more;
+    is_sum_ = false;
+  }
+
+  void start_sum(std::string digits) {
+    digits_ = std::move(digits);
+    is_sum_ = true;
+  }
+
+  void take_written(std::string_view word) {
+    std::string_view bare = word;
+    for (const std::string_view sign : {"$", "£", "€", "¢"}) {
+      if (word.starts_with(sign)) bare.remove_prefix(sign.size());
+    }
+    if (!is_written_number(bare)) return write_word(word);
+    if (digits_.ends_with('.')) return spell(word);
+    finish();
+    if (bare != word) sign_ = word.substr(0, word.size() - bare.size());
+    const auto whole = whole_times(std::string(bare), 0);
+    digits_ = whole.value_or(std::string(bare));
+    is_sum_ = whole.has_value();
+  }
+
+  /// A word below a hundred fills the zeros that a sum ends in. Otherwise it is written after it.
+  void add(const NumberWord& word, const NumberWord& previous) {
+    if (digits_.empty()) return start_sum(word.text);
+    const std::size_t size = word.text.size();
+    const bool fits = digits_.find_first_not_of(
+                          '0', digits_.size() - std::min(size, digits_.size())) == digits_.npos;
+    if (is_sum_ && fits && !(word.kind == NumberWord::unit && previous.is(NumberWord::unit))) {
+      return start_sum(sum_of_digits(digits_, word.text));
+    }
+    if (!is_sum_ && size == 1 && previous.is(NumberWord::tens)) digits_.pop_back();
+    digits_ += word.text;
+    is_sum_ = false;
+  }
+
+  /// A scale multiplies the last three digits of a sum, and the whole of any other number.
+  void multiply(const NumberWord& word) {
+    if (!digits_.empty() && is_sum_) {
+      const std::size_t cut = digits_.size() - std::min<std::size_t>(3, digits_.size());
+      return start_sum(
+          sum_of_digits(digits_.substr(0, cut) + "000", digits_.substr(cut) + word.text.substr(1)));
+    }
+    const auto product = whole_times(digits_, word.text.size() - 1);
+    if (!product) finish();
+    start_sum(product.value_or(word.text));
+  }
+
+  bool take_link(const NumberWord& previous, std::string_view word, std::string_view next) {
+    const NumberWord& following = number_word(next);
+    if (word == "point") {
+      if (following.is_small() || is_written_number(next)) spell(".");
+    } else if (word != "and" && following.is_small() && following.kind != NumberWord::tens) {
+      spell(following.text + following.text + (word == "triple" ? following.text : ""));
+      return true;
+    } else if (word != "and" || !previous.is(NumberWord::scale)) {
+      write_word(word);
+    }
+    return false;
+  }
+
+  std::string digits_;
+  bool is_sum_ = false;  ///< As "two hundred" is, and "nineteen eighty" is not.
+  std::string sign_;
 };
 
-std::string_view ordinal_suffix(std::int64_t value) {
-  constexpr std::string_view suffixes[] = {"th", "st", "nd", "rd"};
-  return value % 100 / 10 == 1 || value % 10 > 3 ? "th" : suffixes[value % 10];
-}
-
-/// The digits of the numerals from `next` on, which moves past them.
-std::string read_digits(const Words& words, std::size_t& next) {
-  std::string digits;
-  SpokenNumber number;
-  for (const std::size_t start = next; next < words.size(); ++next) {
-    const std::string& word = words[next].text;
-    if (const auto numeral = numeral_of(word)) {
-      if (!number.take(numeral->value)) {
-        digits += std::exchange(number, {}).digits();
-        number.take(numeral->value);
-      }
-      if (numeral->ordinal) {
-        ++next;
-        return (digits + number.digits()) += ordinal_suffix(number.value());
-      }
-      continue;
+/// After a number, "and a half" is "point five". After nothing, it is lost.
+std::vector<std::string_view> words_with_halves(std::string_view text) {
+  std::vector<std::string_view> words;
+  std::size_t settled = 0;
+  for_each_word(text, [&](std::string_view word) {
+    words.push_back(word);
+    const std::size_t size = words.size();
+    if (size < settled + 3 || word != "half" || words[size - 2] != "a" || words[size - 3] != "and")
+      return;
+    if (size == settled + 3) return words.resize(settled);
+    const NumberWord& before = number_word(words[size - 4]);
+    if (before.is_small() || before.is(NumberWord::scale)) {
+      words.resize(size - 3);
+      words.insert(words.end(), {"point", "five"});
     }
-    if (next == start || next + 1 == words.size() || !numeral_of(words[next + 1].text)) break;
-    if (word == "point") {
-      digits += std::exchange(number, {}).digits() + '.';
-    } else if (word != "and" || number.value() == 0 || number.value() % 100 != 0) {
-      break;
-    }
-  }
-  return digits + number.digits();
+    settled = words.size();
+  });
+  return words;
 }
 
 }  // namespace
 
-void write_numbers_as_digits(Words& words) {
-  Words written;
-  for (std::size_t next = 0; next < words.size();) {
-    std::string text = read_digits(words, next);
-    if (text.empty()) text = words[next++].text;
-    if (next < words.size() && text.find_first_not_of("0123456789.") == std::string::npos) {
-      const std::string& unit = words[next].text;
-      const std::size_t bare = text.size();
-      if (unit == "percent") text += '%';
-      if (unit == "dollar" || unit == "dollars") text.insert(0, "$");
-      if (unit == "pound" || unit == "pounds") text.insert(0, "£");
-      if (unit == "euro" || unit == "euros") text.insert(0, "€");
-      next += text.size() != bare;
-    }
-    written.push_back({text == "1" ? "one" : text, words[next - 1].mark});
+std::string numbers_as_digits(std::string_view text) {
+  const std::vector<std::string_view> words = words_with_halves(text);
+  NumberWriter writer;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    i += writer.take(i > 0 ? words[i - 1] : "", words[i], i + 1 < words.size() ? words[i + 1] : "");
   }
-  words = std::move(written);
+  writer.finish();
+  return std::move(writer.text);
 }
 
 }  // namespace badline::detail

@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "badline/normalize.hpp"
+#include "normalize/number_words.hpp"
 
 namespace badline::detail {
 
@@ -21,6 +23,8 @@ struct Normalized {
   std::string text;  ///< One space between words.
   std::size_t words = 0;
   bool has_digits = false;  ///< Known after the basic rules only.
+  /// Whether some of its words are single letters of a script that has no spaces.
+  bool has_unspaced = false;
   std::vector<Mark> marks;
   /// For each `<sc>`, how many words came before it.
   std::vector<std::size_t> changes;
@@ -68,12 +72,18 @@ class TextRules {
   bool is_basic() const { return options_.normalize && !has_word_rules_; }
   /// The language's words for 0 to 9, or none.
   const std::vector<std::string>& digit_words() const { return digit_words_; }
+  /// Whether `apply` tells which marks follow the words.
+  bool finds_marks() const { return options_.normalize && !options_.whisper_english; }
+  /// Normalized, and distinct.
+  const std::set<std::string, std::less<>>& keywords() const { return keywords_; }
   Value describe() const;
 
  private:
   void add_basic(std::string_view unit, Normalized& out) const;
   void add_with_word_rules(std::string_view unit, Normalized& out) const;
   std::string basic(std::string_view text) const;
+  void add_replacement(const std::string& phrase, const std::string& replacement);
+  std::string with_tags_replaced(std::string_view text) const;
   void spell_numbers(Words& words) const;
 
   NormalizerOptions options_;
@@ -81,7 +91,11 @@ class TextRules {
   bool ascii_case_is_plain_;
   bool has_word_rules_;
   PhraseTable replacements_;
+  /// Phrases in brackets, in lower case. They are replaced as they are written.
+  std::map<std::string, std::string> tags_;
   PhraseTable hesitations_;
+  NumberMarks marks_{};
+  std::set<std::string, std::less<>> keywords_;
   std::vector<std::string> digit_words_;
 };
 

@@ -2,14 +2,13 @@
 
 #include <unicode/locid.h>
 #include <unicode/normalizer2.h>
-#include <unicode/rbnf.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
+#include <unicode/uscript.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <memory>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -41,19 +40,10 @@ void put_in_form(icu::UnicodeString& text, const icu::Normalizer2* (*form)(UErro
   check_icu(status);
 }
 
-/// Formatters are slow to make and not for sharing, so each thread keeps its last.
-const icu::RuleBasedNumberFormat& speller_for(const std::string& locale) {
-  thread_local std::string last_locale;
-  thread_local std::unique_ptr<icu::RuleBasedNumberFormat> speller;
-  if (!speller || locale != last_locale) {
-    UErrorCode status = U_ZERO_ERROR;
-    auto made = std::make_unique<icu::RuleBasedNumberFormat>(icu::URBNF_SPELLOUT,
-                                                             icu::Locale(locale.c_str()), status);
-    check_icu(status);
-    speller = std::move(made);
-    last_locale = locale;
-  }
-  return *speller;
+bool is_of_unspaced_script(UChar32 code) {
+  if (u_getIntPropertyValue(code, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT) return true;
+  constexpr UScriptCode scripts[] = {USCRIPT_HAN, USCRIPT_HIRAGANA, USCRIPT_KATAKANA, USCRIPT_YI};
+  return std::ranges::any_of(scripts, [&](auto script) { return uscript_hasScript(code, script); });
 }
 
 CharacterClass look_up_class(char32_t character) {
@@ -63,7 +53,11 @@ CharacterClass look_up_class(char32_t character) {
   const auto code = static_cast<UChar32>(character);
   const std::uint32_t category = U_GET_GC_MASK(code);
   if (category & U_GC_ND_MASK) return CharacterClass::digit;
-  if (category & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK | U_GC_SC_MASK | U_GC_CN_MASK) ||
+  if (category & U_GC_M_MASK) return CharacterClass::combining;
+  if (category & (U_GC_L_MASK | U_GC_NL_MASK) && is_of_unspaced_script(code)) {
+    return CharacterClass::unspaced;
+  }
+  if (category & (U_GC_L_MASK | U_GC_N_MASK | U_GC_SC_MASK | U_GC_CN_MASK) ||
       read_aloud.find(character) != std::u32string_view::npos) {
     return CharacterClass::letter;
   }
@@ -197,29 +191,72 @@ std::string fold_text(std::string_view text, const std::string& locale) {
   return folded += text.substr(copied);
 }
 
-std::string strip_accents(std::string_view text) {
-  icu::UnicodeString wide = to_utf16(text);
-  put_in_form(wide, icu::Normalizer2::getNFDInstance);
-  icu::UnicodeString bare;
-  for (std::int32_t i = 0; i < wide.length(); i = wide.moveIndex32(i, 1)) {
-    if (u_charType(wide.char32At(i)) != U_NON_SPACING_MARK) bare.append(wide.char32At(i));
+char32_t character_before(std::string_view text, std::size_t end) {
+  while (--end > 0 && U8_IS_TRAIL(text[end])) continue;
+  return next_character(text, end);
+}
+
+bool is_word_character(char32_t character) {
+  return character == '_' ||
+         (U_GET_GC_MASK(static_cast<UChar32>(character)) & (U_GC_L_MASK | U_GC_N_MASK)) != 0;
+}
+
+bool is_currency_sign(char32_t character) {
+  return u_charType(static_cast<UChar32>(character)) == U_CURRENCY_SYMBOL;
+}
+
+bool has_unspaced_letter(std::string_view text) {
+  for (std::size_t next = 0; next < text.size();) {
+    if (class_of(next_character(text, next)) == CharacterClass::unspaced) return true;
   }
-  return to_utf8(bare);
+  return false;
 }
 
-bool has_number_words(const std::string& locale) {
-  if (locale.empty()) return false;
-  // For a language that it lacks, ICU answers in English, in digits or in the system's language.
-  UErrorCode status = U_ZERO_ERROR;
-  const std::string found = speller_for(locale).getLocale(ULOC_VALID_LOCALE, status).getLanguage();
-  check_icu(status);
-  return found == icu::Locale(locale.c_str()).getLanguage() && number_words(2, locale) != "2";
+std::string lower_case(std::string_view text) {
+  return to_utf8(to_utf16(text).toLower(icu::Locale::getRoot()));
 }
 
-std::string number_words(long long number, const std::string& locale) {
-  icu::UnicodeString words;
-  speller_for(locale).format(static_cast<std::int64_t>(number), words);
-  return to_utf8(words);
+std::string composed(std::string_view text) {
+  if (is_ascii(text)) return std::string(text);
+  icu::UnicodeString wide = to_utf16(text);
+  put_in_form(wide, icu::Normalizer2::getNFCInstance);
+  return to_utf8(wide);
+}
+
+std::string single_spaced(std::string_view text) {
+  std::string made;
+  for (std::size_t next = 0; next < text.size();) {
+    const std::size_t start = next;
+    if (!u_isUWhiteSpace(static_cast<UChar32>(next_character(text, next)))) {
+      made += text.substr(start, next - start);
+    } else if (!made.empty() && made.back() != ' ') {
+      made += ' ';
+    }
+  }
+  if (made.ends_with(' ')) made.pop_back();
+  return made;
+}
+
+std::string bare_letters(std::string_view text, std::u32string_view kept) {
+  // Letters that do not come apart into a plain one and an accent.
+  constexpr std::u32string_view solid = U"æœßþðđłø";
+  constexpr const char* plain[] = {"ae", "oe", "ss", "th", "d", "d", "l", "o"};
+  icu::UnicodeString wide = to_utf16(text);
+  put_in_form(wide, icu::Normalizer2::getNFKDInstance);
+  std::string bare;
+  for (std::int32_t i = 0; i < wide.length(); i = wide.moveIndex32(i, 1)) {
+    const UChar32 code = wide.char32At(i);
+    const std::uint32_t category = U_GET_GC_MASK(code);
+    if (const std::size_t place = solid.find(code); place != solid.npos) {
+      bare += plain[place];
+    } else if (!(category & (U_GC_M_MASK | U_GC_S_MASK | U_GC_P_MASK)) ||
+               kept.find(code) != kept.npos) {
+      append_character(bare, code);
+    } else if (category != U_GC_MN_MASK) {
+      bare += ' ';
+    }
+  }
+  return bare;
 }
 
 std::string icu_version() { return U_ICU_VERSION; }

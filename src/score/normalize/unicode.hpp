@@ -18,6 +18,9 @@ inline char32_t next_character(std::string_view text, std::size_t& next) {
   return character;
 }
 
+/// The character that ends at `end`, which is not 0.
+char32_t character_before(std::string_view text, std::size_t end);
+
 /// Calls `visit` with each word of a text that has one space between words.
 template <class Visit>
 void for_each_word(std::string_view text, const Visit& visit) {
@@ -38,8 +41,10 @@ std::string valid_utf8(std::string_view text);
 std::size_t display_width(std::string_view text);
 
 enum class CharacterClass : char {
-  letter,  ///< Also combining marks, and signs that are read aloud, such as % and $.
+  letter,  ///< Also signs that are read aloud, such as % and $.
   digit,
+  combining,
+  unspaced,  ///< A letter of a script that has no spaces between words, such as Han or Thai.
   space,
   apostrophe,  ///< Part of a word when it stands between letters.
   terminal,    ///< Punctuation that ends a clause or a sentence.
@@ -47,6 +52,11 @@ enum class CharacterClass : char {
 };
 
 CharacterClass class_of(char32_t character);
+
+/// A letter, a number or an underscore.
+bool is_word_character(char32_t character);
+bool is_currency_sign(char32_t character);
+bool has_unspaced_letter(std::string_view text);
 
 /// The value of a decimal digit of any script, or -1.
 int digit_value(char32_t character);
@@ -58,12 +68,13 @@ std::string locale_for(const std::string& language);
 /// every language lowers them alike.
 std::string fold_text(std::string_view text, const std::string& locale);
 
-/// Without combining marks.
-std::string strip_accents(std::string_view text);
-
-bool has_number_words(const std::string& locale);
-/// A whole number of at most 15 digits, in words.
-std::string number_words(long long number, const std::string& locale);
+std::string lower_case(std::string_view text);
+/// NFC.
+std::string composed(std::string_view text);
+/// With one space for each run of any white space, and none at the ends.
+std::string single_spaced(std::string_view text);
+/// NFKD without accents, and with a space for each symbol or mark that is not among `kept`.
+std::string bare_letters(std::string_view text, std::u32string_view kept);
 
 std::string icu_version();
 

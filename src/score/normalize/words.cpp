@@ -9,6 +9,7 @@ void Normalized::clear() {
   text.clear();
   words = 0;
   has_digits = false;
+  has_unspaced = false;
   marks.clear();
   changes.clear();
 }
