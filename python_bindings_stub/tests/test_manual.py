@@ -65,8 +65,11 @@ def files(tmp_path_factory, noise):
         write_rows(folder / f"{name}.jsonl", [row for row in rows if row["speaker"] in speakers])
     shutil.copy(folder / "test.jsonl", folder / "out.jsonl")
     for name in ("ref", "hyp"):
-        (folder / f"{name}.txt").write_text(f"a hello {name}\n")
+        (folder / f"{name}.txt").write_text(f"u1 hello {name}\n")
         (folder / f"{name}.trn").write_text(f"hello {name} (a)\n")
+    (folder / "ref.stm").write_text("call A anna 0 1 hello\n")
+    (folder / "hyp.ctm").write_text("call A 0 1 hello\n")
+    (folder / "names.txt").write_text("hello\n")
     (folder / "asr.sh").write_text(
         """while IFS=':,' read -r _ id _; do echo '{"text": "hello there", "id": '$id}; done"""
     )
