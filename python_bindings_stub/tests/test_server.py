@@ -16,7 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from conftest import RATE, voice, write_rows
+from conftest import RATE, read_rows, voice, write_rows
 
 import badline
 
@@ -128,6 +128,8 @@ def test_tries_again_after_a_fault(server, one_clip, fault):
     ("answer", "cause", "requests"),
     [
         ((503, {"error": {"message": f"busy, {KEY}"}}), r"HTTP 503: busy, \[key\]", 2),
+        ((400, {"error": f"no quota for {KEY[:12]}...{KEY[-9:]}"}), r"for \[key\]...\[key\]", 1),
+        ((200, {"text": "", "error": "out of memory"}), "with an error: out of memory", 1),
         ((400, {"detail": "too short"}), "HTTP 400: too short", 1),
         ((413, {}), "Lower .*max.upload.mb", 1),
         ((200, {"result": KEY}), "has no 'text'", 1),
@@ -140,7 +142,7 @@ def test_a_clip_fails_with_the_cause_and_without_the_key(
     with pytest.warns(UserWarning, match=cause):
         assert run(server, one_clip, retries=1, output=tmp_path / "out")["clean"].wer == 1
     assert len(server.requests) == requests
-    assert not any(KEY.encode() in file.read_bytes() for file in (tmp_path / "out").iterdir())
+    assert not any(KEY[:8].encode() in file.read_bytes() for file in (tmp_path / "out").iterdir())
 
 
 @pytest.mark.parametrize(
@@ -158,6 +160,23 @@ def test_stops_at_once_where_no_clip_could_pass(server, manifest, answer, cause)
         run(server, manifest, concurrency=1)
     assert len(server.requests) == 1
     assert KEY[:12] not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("key", "heard", "kept"),
+    [
+        ("whatever", "whatever you say", "whatever you say"),
+        ("sk-no-key-required", "as required", "as required"),
+        (KEY, f"Bearer {KEY}", "Bearer [key]"),
+    ],
+)
+def test_a_key_that_is_a_word_changes_no_transcript(
+    server, one_clip, tmp_path, monkeypatch, key, heard, kept
+):
+    monkeypatch.setenv("BADLINE_API_KEY", key)
+    server.answer = lambda _: (200, {"text": heard, "error": None})
+    run(server, one_clip, output=tmp_path / "out")
+    assert read_rows(tmp_path / "out/hypotheses.jsonl")[0]["pred_text"] == kept
 
 
 def test_refuses_what_cannot_work(server, one_clip, monkeypatch):

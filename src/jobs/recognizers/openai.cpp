@@ -47,6 +47,20 @@ std::optional<Value> json_object_in(const std::string& body) try {
   return std::nullopt;
 }
 
+/// Replaces each run of `least` or more characters that is also in `key`.
+std::string hide_parts(std::string_view text, std::string_view key, std::size_t least) {
+  std::string shown;
+  std::size_t hidden_to = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (at + least <= text.size() && key.find(text.substr(at, least)) != key.npos) {
+      if (at >= hidden_to) shown += "[key]";
+      hidden_to = at + least;
+    }
+    if (at >= hidden_to) shown += text[at];
+  }
+  return shown;
+}
+
 std::string wav_bytes(std::span<const float> audio, int sample_rate) {
   const StoredBytes wav = encode_audio(audio, sample_rate, AudioFormat::wav);
   return wav.read(0, wav.size);
@@ -118,7 +132,11 @@ class OpenAiRecognizer : public RemoteRecognizer {
       given_up_in_a_row_ = 0;
       const std::optional<Value> json = json_object_in(response.body);
       const Value* text = json ? json->find("text") : nullptr;
-      if (text && text->is_string()) return {without_key(text->string()), took.count()};
+      const Value* error = json ? json->find("error") : nullptr;
+      if (error && (error->is_map() || (error->is_string() && !error->string().empty()))) {
+        fail<RecognizerError>("the server answers with an error: {}", reason_in(response));
+      }
+      if (text && text->is_string()) return {transcript_without_key(text->string()), took.count()};
       fail<RecognizerError>("the server's answer has no 'text': {}", reason_in(response));
     }
   }
@@ -213,14 +231,19 @@ class OpenAiRecognizer : public RemoteRecognizer {
     return valid_utf8(without_key(reason ? reason->to_text() : response.body).substr(0, 300));
   }
 
-  std::string without_key(std::string text) const {
-    // A server that checks no key is often given a word such as "EMPTY", which speech may hold.
-    constexpr std::size_t shortest_secret = 8;
-    if (key_.size() < shortest_secret) return text;
-    for (std::size_t at = 0; (at = text.find(key_, at)) != text.npos;) {
-      text.replace(at, key_.size(), "[key]");
-    }
-    return text;
+  /// For messages. Servers often quote only the start or the end of a key.
+  std::string without_key(std::string_view text) const {
+    constexpr std::size_t shortest_key = 4;
+    constexpr std::size_t shortest_part = 8;
+    return key_.size() < shortest_key
+               ? std::string(text)
+               : hide_parts(text, key_, std::min(key_.size(), shortest_part));
+  }
+
+  /// A server that checks no key is often given a word such as "whatever", which speech may hold.
+  std::string transcript_without_key(const std::string& text) const {
+    constexpr std::size_t longer_than_a_word = 16;
+    return key_.size() < longer_than_a_word ? text : hide_parts(text, key_, key_.size());
   }
 
   const Url url_;
