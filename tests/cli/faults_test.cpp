@@ -55,7 +55,7 @@ class Faults : public testing::TestWithParam<std::string> {
     for (auto& [name, bytes] : files) {
       for (const std::string key : {"\"recognition_s\"", "\"real_time_factor\"", "\"latency_"}) {
         for (std::size_t at = 0; (at = bytes.find(key, at)) != std::string::npos;) {
-          bytes.erase(at, bytes.find(',', at) - at);
+          bytes.erase(at, bytes.find(',', at) + 1 - at);
         }
       }
       // The tables show those times too, so they are only held to being whole.

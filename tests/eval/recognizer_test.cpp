@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <sstream>
 
 #include "badline/score.hpp"
 #include "base/files.hpp"
@@ -111,6 +112,19 @@ TEST_F(CommandRecognizer, RunsInSeveralCopiesAtOnce) {
                "has no effect on pocketsphinx");
   EXPECT_ERROR(make_recognizer(program("true"), {.concurrency = 0}), "give 1 to 256");
   EXPECT_ERROR(make_recognizer("transformers:x"), "pip install");
+}
+
+TEST_F(CommandRecognizer, IsNotTimedWhileItStarts) {
+  const auto recognizer =
+      make_recognizer(program("if [ $id = 2 ]; then exit 3; fi; answer text fine"));
+  const auto out = corpus.folder / "out";
+  evaluate(corpus.clips, *recognizer, noise_conditions(), {.output = out, .threads = 1});
+  std::istringstream rows(detail::read_file(out / "hypotheses.jsonl"));
+  std::string timed;
+  for (std::string row; std::getline(rows, row);) {
+    timed += Value::from_json(row).find("latency_s") ? 'y' : 'n';
+  }
+  EXPECT_EQ(timed.substr(0, 5), "nnnyy") << "a start, a crash and another start";
 }
 
 TEST_F(CommandRecognizer, FailsOneClipAndGoesOn) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <future>
 
 #include "audio/fingerprint.hpp"
@@ -47,6 +48,7 @@ struct TrialRunner {
       row.error = std::move(results[i].error);
       if (row.error) continue;
       row.pred_text = std::move(results[i].text);
+      if (std::isnan(results[i].seconds)) continue;
       row.recognition_s = results[i].seconds;
       row.latency_s = results[i].latency_s;
     }

@@ -1,5 +1,8 @@
+#include <cmath>
+#include <cstdint>
 #include <cstdio>
 #include <optional>
+#include <utility>
 
 #include "audio/audio_writer.hpp"
 #include "audio/fingerprint.hpp"
@@ -10,6 +13,7 @@
 #include "recognizers/pool.hpp"
 #include "recognizers/process.hpp"
 #include "recognizers/protocol.hpp"
+#include "recognizers/remote.hpp"
 
 namespace badline::detail {
 namespace {
@@ -57,11 +61,16 @@ class CommandCopy {
     process_.emplace(arguments_);
   }
 
-  std::string transcribe(std::span<const float> audio) {
+  RemoteRecognizer::Answer transcribe(std::span<const float> audio) {
     // Otherwise a program that cannot start would be waited for once for every clip.
     constexpr std::size_t most_false_starts = 5;
     if (!has_answered_ && faults_ >= most_false_starts) throw RecognizerError(last_fault_);
-    return transcript_in(ask(audio));
+    // A process's first answer also waits for it to start and to load its model.
+    const bool is_timed = std::exchange(is_loaded_, true);
+    const auto start = LineProcess::Clock::now();
+    std::string text = transcript_in(ask(audio));
+    const std::chrono::duration<double> took = LineProcess::Clock::now() - start;
+    return {std::move(text), is_timed ? took.count() : NAN};
   }
 
  private:
@@ -83,6 +92,7 @@ class CommandCopy {
       // A late answer would be taken for the next clip's, so the next clip gets a new process.
       if (process_) process_->kill();
       process_.reset();
+      is_loaded_ = false;
       ++faults_;
       last_fault_ = error.what();
       std::filesystem::remove(file);
@@ -111,17 +121,21 @@ class CommandCopy {
   std::size_t requests_ = 0;
   std::size_t faults_ = 0;
   bool has_answered_ = false;
+  bool is_loaded_ = false;
   std::string last_fault_;
 };
 
-class CommandRecognizer : public Recognizer {
+class CommandRecognizer : public RemoteRecognizer {
  public:
   CommandRecognizer(const std::vector<std::string>& arguments, const RecognizerOptions& options)
       : info_(describe_command(arguments, options)),
         copies_(options.concurrency.value_or(1), arguments, info_.sample_rate, options.timeout_s) {}
 
   RecognizerInfo info() const override { return info_; }
-  std::string transcribe(std::span<const float> audio) override {
+  int rate_for(int /*sample_rate*/) const override { return info_.sample_rate; }
+  std::size_t max_samples() const override { return SIZE_MAX; }
+  Answer ask(std::span<const float> audio, int /*sample_rate*/,
+             const std::stop_token& /*stop*/) override {
     return copies_.borrow()->transcribe(audio);
   }
 

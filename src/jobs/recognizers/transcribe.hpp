@@ -17,7 +17,7 @@ struct Transcription {
   std::string text;
   std::optional<std::string> error;
   double seconds = 0;    ///< Spent in the recognizer. A batch's time is shared out by duration.
-  double latency_s = 0;  ///< The same, with all of a batch's time.
+  double latency_s = 0;  ///< The same, with all of a batch's time. Both are NaN if not known.
 };
 
 /// The recognizer's `info`. Throws UsageError if that cannot be worked with.
