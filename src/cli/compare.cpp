@@ -36,9 +36,12 @@ std::string format_by_name(const std::filesystem::path& output) {
 
 ExitStatus run_compare(const CompareArguments& given) {
   TableLayout layout = given.layout;
-  for (auto* list :
-       {&layout.rows, &layout.columns, &layout.metrics, &layout.conditions, &layout.set_names}) {
-    *list = comma_separated(*list);
+  for (const auto& [list, option] : {std::pair(&layout.rows, "--rows"),
+                                     {&layout.columns, "--columns"},
+                                     {&layout.metrics, "--metric"},
+                                     {&layout.conditions, "--conditions"},
+                                     {&layout.set_names, "--set-names"}}) {
+    *list = comma_separated(*list, option);
   }
   std::vector<Report> reports;
   std::set<std::pair<std::string, std::string>> models_and_sets;
@@ -51,7 +54,7 @@ ExitStatus run_compare(const CompareArguments& given) {
     detail::refuse_to_overwrite(given.output,
                                 {{Clip{.path = is_directory(path) ? path / "report.json" : path}}});
   }
-  std::vector<std::string> names = comma_separated(given.names);
+  std::vector<std::string> names = comma_separated(given.names, "--names");
   if (names.empty() && models_and_sets.size() < reports.size()) names = places;
   const Comparison comparison = compare(reports, names, layout);
   const std::string text =

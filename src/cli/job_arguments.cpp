@@ -60,10 +60,11 @@ Argument manifest_format_argument(std::string& format) {
           .choices = {"nemo", "kaldi", "lhotse"}};
 }
 
-std::vector<std::string> comma_separated(const std::vector<std::string>& lists) {
+std::vector<std::string> comma_separated(const std::vector<std::string>& lists,
+                                         const char* option) {
   std::vector<std::string> names;
   for (const std::string& list : lists) {
-    detail::read_table(list, ',', "--by", [&](const detail::TableRow& row) {
+    detail::read_table(list, ',', option, [&](const detail::TableRow& row) {
       names.insert(names.end(), row.cells.begin(), row.cells.end());
       return true;
     });

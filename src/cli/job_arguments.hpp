@@ -14,7 +14,8 @@ namespace badline::cli {
 Argument manifest_format_argument(std::string& format);
 
 /// The words of an option that may be repeated or joined by commas.
-std::vector<std::string> comma_separated(const std::vector<std::string>& lists);
+std::vector<std::string> comma_separated(const std::vector<std::string>& lists,
+                                         const char* option = "--by");
 
 /// The options of every command that reads a corpus.
 struct ReadArguments {

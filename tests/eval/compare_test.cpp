@@ -83,6 +83,7 @@ TEST_F(SideBySide, LaysOutThePublishedKindsOfTable) {
                                {"--rows", "model", "--by", "gender", "--conditions", "pooled"}),
                        "model (all) f m\nbig *15.00 *15.00 15.00\n"));
   EXPECT_TRUE(contains(printed(all), "different references"));
+  EXPECT_TRUE(contains(printed(all, {"--names", "\"a"}), "badline: --names"));
   EXPECT_TRUE(contains(printed({"dev-big"}, {"--metric", "cpwer"}), "did you mean 'cp_wer'"));
   EXPECT_TRUE(contains(printed({"dev-big"}, {"--rows", "modle"}), "did you mean 'model'"));
   EXPECT_TRUE(
@@ -94,7 +95,11 @@ TEST_F(SideBySide, LaysOutThePublishedKindsOfTable) {
   std::string paper = "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n";
   std::vector<std::string> as_latex = dialogue;
   as_latex.insert(as_latex.end(), {"--format", "latex"});
-  paper += printed(all, as_latex) + printed({"dev-big", "dev-small"}, {"--format", "latex"}) +
+  const std::string odd = printed({"dev-big", "dev-small"},
+                                  {"--format", "latex", "--names", R"(models--a---b,x "c" !`d'')"});
+  EXPECT_TRUE(contains(odd, "models-{}-a-{}-{}-b"));
+  EXPECT_TRUE(contains(odd, R"(\texttt{\char34}c\texttt{\char34} !\textasciigrave{}d'{}')"));
+  paper += printed(all, as_latex) + odd +
            detail::read_file(corpus.folder / "dev-small/report.tex") + "\\end{document}\n";
   EXPECT_TRUE(contains(paper, "\\multicolumn{3}{c}{dev}"));
   EXPECT_TRUE(contains(paper, "\\textbf{15.00}"));

@@ -201,9 +201,9 @@ TextTable breaking_table(const Report& report) {
             point.value ? fmt::format("{:.3g}", *point.value) : point.outcome,
             point.interval ? from_to(*point.interval) : "-", point.conditions.size());
     if (!point.value) {
-      table.note +=
-          fmt::format(" The range of {} holds no crossing: WER {} the target.", point.name,
-                      point.outcome == "never" ? "stays below" : "is always at or above");
+      table.note += fmt::format(
+          " The range of {} holds no crossing: WER is {} the target at each value heard.",
+          point.name, point.outcome == "never" ? "below" : "at or above");
     } else if (point.interval && (point.interval->front() <= point.range[0] ||
                                   point.interval->back() >= point.range[1])) {
       table.note += fmt::format(" The interval of {} may go on past its range.", point.name);

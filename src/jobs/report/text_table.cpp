@@ -36,9 +36,17 @@ std::string latex_escaped(std::string_view text) {
                                                             {'<', "\\textless{}"},
                                                             {'>', "\\textgreater{}"},
                                                             {'|', "\\textbar{}"},
+                                                            {'"', "\\texttt{\\char34}"},
+                                                            {'`', "\\textasciigrave{}"},
                                                             {'[', "{[}"},
                                                             {'*', "{*}"}};
-  return with_escapes(text, "&%$#_{}", commands);
+  std::string safe;
+  for (const char letter : with_escapes(text, "&%$#_{}", commands)) {
+    // TeX would join two of these into a dash or a quotation mark.
+    if (safe.ends_with(letter) && (letter == '-' || letter == '\'' || letter == ',')) safe += "{}";
+    safe += letter;
+  }
+  return safe;
 }
 
 /// A spreadsheet would run text that starts like a formula.
@@ -114,7 +122,7 @@ std::string latex_table(const TextTable& table) {
   std::string text = fmt::format(
       "\\begin{{table}}\n\\centering\\small\n\\caption{{{}}}\n\\begin{{tabular}}{{{}{}}}"
       "\n\\toprule\n",
-      latex_escaped(table.title + ". " + table.note), std::string(table.labels, 'l'),
+      latex_escaped(trim(table.title + ". " + table.note)), std::string(table.labels, 'l'),
       std::string(table.header.size() - table.labels, 'r'));
   Cells spans;
   std::string rules;
