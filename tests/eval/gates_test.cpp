@@ -73,6 +73,19 @@ TEST(Gates, TripAboveMaxRiseWhereNothingCanBeSignificant) {
   EXPECT_TRUE(contains(check_gates(rambling(101), {.baseline = rambling(0)}).at(0), "than 5.00"));
 }
 
+TEST(Gates, AllowMoreThanFivePointsOnlyBelowTheWordsThatTheManualGives) {
+  for (const auto& [conditions, factor] : {std::pair(1U, 2305U), {4U, 3750U}, {11U, 4840U}}) {
+    // The two WERs sum to 1.
+    const auto limit_at = [count = conditions](std::uint32_t words) {
+      const Report report = PaperTest{{words / 2, words / 2}, 2, count}.report(
+          [&](auto clip, auto) { return clip * (words / 2); });
+      return apply_gates(report, {.baseline = report}).at(0).limit;
+    };
+    EXPECT_GT(limit_at(factor - 4), 0.05);
+    EXPECT_EQ(limit_at(factor + 4), 0.05);
+  }
+}
+
 TEST(Gates, RefuseABaselineWithFailedClips) {
   const PaperTest test{std::vector<std::uint32_t>(20, 10)};
   const Report crashed =
@@ -145,6 +158,21 @@ std::pair<Report, Report> equally_good_reports(Random& random, std::size_t clips
   return {std::move(first), model(1)};
 }
 
+double largest_rise(const Report& before, const Report& now) {
+  double largest = 0;
+  for (std::size_t condition = 0; condition < now.conditions.size(); ++condition) {
+    double rise = 0;
+    double words = 0;
+    for (std::size_t i = 0; i < now.clips.size(); ++i) {
+      rise += static_cast<double>(now.clips[i].word_errors[condition].value_or(0)) -
+              static_cast<double>(before.clips[i].word_errors[condition].value_or(0));
+      words += static_cast<double>(now.clips[i].words);
+    }
+    largest = std::max(largest, rise / words);
+  }
+  return largest;
+}
+
 TEST(Gates, TripATableOfAnEquallyGoodModelAtMostOnceInTwenty) {
   constexpr int tables = 400;
   Random random(1);
@@ -152,14 +180,17 @@ TEST(Gates, TripATableOfAnEquallyGoodModelAtMostOnceInTwenty) {
        {std::pair(4, 4), {12, 1}, {12, 4}, {12, 11}, {40, 4}, {100, 4}, {400, 4}}) {
     int significant = 0;
     int tripped = 0;
+    int past_five_points = 0;
     for (int table = 0; table < tables; ++table) {
       const auto [before, now] = equally_good_reports(random, clips, conditions, table % 2 * 0.3);
       const std::string reasons = detail::join(check_gates(now, {.baseline = before}));
       significant += reasons.find("significant") != std::string::npos;
       tripped += !reasons.empty();
+      past_five_points += largest_rise(before, now) > 0.05;
     }
-    fmt::print("{} clips, {} conditions: {} of {} trip, {} as significant\n", clips, conditions,
-               tripped, tables, significant);
+    fmt::print("{} clips, {} conditions: {} of {} trip, {} as significant; {} pass 5 points\n",
+               clips, conditions, tripped, tables, significant, past_five_points);
+    EXPECT_TRUE(clips > 40 || past_five_points > tables / 20) << "why the limit is higher there";
     EXPECT_LE(tripped, tables / 20) << clips << " " << conditions;
   }
 }
