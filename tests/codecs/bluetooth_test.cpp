@@ -35,7 +35,8 @@ TEST(Bluetooth, Lc3RunsAtEveryRateAndGainsByItsBits) {
 TEST(Bluetooth, ALostPacketIsFilledInAndALongGapFades) {
   const TempFolder folder;
   const Samples input = tone(200, 16000);
-  for (const auto& [codec, packet] : {std::pair("msbc", 120), {"lc3", 160}}) {
+  for (const std::string codec : {"msbc", "lc3"}) {
+    const int packet = codec == "msbc" ? 120 : 160;
     const auto losing = [&](std::size_t count) {
       const auto file =
           folder.write(fmt::format("{}-{}", codec, count),

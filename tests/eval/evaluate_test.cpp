@@ -79,7 +79,7 @@ TEST_F(Evaluate, StopsAtARefusalAndKeepsWhatItHas) {
 }
 
 TEST_F(Evaluate, BatchesClipsOfLikeLength) {
-  std::ranges::rotate(corpus.clips, corpus.clips.begin() + 5);
+  std::rotate(corpus.clips.begin(), corpus.clips.begin() + 5, corpus.clips.end());
   recognizer.settings.batch_size = 6;
   std::vector<std::size_t> heard;
   recognizer.before = [&](std::size_t clip, double) { heard.push_back(clip); };

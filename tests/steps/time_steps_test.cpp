@@ -97,7 +97,10 @@ TEST(Shift, CutsOnlySilenceAndMovesTheLabels) {
   for (const int ms : {-9000, -500, -60, 60, 500, 9000}) {
     const Output out = run_steps("{type: shift, shift_ms: " + std::to_string(ms) + "}", clip);
     const long start = std::lround(out.trace.map_time(0.1) * 16000);
-    EXPECT_EQ(std::ranges::search(out.audio, sound).begin() - out.audio.begin(), start) << ms;
+    EXPECT_EQ(std::search(out.audio.begin(), out.audio.end(), sound.begin(), sound.end()) -
+                  out.audio.begin(),
+              start)
+        << ms;
     // It can cut 100 ms of silence at either end, less a margin of 30.
     EXPECT_EQ(start, 1600 + 16 * std::max(ms, -70));
     EXPECT_EQ(out.audio.size(), clip.size() + 16 * std::max(std::abs(ms) - 70, 0));

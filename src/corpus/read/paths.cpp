@@ -52,7 +52,7 @@ std::string find_audio_root(std::span<const Clip> clips, const fs::path& manifes
   std::error_code absent;
   if (some.empty() || holds_some(own) || fs::exists(beside / ".badline", absent)) return own;
   if (holds_some(beside)) return beside / "";
-  const std::string working = fs::current_path() / "";
+  std::string working = fs::current_path() / "";
   if (!holds_some(working)) return own;
   for (const Clip& clip : clips) {
     if (!has_relative_path(clip) || (audio_exists(path_under(working, clip.path)) &&

@@ -62,9 +62,11 @@ std::vector<Clip> read_shard(const std::string& path, const RowReader& rows, boo
       if (!name.ends_with(".trans.txt")) continue;
       const std::string folder = fmt::format("{}/{}", path, name.substr(0, name.rfind('/') + 1));
       const auto start_of = [&](const Clip& clip) { return clip.path.substr(0, folder.size()); };
+      const std::span inside(std::ranges::lower_bound(clips, folder, {}, start_of),
+                             std::ranges::upper_bound(clips, folder, {}, start_of));
       label_librispeech(
           KeyedLines(fmt::format("{}/{}", path, name), shard_text(shard, name).value_or("")),
-          std::ranges::equal_range(clips, folder, {}, start_of), rows);
+          inside, rows);
     }
   } catch (const Error& error) {
     fail("{}: {}", place, error.what());

@@ -121,9 +121,10 @@ std::string Sources::record(std::string_view earlier, std::span<const ClipFailur
   });
   std::erase_if(entries, [](const SourceEntry& entry) { return entry.stamp == 0; });
 
-  const auto unread = std::ranges::partition(entries, [&](const SourceEntry& entry) {
+  const auto is_read = [&](const SourceEntry& entry) {
     return entry.stamp == sources_.at(entry.key).stamp;
-  });
+  };
+  const std::span unread(std::partition(entries.begin(), entries.end(), is_read), entries.end());
   std::vector<const Clip*> to_read;
   for (const SourceEntry& entry : unread) to_read.push_back(sources_.at(entry.key).clip);
   const std::vector<std::uint64_t> contents = contents_of(to_read, threads_);
@@ -131,7 +132,8 @@ std::string Sources::record(std::string_view earlier, std::span<const ClipFailur
 
   std::ranges::copy(entries_of(earlier), std::back_inserter(entries));
   std::ranges::stable_sort(entries, {}, &SourceEntry::key);
-  entries.erase(std::ranges::unique(entries, {}, &SourceEntry::key).begin(), entries.end());
+  const auto same = [](const SourceEntry& a, const SourceEntry& b) { return a.key == b.key; };
+  entries.erase(std::unique(entries.begin(), entries.end(), same), entries.end());
   std::string text;
   for (const auto& [key, stamp, content] : entries)
     text += fmt::format("{:x} {:x} {:x}\n", key, stamp, content);

@@ -25,10 +25,12 @@ void* curl_symbol(const char* name) {
   return symbol;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that it declares.
 #define BADLINE_CURL(name)                                        \
   decltype(&curl_##name) name =                                   \
       reinterpret_cast<decltype(&curl_##name)>(curl_symbol("curl" \
                                                            "_" #name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct CurlCalls {
   BADLINE_CURL(global_init);

@@ -37,7 +37,8 @@ void require_comparable(const Report& a, const Report& b) {
     fail("{} and {} were normalized differently: they differ in '{}'", a_name, b_name, option);
   }
   for (const ClipErrors& clip : a.clips) {
-    const auto other = std::ranges::equal_range(b.clips, clip.id, {}, &ClipErrors::id);
+    const std::span other(std::ranges::lower_bound(b.clips, clip.id, {}, &ClipErrors::id),
+                          std::ranges::upper_bound(b.clips, clip.id, {}, &ClipErrors::id));
     if (other.empty()) fail("the clip '{}' is in {} and not in {}", clip.id, a_name, b_name);
     if (other.size() > 1) fail("the clip '{}' is in {} twice", clip.id, b_name);
     if (clip.reference_hash != other.front().reference_hash) {

@@ -44,7 +44,8 @@ TEST(Value, SaysWhereJsonGoesWrong) {
                                     {R"([1, 99999999999999999999])", "5, before `9999"},
                                     {"]", "1, before `]`"},
                                     {"", "1, where it ends too soon"}}) {
-    EXPECT_ERROR(Value::from_json(json), std::string("not valid JSON at character ") + place);
+    const std::string_view text = json;
+    EXPECT_ERROR(Value::from_json(text), std::string("not valid JSON at character ") + place);
   }
 }
 
