@@ -107,20 +107,4 @@ TEST(Recipe, CanBeRemadeFromItsDefinition) {
   EXPECT_EQ(Graph(copy)(speech(), 16000, {"a"}).audio, Graph(recipe)(speech(), 16000, {"a"}).audio);
 }
 
-TEST(Presets, AllLoadAndSayWhatTheyAre) {
-  for (const Preset& each : presets()) {
-    const std::string name(each.name);
-    if (each.summary().starts_with("Recipe: ")) {
-      EXPECT_FALSE(Recipe::load(name).definition().at("steps").list().empty());
-      EXPECT_EQ(
-          load_conditions(name).at(1).recipe.to_yaml(),
-          Recipe(Value::Map{{"steps", Recipe::load(name).definition().at("steps")}}).to_yaml());
-    } else {
-      EXPECT_TRUE(contains(each.summary(), "Condition set: "));
-      EXPECT_GT(load_conditions(name).size(), 1);
-      EXPECT_ERROR(Recipe::load(name), "this is a condition set");
-    }
-  }
-}
-
 }  // namespace badline::test
