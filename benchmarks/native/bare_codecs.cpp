@@ -187,10 +187,13 @@ void bare_denoise(const Value& step, Pcm samples) {
   const webrtc::StreamConfig format(16000, 1);
   float block[160];
   float* const channel = block;
-  for_each_frame(samples, 160, [&](auto* frame, auto*, auto*) {
+  const auto process = [&](auto* frame, auto*, auto*) {
     detail::from_int16({frame, 160}, block);
     processor->ProcessStream(&channel, format, format, &channel);
-  });
+  };
+  // The two seconds in which it learns the noise, which the step plays it too.
+  for_each_frame(samples.first(std::min<std::size_t>(samples.size(), 32000)), 160, process);
+  for_each_frame(samples, 160, process);
 }
 
 void bare_mp3(const Value& step, Pcm samples) {

@@ -77,7 +77,9 @@ TEST(Denoise, TakesSteadyNoiseDownByItsStrength) {
        {std::pair("low", 6), {"moderate", 12}, {"high", 18}, {"very_high", 21}}) {
     const Samples out =
         run_steps(fmt::format("{{type: denoise, strength: {}}}", strength), noise).audio;
-    EXPECT_NEAR(power_db(noise) - power_db(std::span(out).last(16000)), fall_db, 1.5) << strength;
+    for (const auto part : {std::span(out).first(8000), std::span(out).last(16000)}) {
+      EXPECT_NEAR(power_db(noise) - power_db(part), fall_db, 1.5) << strength;
+    }
   }
 }
 
@@ -91,6 +93,23 @@ TEST(Denoise, KeepsTheSpeechInTimeAndRaisesItsSnr) {
     const Samples out = through(", {type: denoise}");
     EXPECT_LE(std::abs(lag(clean, out, 8)), rate > 16000 ? 1 : 0) << rate;
     EXPECT_GT(snr_db(clean, out), snr_db(clean, through("")) + 2) << rate;
+  }
+}
+
+TEST(Denoise, TreatsAClipCutFromACallAsItDidInTheCall) {
+  const Samples voice = centred(speech());
+  const auto denoised = [](std::span<const float> clip) {
+    return run_steps("{type: denoise}", clip).audio;
+  };
+  Samples call = voice;
+  call.insert(call.end(), voice.begin(), voice.end());
+  const Samples whole = denoised(call);
+  for (const std::size_t start : {8000, 24000, 40000}) {
+    const double in_call_db = power_db(std::span(whole).subspan(voice.size() + start, 16000));
+    Samples cut(voice.begin() + start, voice.begin() + start + 40000);
+    EXPECT_NEAR(power_db(std::span<const float>(denoised(cut)).first(16000)), in_call_db, 0.6);
+    cut.resize(cut.size() * 2);  // Digital silence teaches it nothing.
+    EXPECT_NEAR(power_db(std::span<const float>(denoised(cut)).first(16000)), in_call_db, 0.6);
   }
 }
 

@@ -8,10 +8,9 @@
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
-namespace {
 
-/// In one pass, with a fixed number of partial sums that compilers keep in vectors. Counting from
-/// the first sample keeps a large offset from swamping the result.
+// In one pass, with a fixed number of partial sums that compilers keep in vectors. Counting from
+// the first sample keeps a large offset from swamping the result.
 double block_variance(std::span<const float> samples) {
   constexpr std::size_t partials = 8;
   const float origin = samples[0];
@@ -31,8 +30,6 @@ double block_variance(std::span<const float> samples) {
   const double mean = std::accumulate(sums.begin(), sums.end(), 0.0) / size;
   return std::accumulate(squares.begin(), squares.end(), 0.0) / size - mean * mean;
 }
-
-}  // namespace
 
 NoiseGate::NoiseGate(const Settings& settings, int sample_rate)
     : threshold_power_(settings.threshold_power),

@@ -6,6 +6,9 @@
 
 namespace badline::detail {
 
+/// The power of a short block, without its offset.
+double block_variance(std::span<const float> samples);
+
 /// A voice detector that turns pauses down. It judges each 10 ms by their power, less any DC
 /// offset, and starts out closed. The gain moves in straight lines, and is exactly 1 while open.
 class NoiseGate : public BlockKernel {

@@ -18,7 +18,9 @@ void apply_denoise(StepContext& step) {
   if (const double gain_db = fit_full_scale(samples); gain_db != 0) {
     step.record("headroom_gain_db", gain_db);
   }
-  run_aligned(*make_suppressor(rate, static_cast<int>(strength)), samples);
+  const auto suppressor = make_suppressor(rate, static_cast<int>(strength));
+  warm_up(*suppressor, samples);
+  run_aligned(*suppressor, samples);
 }
 
 }  // namespace
