@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from badline._arrays import Samples
+from badline._core.manifest import require_fields
 from badline._epoch import Epoch
 from badline._settings import FixedSettings
 from badline.errors import AudioError
 from badline.graph import Graph, Output, checked_graph
+from badline.manifest import Clips
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Adapter(FixedSettings):
         What was made with `epoch=` stays at that epoch.
         """
         self._epoch.set(epoch)
+
+    def _require_fields(self, *clips: Clips) -> None:
+        """Refuses a `when` on a field that none of the clips has."""
+        require_fields(self.graph._native, [each._native for each in clips])
 
     def _degrade(self, source: Source, epoch: int) -> tuple[Output, Samples | None]:
         """The degraded clip, and with `clean` the clean one in step with it."""

@@ -109,19 +109,18 @@ def _row(cut: Cut) -> dict[str, Any]:
 
 
 def _labels(cut: Cut) -> dict[str, Any]:
-    """The cut's duration, and each field on which its supervisions agree."""
+    """Each field on which the cut's supervisions agree."""
     names = "speaker", "language", "gender", "text"
     rows = [
         {name: getattr(each, name) for name in names} | (each.custom or {})
         for each in cut.supervisions
     ]
-    shared = {
+    return {
         name: value
         for name, value in (rows[0] if rows else {}).items()
         if isinstance(value, str | int | float | list)
         and all(row.get(name) == value for row in rows)
     }
-    return shared | {"duration": cut.duration}
 
 
 def _listed(fields: dict[str, Any], name: str) -> list[Any]:

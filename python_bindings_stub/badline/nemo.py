@@ -57,6 +57,7 @@ class Perturbation(Adapter, perturb.Perturbation):  # type: ignore[misc]
         if epoch is None:
             self._epoch = _epoch
         self._clips = [Clips(path) for path in manifests]
+        self._require_fields(*self._clips)
         self._places = {
             _place(clip.path, clip.offset_s): (manifest, index)
             for manifest, clips in enumerate(self._clips)

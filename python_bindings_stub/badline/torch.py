@@ -47,6 +47,7 @@ class ManifestDataset(_Dataset):
     ) -> None:
         super().__init__(graph, epoch, clean)
         self._fix(clips=as_clips(clips))
+        self._require_fields(self.clips)
 
     def __len__(self) -> int:
         follow_lightning()

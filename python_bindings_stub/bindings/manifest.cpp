@@ -1,4 +1,5 @@
 #include "badline/manifest.hpp"
+#include "clips/key.hpp"
 
 #include <nanobind/stl/map.h>
 
@@ -74,6 +75,15 @@ void bind_manifest(nb::module_& module) {
                               to_array(std::move(made.clean)), to_python(made.fields));
       });
 
+  module.def("require_fields", [](const Graph& graph, const nb::list& lists) {
+    if (graph.recipe().fields().empty()) return;
+    std::vector<Clip> all;
+    for (const nb::handle list : lists) {
+      const auto& clips = nb::cast<const ClipList&>(list).clips;
+      all.insert(all.end(), clips.begin(), clips.end());
+    }
+    detail::require_fields(graph.recipe(), all);
+  });
   module.attr("speaker_names") = detail::speaker_field.names;
   module.def(
       "holds_times", [](nb::handle labels) { return holds_times(labels); }, nb::arg().none());

@@ -126,11 +126,34 @@ def test_a_graph_and_the_adapters_go_by_a_rows_fields(here):
     outputs = graph.batch([audio] * 4, RATE, ids=list(IN_CAR), fields=rows)
     assert [bool(out.trace) for out in outputs] == list(IN_CAR.values())
     assert noisy(list(AugmentedDataset(rows, graph, epoch=0))) == IN_CAR
-    mapped = [Transform(graph, epoch=0)(row) for row in rows]
+    mapped = [Transform(graph, epoch=0)({"domain": None} | row) for row in rows]
     assert noisy([row | {"trace": json.loads(row["trace"])} for row in mapped]) == IN_CAR
     assert "car/one" in badline.preview(graph, audio, RATE, draws=1, row=rows[0])
     with pytest.raises(badline.UsageError, match="row="):
         graph(audio, RATE, id="a")
+
+
+def test_datasets_refuse_a_field_that_no_clip_has(here):
+    import datasets
+
+    from badline.huggingface import Transform
+    from badline.torch import ManifestDataset
+
+    graph = badline.Graph([{"type": "gain", "gain_db": -3, "when": {"domian": "car"}}])
+    with pytest.raises(badline.UsageError, match="'domian', which no clip has"):
+        ManifestDataset("in.jsonl", graph)
+    assert noisy(list(ManifestDataset("in.jsonl", car_graph(), epoch=0))) == IN_CAR
+    table = datasets.Dataset.from_dict({"id": ["a"], "audio": ["a.wav"], "domain": ["car"]})
+    with pytest.raises(badline.UsageError, match="'domian', and the dataset has no such column"):
+        table.with_transform(Transform(graph, epoch=0))[0]
+
+
+def test_a_folder_has_durations_to_go_by(here):
+    badline.save("cars/long.wav", voice(1, 1.0), RATE)
+    graph = badline.Graph([{"type": "gain", "gain_db": -3, "when": {"duration": {"min": 0.5}}}])
+    badline.augment(graph, "cars", "out")
+    ran = {row["id"]: bool(row["trace"]) for row in read_rows("out/manifest.jsonl")}
+    assert ran == {"long": True, "one": False}
 
 
 def test_lhotse_goes_by_the_fields_of_cuts_and_of_their_supervisions(here):

@@ -42,6 +42,26 @@ TEST(Room, EveryDrawHasItsRt60WithinATenth) {
   }
 }
 
+TEST(Room, HallsCorridorsAndCloseTalkersHaveTheirRt60OrAreRefused) {
+  for (const char* room : {"rt60_s: 0.16, length_m: 50, width_m: 3, height_m: 2, distance_m: 38",
+                           "rt60_s: 0.4, length_m: 62, width_m: 57, height_m: 2.7, distance_m: 79",
+                           "rt60_s: 0.6, length_m: 80, width_m: 38, height_m: 3.8, distance_m: 0.1",
+                           "rt60_s: 0.2, length_m: 30, width_m: 20, height_m: 10, distance_m: 1",
+                           "rt60_s: 0.6, length_m: 100, width_m: 100, height_m: 30, distance_m: 3",
+                           "rt60_s: 0.2, distance_m: 0.02", "rt60_s: 0.05"}) {
+    for (int id = 0; id < 8; ++id) {
+      Output out = heard_click(fmt::format("{{type: room, {}}}", room), 0.8, id);
+      const Value& entry = out.trace.steps[0];
+      const double excess_db = std::max(0.0, entry.at("drr_db").number() - 15);
+      out.audio[100] *= static_cast<float>(std::pow(10, -excess_db / 20));
+      EXPECT_NEAR(schroeder_rt60_s(out.audio, 16000) / entry.at("rt60_s").number(), 1, 0.1)
+          << entry.to_json();
+    }
+  }
+  EXPECT_ERROR(graph_of("{type: room, rt60_s: {min: 0.1, max: 1}, length_m: 50}"),
+               "before sound has crossed a room of 50 x 6 x 3.2 m; give 0.15 or more");
+}
+
 TEST(Room, HighFrequenciesDieAwaySooner) {
   double middle = 0;
   double high = 0;
@@ -117,6 +137,9 @@ TEST(Room, NoisePlacedInItRingsWithItsRt60AtTheSnrAskedFor) {
   EXPECT_EQ(through("{type: room, p: 0}, {type: noise, snr_db: 20, in_room: true}").audio,
             through("{type: noise, snr_db: 20}").audio);
   EXPECT_ERROR(through("{type: noise, snr_db: 20, in_room: true}, " + room), "needs a room step");
+  const std::string noise = "{type: noise, snr_db: 20, in_room: true}";
+  EXPECT_ERROR(through("{type: one_of, steps: [" + room + ", " + noise + "]}"), "needs a room");
+  EXPECT_EQ(through("{type: one_of, steps: [" + room + "]}, " + noise).audio, noisy.audio);
 }
 
 }  // namespace badline::test

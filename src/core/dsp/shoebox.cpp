@@ -7,6 +7,7 @@
 #include <numbers>
 #include <span>
 
+#include "base/fail.hpp"
 #include "dsp/levels.hpp"
 #include "dsp/noise.hpp"
 #include "dsp/vector_math.hpp"
@@ -137,18 +138,18 @@ std::vector<float> darkening_noise(std::size_t cells, std::size_t bright, std::s
   return noise;
 }
 
-/// The RT60 in cells that Schroeder's backward integral shows from -5 to -35 dB, after a direct
-/// path whose energy is 1.
-double schroeder_cells(std::vector<double> energies) {
-  for (std::size_t i = energies.size() - 1; i-- > 0;) energies[i] += energies[i + 1];
-  // Close to the talker, too little of the decay would lie in that span.
-  const double total = energies[0] + std::min(1.0, 30 * energies[0]);
+/// Close to the talker, the direct sound would hide the decay. It counts as this many times the
+/// rest at most, which is 15 dB.
+constexpr double most_direct = 30;
+
+/// The steps in which the energy that is left would fall by 60 dB, by its slope from -5 to -35 dB.
+double decay_steps(std::span<const double> energies_left, double total) {
   const double first = total * db_to_power(-5);
   const double last = total * db_to_power(-35);
   double count = 0;
   double sum = 0;
   double moment = 0;
-  for (const double left : energies) {
+  for (const double left : energies_left) {
     if (left > first || left < last) continue;
     const double level_db = power_to_db(left);
     sum += level_db;
@@ -156,6 +157,27 @@ double schroeder_cells(std::vector<double> energies) {
   }
   if (count < 2) return 0;
   return -60 * count * (count * count - 1) / 12 / (moment - sum * (count - 1) / 2);
+}
+
+/// The RT60 in cells that Schroeder's backward integral shows, after a direct path whose energy
+/// is 1.
+double schroeder_cells(std::vector<double> energies) {
+  for (std::size_t i = energies.size() - 1; i-- > 0;) energies[i] += energies[i + 1];
+  return decay_steps(energies, energies[0] + std::min(1.0, most_direct * energies[0]));
+}
+
+/// The same of a whole response, in samples.
+double schroeder_samples(std::span<const float> taps, std::size_t stride) {
+  const auto after = taps.subspan(reflection_reach + 1);
+  std::vector<double> left(after.size() / stride);
+  double sum = 0;
+  for (std::size_t i = left.size(); i-- > 0;) {
+    left[i] = sum += sum_of_squares(after.subspan(i * stride, stride));
+  }
+  const double rest = sum + sum_of_squares(taps.first(reflection_reach));
+  const double direct = sum_of_squares(taps.subspan(reflection_reach, 1));
+  return decay_steps(left, rest + std::min(direct, most_direct * rest)) *
+         static_cast<double>(stride);
 }
 
 std::vector<double> energies_of_cells(std::span<const float> samples, std::size_t cell) {
@@ -166,71 +188,20 @@ std::vector<double> energies_of_cells(std::span<const float> samples, std::size_
   return energies;
 }
 
-}  // namespace
-
-double distance_between(const Place& a, const Place& b) {
-  double squared = 0;
-  for (std::size_t i = 0; i < 3; ++i) squared += (a[i] - b[i]) * (a[i] - b[i]);
-  return std::sqrt(squared);
-}
-
-double Shoebox::absorption() const {
-  const double surface = 2 * (size[0] * size[1] + size[0] * size[2] + size[1] * size[2]);
-  const double free_path_s = 4 * volume_of(size) / surface / sound_m_per_s;
-  return 1 - std::exp(-decay_per_rt60 * free_path_s / rt60_s);
-}
-
-double Shoebox::longest_distance_m() const {
-  return distance_between(size, {2 * wall_margin_m, 2 * wall_margin_m, 2 * wall_margin_m});
-}
-
-std::array<Place, 2> Shoebox::draw_pair(double distance_m, Random& random) const {
-  Place free;
-  for (std::size_t i = 0; i < 3; ++i) free[i] = size[i] - 2 * wall_margin_m;
-  // Few directions fit a long distance, so the tries close in on a diagonal, which always does.
-  constexpr int tries = 64;
-  Place offset;
-  for (int attempt = 0; attempt <= tries; ++attempt) {
-    const double least = std::max(0.0, 2.0 * attempt / tries - 1);
-    for (std::size_t i = 0; i < 3; ++i) offset[i] = free[i] * random.uniform(least, 1);
-    const double stretch = distance_m / distance_between(offset, {});
-    bool fits = true;
-    for (std::size_t i = 0; i < 3; ++i) fits &= (offset[i] *= stretch) <= free[i];
-    if (fits) break;
-  }
-  std::array<Place, 2> pair;
-  for (std::size_t i = 0; i < 3; ++i) {
-    pair[0][i] = wall_margin_m + random.uniform(0, free[i] - offset[i]);
-    pair[1][i] = pair[0][i] + offset[i];
-    if (random.chance(0.5)) std::swap(pair[0][i], pair[1][i]);
-  }
-  return pair;
-}
-
-Place Shoebox::draw_place(const Place& microphone, Random& random) const {
-  Place place;
-  do {
-    for (std::size_t i = 0; i < 3; ++i)
-      place[i] = random.uniform(wall_margin_m, size[i] - wall_margin_m);
-  } while (distance_between(place, microphone) < std::min(1.0, longest_distance_m() / 4));
-  return place;
-}
-
-RoomResponse shoebox_response(const Shoebox& room, const Place& source, const Place& microphone,
-                              int sample_rate, Random& random) {
+/// All but the direct path, which belongs at `reflection_reach`: `early_s` of image sources, and
+/// then the noise, with the decay that comes closest to the room's RT60.
+std::vector<float> reverberation(const Shoebox& room, const Place& source, const Place& microphone,
+                                 double early_s, std::span<const float> noise, std::size_t cell,
+                                 int sample_rate) {
   const double direct_m = distance_between(source, microphone);
-  const double early_s = std::min(0.06, room.rt60_s / 5);
-  const auto cell = static_cast<std::size_t>(std::min(0.004, room.rt60_s / 100) * sample_rate);
   const double cell_s = static_cast<double>(cell) / sample_rate;
-  const auto cells = static_cast<std::size_t>(1.1 * room.rt60_s / cell_s);
-  RoomResponse response{std::vector<float>(reflection_reach + cells * cell), reflection_reach};
+  const std::size_t cells = noise.size() / cell;
+  std::vector<float> taps(reflection_reach + noise.size());
   const auto settled = static_cast<std::size_t>((early_s + 0.05) * sample_rate);
-  add_images(std::span(response.taps).first(std::min(settled, response.taps.size())), room, source,
-             microphone, early_s, sample_rate);
+  add_images(std::span(taps).first(std::min(settled, taps.size())), room, source, microphone,
+             early_s, sample_rate);
 
-  const auto heard = std::span(response.taps).subspan(response.direct);
-  const std::vector<float> noise = darkening_noise(
-      cells, static_cast<std::size_t>(early_s / cell_s), cell, room.rt60_s, sample_rate, random);
+  const auto heard = std::span(taps).subspan(reflection_reach);
   const std::vector<double> of_images = energies_of_cells(heard, cell);
   const std::vector<double> of_noise = energies_of_cells(noise, cell);
   // Images lie one to a room's volume, so as their number grows their summed power stays the same,
@@ -267,11 +238,85 @@ RoomResponse shoebox_response(const Shoebox& room, const Place& source, const Pl
   }
   const std::vector<double> powers = tail_powers((shortest_s + longest_s) / 2);
   for (std::size_t i = 0; i < cells; ++i) {
-    add_scaled(heard.subspan(i * cell), std::span(noise).subspan(i * cell, cell),
+    add_scaled(heard.subspan(i * cell), noise.subspan(i * cell, cell),
                static_cast<float>(std::sqrt(powers[i])));
   }
-  heard[0] += 1;
-  return response;
+  return taps;
+}
+
+}  // namespace
+
+double distance_between(const Place& a, const Place& b) {
+  double squared = 0;
+  for (std::size_t i = 0; i < 3; ++i) squared += (a[i] - b[i]) * (a[i] - b[i]);
+  return std::sqrt(squared);
+}
+
+double Shoebox::absorption() const {
+  const double surface = 2 * (size[0] * size[1] + size[0] * size[2] + size[1] * size[2]);
+  const double free_path_s = 4 * volume_of(size) / surface / sound_m_per_s;
+  return 1 - std::exp(-decay_per_rt60 * free_path_s / rt60_s);
+}
+
+double Shoebox::longest_distance_m() const {
+  return distance_between(size, {2 * wall_margin_m, 2 * wall_margin_m, 2 * wall_margin_m});
+}
+
+double Shoebox::shortest_rt60_s() const { return distance_between(size, {}) / sound_m_per_s; }
+
+std::array<Place, 2> Shoebox::draw_pair(double distance_m, Random& random) const {
+  Place free;
+  for (std::size_t i = 0; i < 3; ++i) free[i] = size[i] - 2 * wall_margin_m;
+  // Few directions fit a long distance, so the tries close in on a diagonal, which always does.
+  constexpr int tries = 64;
+  Place offset;
+  for (int attempt = 0; attempt <= tries; ++attempt) {
+    const double least = std::max(0.0, 2.0 * attempt / tries - 1);
+    for (std::size_t i = 0; i < 3; ++i) offset[i] = free[i] * random.uniform(least, 1);
+    const double stretch = distance_m / distance_between(offset, {});
+    bool fits = true;
+    for (std::size_t i = 0; i < 3; ++i) fits &= (offset[i] *= stretch) <= free[i];
+    if (fits) break;
+  }
+  std::array<Place, 2> pair;
+  for (std::size_t i = 0; i < 3; ++i) {
+    pair[0][i] = wall_margin_m + random.uniform(0, free[i] - offset[i]);
+    pair[1][i] = pair[0][i] + offset[i];
+    if (random.chance(0.5)) std::swap(pair[0][i], pair[1][i]);
+  }
+  return pair;
+}
+
+Place Shoebox::draw_place(const Place& microphone, Random& random) const {
+  Place place;
+  do {
+    for (std::size_t i = 0; i < 3; ++i)
+      place[i] = random.uniform(wall_margin_m, size[i] - wall_margin_m);
+  } while (distance_between(place, microphone) < std::min(1.0, longest_distance_m() / 4));
+  return place;
+}
+
+RoomResponse shoebox_response(const Shoebox& room, const Place& source, const Place& microphone,
+                              int sample_rate, Random& random) {
+  double early_s = std::min(0.06, room.rt60_s / 5);
+  const auto cell = static_cast<std::size_t>(std::min(0.004, room.rt60_s / 100) * sample_rate);
+  const double cell_s = static_cast<double>(cell) / sample_rate;
+  const std::vector<float> noise = darkening_noise(
+      static_cast<std::size_t>(1.1 * room.rt60_s / cell_s),
+      static_cast<std::size_t>(early_s / cell_s), cell, room.rt60_s, sample_rate, random);
+  // In a corridor or a flat hall, a few strong reflections can outweigh any tail. The tail then
+  // takes over sooner, and in the end at once.
+  for (int halving = 0; halving < 24; ++halving, early_s /= 2) {
+    std::vector<float> taps =
+        reverberation(room, source, microphone, early_s, noise, cell, sample_rate);
+    taps[reflection_reach] += 1;
+    const double shown_s = schroeder_samples(taps, (cell + 7) / 8) / sample_rate;
+    // The whole band is meant to lie a little under the request.
+    if (shown_s > 0.915 * room.rt60_s && shown_s < 1.06 * room.rt60_s)
+      return {std::move(taps), reflection_reach};
+  }
+  fail<AudioError>("a room of {:.3} x {:.3} x {:.3} m cannot be given an rt60_s of {:.3}",
+                   room.size[0], room.size[1], room.size[2], room.rt60_s);
 }
 
 }  // namespace badline::detail

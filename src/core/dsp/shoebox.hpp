@@ -25,6 +25,8 @@ struct Shoebox {
   double absorption() const;
   /// The furthest that two drawn places can be apart.
   double longest_distance_m() const;
+  /// The time that sound takes from corner to corner. It cannot die away sooner.
+  double shortest_rt60_s() const;
   /// Two places that are this far apart, in any direction that fits.
   std::array<Place, 2> draw_pair(double distance_m, Random& random) const;
   /// A place that is not right beside `microphone`.
@@ -38,6 +40,7 @@ struct RoomResponse {
 
 /// What `microphone` hears of a click at `source`: image sources for the first 60 ms or fifth of
 /// the RT60, fading over the last third of that into noise at the level of the diffuse field.
+/// The response is measured, and has fewer images if that is what its RT60 takes.
 RoomResponse shoebox_response(const Shoebox& room, const Place& source, const Place& microphone,
                               int sample_rate, Random& random);
 

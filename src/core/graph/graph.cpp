@@ -16,7 +16,9 @@ using detail::PlanStep;
 
 /// Whether the clip has the fields, and the graph the banks, that the step asks for.
 bool is_eligible(const PlanStep& step, const detail::ClipRun& run) {
-  return std::ranges::all_of(step.when, [&](const auto& test) { return test.holds(run.key); }) &&
+  const double duration_s = static_cast<double>(run.input.size()) / run.input_rate;
+  return std::ranges::all_of(step.when,
+                             [&](const auto& test) { return test.holds(run.key, duration_s); }) &&
          std::ranges::all_of(step.if_banks,
                              [&](const auto& need) { return need.is_met(run.graph.options()); });
 }

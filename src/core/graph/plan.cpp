@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -74,8 +75,16 @@ void anchor_files(Value& map, std::span<const Parameter> parameters, const fs::p
 /// Notes each name that `together` gives, once for each value that follows it.
 void list_shared_draws(std::span<const Setting> settings, std::vector<std::string>& names) {
   for (const Setting& setting : settings) {
-    for (const auto& [name, correlation] : setting.together) names.push_back(name);
-    list_shared_draws(setting.members, names);
+    std::set<std::string> own;
+    for (const auto& [name, correlation] : setting.together) own.insert(name);
+    if (setting.form == Setting::Form::by_epoch) {  // Its stages are one value.
+      for (const Setting& stage : setting.members) {
+        for (const auto& [name, correlation] : stage.together) own.insert(name);
+      }
+    } else {
+      list_shared_draws(setting.members, names);
+    }
+    names.insert(names.end(), own.begin(), own.end());
   }
 }
 
@@ -113,6 +122,8 @@ class PlanReader {
     constexpr int max_steps = 100'000;
     if (depth > max_depth) node.fail(fmt::format("containers nest more than {} deep", max_depth));
     const bool weighted = parent.kind == StepKind::one_of || parent.kind == StepKind::some_of;
+    const auto types_before = around_.earlier_types;
+    auto types_after = types_before;
     Value::List written;
     for (const Node& child : node.at("steps").items()) {
       if (++steps_ > max_steps) child.fail(fmt::format("more than {} steps in all", max_steps));
@@ -122,7 +133,11 @@ class PlanReader {
       }
       parent.children.push_back(
           read_step(child, written.emplace_back(child.value()), scope, depth));
+      // No branch of a one_of ever follows another.
+      if (parent.kind == StepKind::one_of)
+        types_after.merge(std::exchange(around_.earlier_types, types_before));
     }
+    around_.earlier_types.merge(types_after);
     return written;
   }
 
@@ -151,7 +166,8 @@ class PlanReader {
     step.weight = read_by_epoch(node, "weight");
     if (const auto when = node.find("when")) step.when = read_when(*when);
     for (const FieldTest& test : step.when) {
-      if (std::ranges::count(plan_.fields, test.field) == 0) plan_.fields.push_back(test.field);
+      if (!every_clip_has(test.field) && std::ranges::count(plan_.fields, test.field) == 0)
+        plan_.fields.push_back(test.field);
     }
     if (step.kind == StepKind::recipe && node.find("from")) {
       read_included(node, step, written, scope, depth + 1);

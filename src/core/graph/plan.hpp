@@ -44,7 +44,7 @@ struct Plan {
   /// For each kind of bank that steps may read, the names that they give; "" for none.
   std::map<std::string, std::set<std::string, std::less<>>, std::less<>> banks;
   std::vector<BankNeed> required_banks;
-  std::vector<std::string> fields;  ///< That its steps go by.
+  std::vector<std::string> fields;  ///< Of a row, that its steps go by.
   std::vector<std::string> files;   ///< That its steps name.
   std::optional<FeatureSettings> features;
 };

@@ -60,6 +60,10 @@ bool passes(const FieldTest& test, const Value& field) {
 
 }  // namespace
 
+bool every_clip_has(std::string_view field) {
+  return same_field_name(field, id_field.standard()) || same_field_name(field, "duration");
+}
+
 Value field_of(const ClipKey& key, std::string_view name) {
   if (same_field_name(name, id_field.standard())) return key.id;
   if (same_field_name(name, speaker_field.standard()) && !key.speaker.empty()) return key.speaker;
@@ -73,8 +77,9 @@ Value field_of(const ClipKey& key, std::string_view name) {
   return found ? *found : Value();
 }
 
-bool FieldTest::holds(const ClipKey& key) const {
-  return passes(*this, field_of(key, field)) != negated;
+bool FieldTest::holds(const ClipKey& key, double duration_s) const {
+  const bool is_duration = same_field_name(field, "duration");
+  return passes(*this, is_duration ? Value(duration_s) : field_of(key, field)) != negated;
 }
 
 std::vector<FieldTest> read_when(const Node& when) {

@@ -17,10 +17,13 @@ struct FieldTest {
   bool negated = false;
 
   /// Throws UsageError if the caller gave no fields at all.
-  bool holds(const ClipKey& key) const;
+  bool holds(const ClipKey& key, double duration_s) const;
 };
 
 std::vector<FieldTest> read_when(const Node& when);
+
+/// Whether a graph knows this field of any clip, with no row: its id or its duration.
+bool every_clip_has(std::string_view field);
 
 /// The clip's id, its speaker, or else a field of its row. Null if it has none.
 Value field_of(const ClipKey& key, std::string_view name);

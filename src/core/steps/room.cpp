@@ -32,6 +32,15 @@ Place place_in(const Shoebox& room, const Value& entry, std::string_view name) {
 }
 
 void check_room(const StepSetup& setup) {
+  const Shoebox largest{
+      {setup.highest("length_m"), setup.highest("width_m"), setup.highest("height_m")}};
+  if (setup.lowest("rt60_s") < largest.shortest_rt60_s()) {
+    fail(
+        "an rt60_s of {} is over before sound has crossed a room of {} x {} x {} m; give {:.2f} or "
+        "more, or a smaller room",
+        setup.lowest("rt60_s"), largest.size[0], largest.size[1], largest.size[2],
+        std::ceil(100 * largest.shortest_rt60_s()) / 100);
+  }
   const Shoebox smallest{
       {setup.lowest("length_m"), setup.lowest("width_m"), setup.lowest("height_m")}};
   if (setup.highest("distance_m") <= smallest.longest_distance_m()) return;

@@ -112,7 +112,6 @@ class DialogueMixer {
     for (const DialoguePart& part : parts_) {
       if (part.side != side) continue;
       Value own = fields_for(recipe, *part.utterance->clip);
-      own.erase("id");  // That is the side's own.
       if (!shared.is_null() && own != shared) {
         fail<AudioError>("the clips of '{}' differ in a field that the recipe goes by: {} and {}",
                          sides_[side].speaker, shared.to_json(), own.to_json());

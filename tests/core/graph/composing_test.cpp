@@ -87,8 +87,8 @@ TEST(When, GoesByValuesListsRangesAndTheirOpposites) {
   EXPECT_FALSE(runs_when("{domain: {not: [bus, car]}}", R"({"domain": "car"})"));
   EXPECT_TRUE(runs_when("{tags: car}", R"({"tags": ["rain", "car"]})"));
   EXPECT_FALSE(runs_when("{domain: car, id: b}", R"({"domain": "car"})"));
-  EXPECT_TRUE(runs_when("{duration: {min: 2}}", R"({"duration": 2})"));
-  EXPECT_FALSE(runs_when("{duration: {max: 2}}", R"({"duration": 2.5})"));
+  EXPECT_TRUE(runs_when("{size: {min: 2}}", R"({"size": 2})"));
+  EXPECT_FALSE(runs_when("{size: {max: 2}}", R"({"size": 2.5})"));
 }
 
 TEST(When, ReadsTextAsYamlReadTheRecipe) {
@@ -108,6 +108,22 @@ TEST(When, NeedsTheClipsFieldsAndLeavesAChoiceToTheStepsThatFit) {
   EXPECT_TRUE(trace_for(graph, "a", Value::Map()).steps.empty());
   EXPECT_ERROR(trace_for(graph), "goes by the field 'a', and the clip came with no fields");
   EXPECT_ERROR(graph_of("{type: clean, when: car}"), "such as {domain: car}");
+}
+
+TEST(When, DurationIsThatOfTheAudioAndNeedsNoRow) {
+  const Graph graph = graph_of("{type: gain, gain_db: -1, when: {duration: {min: 0.5}}}");
+  EXPECT_TRUE(graph.recipe().fields().empty());
+  EXPECT_TRUE(graph(white_noise(4000), 8000, {"a"}).trace.find("gain"));
+  EXPECT_FALSE(graph(white_noise(3999), 8000, {"a"}).trace.find("gain"));
+}
+
+TEST(Together, TheEpochsOfOneValueAreNoPartnersForEachOther) {
+  const std::string gain =
+      "{type: gain, gain_db: {by_epoch: {0: {min: 0, max: 1, together: a}, "
+      "3: {min: 0, max: 2, together: a}}}}";
+  EXPECT_ERROR(graph_of(gain), "no other value of the recipe is drawn together with 'a'");
+  const Trace trace = trace_for(graph_of(gain + ", " + gain));
+  EXPECT_EQ(trace.steps[0].at("gain_db"), trace.steps[1].at("gain_db"));
 }
 
 TEST(NamedBanks, AStepDrawsFromItsOwnOrFromAll) {
