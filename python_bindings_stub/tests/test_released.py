@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import read_rows
+from conftest import read_rows, write_rows
 
 import badline
 
@@ -82,6 +82,17 @@ def test_hypotheses_resume_and_the_report_is_a_baseline(stored):
             assert after[key] == before[key]
     assert new["data"]["audio_fingerprint"] == old["data"]["audio_fingerprint"]
     assert "g711" in run("compare", stored / "results", "results")
+
+
+def test_an_old_run_that_counted_tags_is_no_baseline():
+    shutil.copytree("results", "old")
+    rows = read_rows("old/hypotheses.jsonl")
+    rows[0]["pred_text"] += " [noise]"
+    write_rows(Path("old/hypotheses.jsonl"), rows)
+    command = [sys.executable, "-m", "badline", *EVAL.split(), "--baseline", "old"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode != 0
+    assert "counted tags" in result.stderr
 
 
 def test_hypotheses_are_scored_again_and_the_report_opens(stored):

@@ -26,6 +26,11 @@ void require_comparable(const Report& a, const Report& b) {
   };
   // Versions of the default rules are comparable if they make the same of every reference.
   const bool rules_differ = setting(a, "rules_version") != setting(b, "rules_version");
+  if (rules_differ && (a.counted_tags || b.counted_tags)) {
+    fail("the older run of {} counted tags such as [noise] as errors; score it again with {}",
+         a.counted_tags ? a_name : b_name,
+         detail::option("evaluate_hypotheses", "eval --hypotheses"));
+  }
   const bool rewrites_numbers =
       setting(a, "whisper_english") == Value(true) || setting(a, "spell_numbers") == Value(true);
   const bool a_has_more = a.normalizer.map().size() > b.normalizer.map().size();
@@ -43,9 +48,9 @@ void require_comparable(const Report& a, const Report& b) {
     if (other.size() > 1) fail("the clip '{}' is in {} twice", clip.id, b_name);
     if (clip.reference_hash != other.front().reference_hash) {
       fail("the clip '{}' has different references in {} and {}{}", clip.id, a_name, b_name,
-           rules_differ
-               ? ", whose rules for text differ; score the older run again with --hypotheses"
-               : "");
+           rules_differ ? ", whose rules for text differ; score the older run again with " +
+                              detail::option("evaluate_hypotheses", "eval --hypotheses")
+                        : "");
     }
   }
 }

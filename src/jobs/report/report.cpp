@@ -1,9 +1,11 @@
 #include "badline/report.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "graph/sweep_names.hpp"
 #include "report/report_json.hpp"
 #include "report/shareable.hpp"
@@ -42,6 +44,27 @@ void respell_sweeps(Report& report) {
   }
 }
 
+/// Whether a hypothesis in a run's file has something in brackets, other than <sc>.
+bool hypotheses_hold_tags(const std::filesystem::path& file) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find_first_of("[<") == line.npos) continue;
+    Value row;
+    try {
+      row = Value::from_json(line);
+    } catch (const UsageError&) {
+      continue;  // A line that a kill cut off must not keep the report shut.
+    }
+    const Value* heard = row.is_map() ? row.find("pred_text") : nullptr;
+    const std::string text = heard ? detail::ascii_lower(heard->to_text()) : "";
+    for (std::size_t at = 0; (at = text.find_first_of("[<", at)) != text.npos; ++at) {
+      if (text.compare(at, 4, "<sc>") != 0 && text.find_first_of("]>", at) != text.npos)
+        return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Report Report::from_value(const Value& json) {
@@ -68,7 +91,13 @@ Report Report::load(const std::filesystem::path& path) {
   const std::filesystem::path file = is_directory(path, unknown) ? path / "report.json" : path;
   const std::string text = detail::read_text(file);
   try {
-    return from_value(Value::from_json(text));
+    Report report = from_value(Value::from_json(text));
+    const Value* rules = report.normalizer.find("rules_version");
+    const Value* normalizes = report.normalizer.find("normalize");
+    report.counted_tags = (!rules || *rules == Value(1)) &&
+                          (!normalizes || *normalizes != Value(false)) &&
+                          hypotheses_hold_tags(file.parent_path() / "hypotheses.jsonl");
+    return report;
   } catch (const UsageError& error) {
     detail::fail("{}: {}", file.string(), error.what());
   }
