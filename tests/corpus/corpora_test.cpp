@@ -61,7 +61,7 @@ TEST_F(Corpora, LabelsWithTimesAreNoTranscriptAndStopNoBank) {
 
 TEST_F(Corpora, ColumnsWithoutAHeaderAreNamedByPosition) {
   const fs::path table = folder.write("list.txt", "a.wav|7|one, two\nb.wav|8|three\n");
-  EXPECT_ERROR(read_clips(table), "--column audio=1");
+  EXPECT_ERROR(read_clips(table), "count the columns");
   const auto clips =
       read_clips(table, {.columns = {{"audio", "1"}, {"speaker", "2"}, {"text", "3"}}});
   ASSERT_EQ(ids_in(clips), (IdList{"a", "b"}));

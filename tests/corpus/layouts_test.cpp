@@ -64,7 +64,7 @@ TEST_F(Layouts, LhotseRecordingsWithSupervisions) {
   folder.write("b.wav", wav);
   const auto recordings =
       folder.write("x_recordings_dev.jsonl.gz", detail::gzip(two_file_recording()));
-  EXPECT_ERROR(read_clips(recordings), "pass --channel");
+  EXPECT_ERROR(read_clips(recordings), "are not one channel of a file");
   const auto supervisions = folder.write(
       "x_supervisions_dev.jsonl",
       R"({"id":"s0","recording_id":"call","start":0,"duration":1,"channel":0})"

@@ -48,7 +48,7 @@ TEST_F(Manifest, EveryWayOfSavingATableGivesTheSameClips) {
 
 TEST_F(Manifest, ColumnsCanBeNamed) {
   const std::string table = "Hang,Szöveg,text,Who\na.wav,jó,old,anna\n";
-  EXPECT_ERROR(read("m.csv", table), "--column audio=NAME");
+  EXPECT_ERROR(read("m.csv", table), "names its audio column");
   const Clip clip = read(
       "m.csv", table, {.columns = {{"audio", "hang"}, {"text", "Szöveg"}, {"speaker", "who"}}})[0];
   EXPECT_EQ(field_text(clip, "text"), "jó");
@@ -102,7 +102,8 @@ TEST_F(Manifest, RelativePathsStartAtOneFolderAndNeverAbove) {
   {
     const InFolder working(folder.path());
     EXPECT_TRUE(equivalent(audio, read("data/m.csv", "path\nwavs/a.wav\n")[0].path));
-    EXPECT_ERROR(read("data/m.csv", "path\nwavs/a.wav\nwavs/b.wav\n"), "Pass --audio-root");
+    EXPECT_ERROR(read("data/m.csv", "path\nwavs/a.wav\nwavs/b.wav\n"),
+                 "with the folder that its paths start from");
     folder.write("data/wavs/b.wav", "");
     EXPECT_EQ(read("data/m.csv", "path\nwavs/a.wav\nwavs/b.wav\n")[0].path,
               folder / "data/wavs/a.wav");

@@ -48,10 +48,9 @@ TEST_F(RowMeaning, AUnitThatIsNotStatedIsAskedFor) {
   const std::string table = "path,from,to\na.wav,1500,2000\n";
   EXPECT_TRUE(read(table, {.columns = {{"offset", "from:ms"}, {"end", "to"}}})[0].segment ==
               (Segment{1.5, 0.5}));
-  EXPECT_ERROR(load(read(table, {.columns = {{"offset", "from"}, {"end", "to"}}})[0]),
-               "offset=NAME:ms");
+  EXPECT_ERROR(load(read(table, {.columns = {{"offset", "from"}, {"end", "to"}}})[0]), "NAME:ms");
   EXPECT_ERROR(read("path,start,end,duration\na.wav,0,900,0.9\na.wav,900,2000,1.1\n"),
-               "offset=start:UNIT");
+               "start:UNIT");
   EXPECT_ERROR(read("path,start_frame,end_frame\na.wav,0,9\na.wav,9,20\n"), "unclear whether");
   EXPECT_ERROR(read("path;start_ms;end_ms\na.wav;0;900\na.wav;1,000;2,000\n"),
                "rows:3: 'start_ms' is");
@@ -82,6 +81,14 @@ TEST_F(RowMeaning, ChannelsAAndBAreSides) {
   const std::string numbered = "id,path,channel\nx,call.wav,0\ny,call.wav,1\n";
   EXPECT_ERROR(read(numbered), "may count from 0 or from 1");
   EXPECT_EQ(read(numbered, {.columns = {{"channel", "channel"}}})[1].segment.channel, 1);
+}
+
+TEST_F(RowMeaning, ASideWithAFileOfItsOwnIsThatFile) {
+  const Clip side = read("path,channel\na.wav,B\n")[0];
+  EXPECT_EQ(side.id, "a");
+  EXPECT_TRUE(load(side).samples == left);
+  EXPECT_ERROR(read("path,channel,text\na.wav,A,yes\na.wav,B,no\n"), "texts of the same audio");
+  EXPECT_ERROR(load(read("path,channel_selector\na.wav,1\n")[0]), "there is no channel 1");
 }
 
 TEST_F(RowMeaning, EachChannelBecomesAClipWithoutTheMixsText) {

@@ -104,7 +104,7 @@ TEST(Transcripts, PlainLinesAreNeverTakenForKaldiText) {
   const TempFolder folder;
   const auto said = folder.write("r.txt", "the cat sat\nshe went home\n");
   const auto heard = folder.write("h.txt", "the cat sat\n\n\n");
-  EXPECT_ERROR(score_files(said, heard), "--format lines");
+  EXPECT_ERROR(score_files(said, heard), "unclear whether each line starts with an id");
   EXPECT_EQ(score_files(said, heard, {.format = "lines"}).wer(), 0.5);
   EXPECT_ERROR(score_files(said, folder.write("one.txt", "a\n"), {.format = "lines"}),
                "has 2 texts");

@@ -9,6 +9,7 @@
 #include "audio/open_audio.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "clips/column_option.hpp"
 #include "dsp/channels.hpp"
 #include "dsp/vector_math.hpp"
 
@@ -33,8 +34,8 @@ struct AudioReader::File {
     if (channel && (*channel < 0 || *channel >= info.channels)) {
       fail<AudioError>(
           "there is no channel {}: it has {}, counted from 0. If each side has a file of its own, "
-          "pass --column channel=",
-          *channel, info.channels);
+          "pass {}",
+          *channel, info.channels, column_option("channel"));
     }
   }
 
@@ -134,12 +135,12 @@ struct AudioReader::File {
     const bool overshoots =
         range.count != SIZE_MAX && (range.count - found) / rate > max_overshoot_s;
     if (overshoots || (found == 0 && range.start > 0 && range.count > 0)) {
-      refuse(fmt::format(
-          "the segment from {} s runs past the recording's end at {} s{}", range.start / rate,
-          end / rate,
-          range.count != SIZE_MAX && range.start + range.count > 20 * end
-              ? "; if its times are not seconds, pass --column offset=NAME:ms or :samples"
-              : ""));
+      refuse(fmt::format("the segment from {} s runs past the recording's end at {} s{}",
+                         range.start / rate, end / rate,
+                         range.count != SIZE_MAX && range.start + range.count > 20 * end
+                             ? "; if its times are not seconds, pass " +
+                                   column_option("offset", "NAME:ms") + " or :samples"
+                             : ""));
     }
   }
 
@@ -222,8 +223,9 @@ Audio load(const Clip& clip) {
       std::abs(stated_s - found_s) > std::max(1.0, found_s / 20)) {
     detail::fail<AudioError>(
         "{}: it lasts {:g} s, and its row says {:g} s. To hear only that much, as NeMo does, pass "
-        "--column offset=0; to hear all of it, --column duration=",
-        clip.path, found_s, stated_s);
+        "{}; to hear all of it, {}",
+        clip.path, found_s, stated_s, detail::column_option("offset", "0"),
+        detail::column_option("duration"));
   }
   return audio;
 }

@@ -3,6 +3,7 @@
 
 #include "badline/random.hpp"
 #include "base/fail.hpp"
+#include "clips/column_option.hpp"
 #include "read/readers.hpp"
 
 namespace badline::detail {
@@ -107,8 +108,9 @@ void assign_ids(std::vector<Clip>& clips, const std::filesystem::path& origin) {
   for_each_shared_id(clips, indices, [&](std::span<std::size_t> group) {
     fail(
         "{}: clips {} and {} both have the id '{}'; name the column that tells them apart with "
-        "--column id=NAME, or pass --column id= to name them by their files",
-        origin.string(), group[0] + 1, group[1] + 1, clips[group[0]].id);
+        "{}, or pass {} to name them by their files",
+        origin.string(), group[0] + 1, group[1] + 1, clips[group[0]].id,
+        column_option("id", "NAME"), column_option("id"));
   });
 }
 

@@ -102,8 +102,8 @@ std::vector<Clip> read_timed_clips(ManifestFile& file, std::string_view format,
       const std::string& name = timed.recording.empty() ? timed.id : timed.recording;
       const auto [first, last] = audio.equal_range(name);
       if (first != last && std::next(first) != last) {
-        fail("its audio may be {} or {}; pass --audio-root with a folder that has one of them",
-             first->second, std::next(first)->second);
+        fail("its audio may be {} or {}; pass {} with a folder that has one of them", first->second,
+             std::next(first)->second, option("audio_root"));
       }
       const std::string found = first != last         ? first->second
                                 : is_audio_file(name) ? name

@@ -42,8 +42,8 @@ class LhotseRow {
       row[recording_channels_field] = held.size();
       return;
     }
-    fail("the channels {} are not one channel of a file, or all of one; pass --channel",
-         Value(channels).to_json());
+    fail("the channels {} are not one channel of a file, or all of one; pass {}",
+         Value(channels).to_json(), option("channel"));
   }
 
   void set_times(double start, double duration, const Value& recording) {

@@ -61,8 +61,8 @@ std::string find_audio_root(std::span<const Clip> clips, const fs::path& manifes
     }
     fail(
         "{}: some of its audio is in the working folder, but '{:.200}' is not, or is beside the "
-        "manifest too. Pass --audio-root with the folder that its paths start from",
-        manifest.string(), clip.path);
+        "manifest too. Pass {} with the folder that its paths start from",
+        manifest.string(), clip.path, option("audio_root"));
   }
   return working;
 }

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <tuple>
 
 #include "audio/audio_file.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "clips/column_option.hpp"
 #include "clips/labels.hpp"
 
 namespace badline::detail {
@@ -38,6 +40,28 @@ std::optional<double> numbered_channel(const Clip& clip) {
   const Value row = clip.fields();
   const Value* channel = find_field(row, "channel");
   return channel ? number_in_field(*channel) : std::nullopt;
+}
+
+/// A `channel` of A or B on a mono file only tells which side that file holds.
+void keep_mono_files_whole(std::span<Clip> clips, int threads) {
+  std::map<std::string_view, std::vector<Clip*>> by_file;
+  for (Clip& clip : clips) {
+    if (!clip.segment.channel || clip.source != AudioSource::file) continue;
+    const Value row = clip.fields();
+    const Value* side = find_field(row, "channel");
+    if (side && side_named(*side) && !find_field(row, channel_field))
+      by_file[clip.path].push_back(&clip);
+  }
+  std::vector<const std::vector<Clip*>*> files;
+  for (const auto& entry : by_file) files.push_back(&entry.second);
+  parallel_for(files.size(), threads, [&](std::size_t i) {
+    try {
+      if (AudioReader({.path = files[i]->front()->path}, true).channels() > 1) return;
+    } catch (const AudioError&) {
+      return;  // Its clips fail by name when they are read.
+    }
+    for (Clip* clip : *files[i]) clip->segment.channel.reset();
+  });
 }
 
 /// The clips of each file that several rows name, in the order of their paths.
@@ -206,9 +230,9 @@ void RowReader::finish(std::span<Clip> clips, const std::filesystem::path& origi
   if (groups.empty() ? took_start_ : ignored_start_) {
     fail(
         "{}: it is unclear whether the start and end times cut the audio files. If they do, pass "
-        "--column offset=NAME with the start's name, and :ms or :samples after it unless it counts "
-        "seconds; if the files are already cut, --column offset=",
-        origin.string());
+        "{} with the start's name, and :ms or :samples after it unless it counts "
+        "seconds; if the files are already cut, {}",
+        origin.string(), column_option("offset", "NAME"), column_option("offset"));
   }
   parallel_batches(clips.size(), options_.threads, [&](std::size_t i) {
     Clip& early = clips[i];
@@ -229,6 +253,7 @@ void RowReader::finish(std::span<Clip> clips, const std::filesystem::path& origi
          end_.names.standard());
   }
   if (layout_is_exact) return;
+  if (!options_.channel && !channel_.chosen) keep_mono_files_whole(clips, options_.threads);
   for (const auto& sharing : groups) check_sharing(sharing, origin);
 }
 
@@ -244,10 +269,8 @@ void RowReader::check_sharing(std::span<Clip* const> sharing,
       continue;
     fail(
         "{}: the rows of {} differ in their 'channel', which may count from 0 or from 1. If from "
-        "0, "
-        "pass --column channel=channel; if from 1, write A and B; to mix the sides, --column "
-        "channel=",
-        origin.string(), clip->path);
+        "0, pass {}; if from 1, write A and B; to mix the sides, {}",
+        origin.string(), clip->path, column_option("channel", "channel"), column_option("channel"));
   }
   if (offset_.chosen) return;
   // Two speakers may talk through the very same stretch.
@@ -263,10 +286,10 @@ void RowReader::check_sharing(std::span<Clip* const> sharing,
     if (audio_of(said[i - 1]) != audio_of(said[i]) || said[i - 1]->text == said[i]->text) continue;
     fail(
         "{}: '{:.40}' and '{:.40}' are texts of the same audio in {}. Name the fields that tell "
-        "them apart with --column offset=NAME, end=NAME or channel=NAME; if they do share it, pass "
-        "--column offset={}",
+        "them apart with {}, or likewise end or channel; if they do share it, pass {}",
         origin.string(), said[i - 1]->text.value_or(""), said[i]->text.value_or(""), said[i]->path,
-        said[i]->segment.duration_s ? "offset" : "");
+        column_option("offset", "NAME"),
+        column_option("offset", said[i]->segment.duration_s ? "offset" : ""));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/fields.hpp"
 #include "base/text.hpp"
+#include "clips/column_option.hpp"
 #include "clips/times.hpp"
 
 namespace badline::detail {
@@ -92,12 +93,13 @@ RowTimes RowTimes::of(const Value& row, const TimeColumns& columns,
     const auto number = field.number();
     if (!number) {
       fail(
-          "'{}' is {:.80}, and must be a {}, 0 or more. For another unit, name it as in --column "
-          "offset=NAME:ms, with s, ms or samples",
+          "'{}' is {:.80}, and must be a {}, 0 or more. For another unit, name it as in {}, "
+          "with s, ms or samples",
           field.name, field.value->to_json(),
           field.unit == samples        ? "whole number of samples"
           : field.unit == milliseconds ? "plain number of milliseconds"
-                                       : "number of seconds");
+                                       : "number of seconds",
+          column_option("offset", "NAME:ms"));
     }
     if (field.unit != samples) return field.unit == milliseconds ? *number / 1000 : *number;
     times.needs_rate |= !sample_rate;
@@ -135,8 +137,10 @@ RowTimes RowTimes::of(const Value& row, const TimeColumns& columns,
   if (is_too_short || (!end_decides && std::abs(length_s - *times.duration_s) > max_overshoot_s)) {
     fail(
         "from '{0}' to '{1}' is {2:g} s, which cannot be its length. Say which fields cut the "
-        "audio, and in what unit (s, ms or samples): --column offset={0}:UNIT --column end={1}",
-        offset.name, end.name, length_s);
+        "audio, and in what unit (s, ms or samples): {3} and {4}",
+        offset.name, end.name, length_s,
+        column_option("offset", fmt::format("{}:UNIT", offset.name)),
+        column_option("end", end.name));
   }
   if (end_decides) times.duration_s = end.unit == samples ? length_s : to_microsecond(length_s);
   return times;

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/named_table.hpp"
 #include "base/text.hpp"
+#include "clips/column_option.hpp"
 #include "read/readers.hpp"
 #include "read/table_layouts.hpp"
 
@@ -182,9 +183,9 @@ std::vector<Clip> read_table_manifest(ManifestFile& file, const RowReader& rows)
   if (!found) {
     fail(
         "{}: this is neither JSON Lines nor a table whose header names its audio column. Pass "
-        "--column audio=NAME, or call it one of: {}. Without a header, count the columns: --column "
-        "audio=1 --column text=2",
-        origin, join(rows.audio_names().names));
+        "{}, or call it one of: {}. Without a header, count the columns: {}",
+        origin, column_option("audio", "NAME"), join(rows.audio_names().names),
+        option("columns={'audio': '1', 'text': '2'}", "--column audio=1 --column text=2"));
   }
   const TableShape& shape = *found;
   const auto beside = fs::path(origin).replace_filename("clip_durations.tsv");

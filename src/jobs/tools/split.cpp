@@ -166,12 +166,12 @@ Split split_clips(std::vector<Clip> clips, const SplitOptions& options) {
   SplitReport& report = split.report;
   const bool is_linked = problem.members.size() > problem.size();
   if (const auto* part = empty_part(report.parts)) {
-    detail::fail(
-        "the {} values of '{}' are too few{} to give {} its own", problem.value_count, options.by,
-        is_linked
-            ? ", or too closely linked by dialogues and shared recordings (see --share-recordings),"
-            : "",
-        part->name);
+    detail::fail("the {} values of '{}' are too few{} to give {} its own", problem.value_count,
+                 options.by,
+                 is_linked ? ", or too closely linked by dialogues and shared recordings (see " +
+                                 detail::option("share_recordings") + "),"
+                           : "",
+                 part->name);
   }
 
   const bool is_primary = options.dialogues == DialogueRule::primary;

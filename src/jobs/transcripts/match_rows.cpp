@@ -110,9 +110,10 @@ void match_letter_case(const TranscriptFile& said, TranscriptFile& heard) {
 void match_rows(TranscriptFile& references, TranscriptFile& hypotheses) {
   if (references.ids_in_doubt && hypotheses.ids_in_doubt) {
     fail(
-        "{}: it is unclear whether each line starts with an id. If it does, pass --format kaldi; "
-        "for one text on each line, --format lines; for timed text, its format, such as stm",
-        references.name);
+        "{}: it is unclear whether each line starts with an id. If it does, pass {}; "
+        "for one text on each line, {}; for timed text, its format, such as stm",
+        references.name, option("format='kaldi'", "--format kaldi"),
+        option("format='lines'", "--format lines"));
   }
   match_lone_recording(hypotheses, references);
   match_lone_recording(references, hypotheses);

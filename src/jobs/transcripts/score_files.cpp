@@ -59,14 +59,16 @@ void refuse_failure(const Value& row) {
 
 /// For each of a file's rows, the text of the other's row with its id.
 std::vector<std::string_view> partners_of(const TranscriptFile& file, const TranscriptFile& other) {
-  const char* hint =
-      file.ids_in_doubt || other.ids_in_doubt ? ". For lines without ids, pass --format lines" : "";
+  const std::string hint =
+      file.ids_in_doubt || other.ids_in_doubt
+          ? ". For lines without ids, pass " + detail::option("format='lines'", "--format lines")
+          : "";
   std::unordered_map<std::string_view, const Transcript*> by_id(other.rows.size());
   for (const Transcript& row : other.rows) {
     const auto [earlier, is_new] = by_id.emplace(row.id, &row);
     if (is_new) continue;
-    fail("{}:{}: the id '{}' is also on line {}; for one of several conditions, give --condition{}",
-         other.name, row.line, row.id, earlier->second->line, hint);
+    fail("{}:{}: the id '{}' is also on line {}; for one of several conditions, give {}{}",
+         other.name, row.line, row.id, earlier->second->line, detail::option("condition"), hint);
   }
   std::vector<std::string_view> partners;
   const Transcript* missing = nullptr;
