@@ -2,65 +2,82 @@
 
 import dataclasses
 import hashlib
+import io
 import json
 import math
 import os
+import shutil
+import struct
+import tarfile
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from badline._arrays import mixed
-from badline._checks import AnyPath
-from badline.audio import save
+from badline._arrays import as_samples, mixed
+from badline._checks import AnyPath, whole_number
+from badline._nameless import linked
 from badline.errors import UsageError
 
 Rows: TypeAlias = Iterable[Mapping[str, Any]]
 
 
-def _cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "badline" / "rows"
+_ARCHIVE = "held-audio.tar"
+_archives: dict[Path, Path] = {}
+"""For each manifest of rows that held audio, where that is."""
 
 
 def _digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
-def _stored(data: bytes, name: str | None) -> Path:
-    """A file whose folder is named by its content, so that it is written once."""
-    digest = _digest(data)
-    path = _cache() / digest / (name or f"{digest}.wav")
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            file.write(data)
-        os.replace(file.name, path)
-    return path
+class _Member(str):
+    """The name of a file in the archive of held audio."""
 
 
-def _stored_samples(samples: Any, rate: int | None, name: str | None) -> Path:
-    if rate is None:
-        raise UsageError("a row holds samples and no 'sampling_rate'; add one")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "samples.wav")
-        save(path, samples, rate, format="float")
-        return _stored(path.read_bytes(), name and f"{Path(name).stem}.wav")
+class _HeldAudio:
+    """Adds the audio that rows hold to an archive, each content once."""
+
+    def __init__(self, archive: tarfile.TarFile) -> None:
+        self._archive = archive
+        self.members: dict[str, None] = {}
+
+    def add(self, data: bytes, name: str | None) -> _Member:
+        digest = _digest(data)
+        entry = tarfile.TarInfo(f"{digest}/{name or f'{digest}.wav'}")
+        entry.size = len(data)
+        if entry.name not in self.members:
+            self.members[entry.name] = None
+            self._archive.addfile(entry, io.BytesIO(data))
+        return _Member(entry.name)
+
+    def add_samples(self, samples: Any, rate: int | None, name: str | None) -> _Member:
+        if rate is None:
+            raise UsageError("a row holds samples and no 'sampling_rate'; add one")
+        data = as_samples(samples).astype("<f4").tobytes()
+        rate = whole_number("sampling_rate", rate)
+        # A mono WAV file of floats, made here since `save` would give it a name on the disk.
+        fields = (b"fmt ", 16, 3, 1, rate, 4 * rate, 4, 32, b"data", len(data))
+        header = struct.pack("<4sI4s4sIHHIIHH4sI", b"RIFF", 36 + len(data), b"WAVE", *fields)
+        return self.add(header + data, name and f"{Path(name).stem}.wav")
 
 
-def _audio_file(audio: Any, row: Mapping[str, Any]) -> Any:
+def _audio_file(audio: Any, row: Mapping[str, Any], held: _HeldAudio) -> Any:
     rate = row.get("sampling_rate", row.get("sample_rate"))
     name = None
     if hasattr(audio, "get_all_samples"):  # A decoder of torchcodec.
         decoded = audio.get_all_samples()
-        return _stored_samples(mixed(decoded.data), decoded.sample_rate, None)
+        return held.add_samples(mixed(decoded.data), decoded.sample_rate, None)
     if isinstance(audio, Mapping):
         name = Path(audio.get("path") or "").name or None
         rate = audio.get("sampling_rate", rate)
-        held = (audio.get(key) for key in ("array", "bytes", "path"))
-        audio = next((each for each in held if each is not None), None)
+        forms = (audio.get(key) for key in ("array", "bytes", "path"))
+        audio = next((each for each in forms if each is not None), None)
     if audio is None or isinstance(audio, str | os.PathLike):
         return audio
-    return _stored(audio, name) if isinstance(audio, bytes) else _stored_samples(audio, rate, name)
+    if isinstance(audio, bytes):
+        return held.add(audio, name)
+    return held.add_samples(audio, rate, name)
 
 
 def _plain(value: Any) -> Any:
@@ -75,7 +92,7 @@ def _plain(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
-def _lines(rows: Any, audio: str) -> Iterator[str]:
+def _stored_rows(rows: Any, audio: str, held: _HeldAudio) -> Iterator[dict[str, Any]]:
     feature: Any = (getattr(rows, "features", None) or {}).get(audio)
     if getattr(feature, "decode", False):  # A Hugging Face dataset, which holds the files' bytes.
         rows = rows.cast_column(audio, dataclasses.replace(feature, decode=False))
@@ -84,10 +101,19 @@ def _lines(rows: Any, audio: str) -> Iterator[str]:
             raise UsageError(f"row {number} is {row!r:.80}; pass a path, or rows that are dicts")
         fields = dict(row)
         if audio in row:
-            fields[audio] = _audio_file(row[audio], row)
+            fields[audio] = _audio_file(row[audio], row, held)
             if fields[audio] is not row[audio]:
                 fields["audio_filepath"] = fields[audio]
-        yield json.dumps(_plain(fields)) + "\n"
+            if audio == "audio" and isinstance(fields[audio], _Member):
+                del fields[audio]  # It would carry a passing path into what is written.
+        yield _plain(fields)
+
+
+def _manifest(text: str) -> Path:
+    with tempfile.TemporaryFile() as file:
+        data = text.encode()
+        file.write(data)
+        return linked(file, _digest(data), "rows.jsonl")
 
 
 def as_path(source: AnyPath | Rows, audio: str = "audio") -> Path:
@@ -96,4 +122,28 @@ def as_path(source: AnyPath | Rows, audio: str = "audio") -> Path:
         return Path(source).absolute()
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
         raise UsageError(f"the clips are {source!r:.80}; pass a path, or an iterable of rows")
-    return _stored("".join(_lines(source, audio)).encode(), "rows.jsonl")
+    with tempfile.TemporaryFile() as file:
+        with tarfile.open(fileobj=file, mode="w") as archive:
+            held = _HeldAudio(archive)
+            rows = list(_stored_rows(source, audio, held))
+        if held.members:
+            path = linked(file, _digest(json.dumps(list(held.members)).encode()), _ARCHIVE)
+            for row in rows:
+                row |= {k: f"{path}/{v}" for k, v in row.items() if isinstance(v, _Member)}
+    manifest = _manifest("".join(json.dumps(row) + "\n" for row in rows))
+    if held.members:
+        _archives[manifest] = path
+    return manifest
+
+
+def with_audio_kept(manifest: Path, folder: Path) -> Path:
+    """The manifest itself, or if its audio ends with the process, one of a copy in `folder`."""
+    archive = _archives.get(manifest)
+    if archive is None:
+        return manifest
+    kept = folder.absolute() / f"audio-{archive.parent.name}.tar"
+    if not kept.exists() or kept.stat().st_size != archive.stat().st_size:
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(archive, kept)
+    old, new = (json.dumps(str(path))[:-1] for path in (archive, kept))
+    return _manifest(manifest.read_text().replace(old, new))

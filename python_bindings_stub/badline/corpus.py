@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from badline._checks import AnyPath
@@ -28,7 +29,11 @@ class FilterSettings(TextRules, RecognizerSettings, total=False):
 
 
 def _run(tool: Callable[..., ToolReport], corpus: ClipSource, **given: Any) -> ToolReport:
-    clips = as_clips(corpus, given.get("output") or given.get("folder"), given["threads"])
+    output = given.get("output") or given.get("folder")
+    clips = as_clips(corpus, output, given["threads"])
+    # A manifest that is written must outlast the process, and so must its audio.
+    if output:
+        clips = clips._lasting(Path(output).absolute().parent)
     return tool(clips._native, clips is not corpus, given | {"input": clips.source})
 
 

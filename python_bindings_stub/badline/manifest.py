@@ -11,7 +11,7 @@ from badline._arrays import Samples
 from badline._checks import AnyPath, whole_number
 from badline._core import manifest as _native
 from badline._listed import Listed
-from badline._rows import Rows, as_path
+from badline._rows import Rows, as_path, with_audio_kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Clips(Listed):
     """Lists an audio file, a folder or a manifest as the command does.
 
     The source may also be any iterable of rows, such as a Hugging Face dataset. Audio that they
-    hold in memory is stored in ~/.cache/badline.
+    hold in memory goes into a file with no name in TMPDIR, which ends with the process.
 
     The options are the command's. `exclude` is a folder to leave out when a folder is searched.
     """
@@ -96,6 +96,11 @@ class Clips(Listed):
         if not -len(self) <= index < len(self):
             raise IndexError(f"there is no clip {index} among {len(self)}")
         return index % len(self)
+
+    def _lasting(self, folder: Path) -> "Clips":
+        """The same clips, with any audio that rows held in memory copied into `folder`."""
+        source = with_audio_kept(self.source, folder)
+        return self if source == self.source else Clips(source, **self._options)
 
     def _arguments(self) -> dict[str, Any]:
         return self._options

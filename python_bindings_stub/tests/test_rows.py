@@ -1,10 +1,12 @@
 """Rows and files that other libraries made, read as those libraries mean them."""
 
 import json
+import os
 import pickle
 import random
 import re
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -19,7 +21,6 @@ CLEAN = {"sample_rate": 8000, "steps": [{"type": "clean"}]}
 def call(tmp_path, monkeypatch):
     """Four seconds of two sides, in call.wav in the working folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     sides = np.random.default_rng(0).integers(-3000, 3000, (32000, 2), dtype=np.int16)
     soundfile.write("call.wav", sides, 8000)
     soundfile.write("left.wav", sides[:, 0], 8000)
@@ -37,8 +38,50 @@ def test_any_iterable_of_rows_serves_as_clips_or_a_bank(call, tmp_path):
     for index, expected in enumerate([call[1, 8000:24000], call[0], call[0]]):
         np.testing.assert_array_equal(clips.load(index)[0], expected)
     assert len(badline.Bank(rows)) == 3
+    written = badline.augment(badline.Graph(CLEAN), rows, "out").manifest.read_text()
+    assert ".tar" not in written
     with pytest.raises(badline.UsageError, match="rows that are dicts"):
         badline.Clips(["left.wav"])
+
+
+HOLDS_AUDIO = """
+import multiprocessing, os, numpy, badline
+clips = badline.Clips([{"id": "a", "audio": numpy.full(800, 0.25), "sample_rate": 8000}])
+badline.write_manifest(clips, "kept.jsonl")
+for start in "fork", "spawn":
+    with multiprocessing.get_context(start).Pool(1) as pool:
+        print(pool.apply(badline.Clips.load, (clips, 0))[0].sum(), flush=True)
+os.kill(os.getpid(), 9)
+"""
+
+
+def test_held_audio_reaches_workers_and_a_kill_leaves_only_what_was_asked_for(tmp_path):
+    private = tmp_path / "private"
+    private.mkdir()
+    env = os.environ | dict.fromkeys(["TMPDIR", "HOME", "XDG_CACHE_HOME"], str(private))
+    command = [sys.executable, "-c", HOLDS_AUDIO]
+    run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, check=False)
+    assert (run.returncode, run.stdout.split()) == (-9, [b"200.0", b"200.0"]), run.stderr
+    assert not [path for path in private.rglob("*") if not (path.is_symlink() or path.is_dir())]
+    assert badline.Clips(tmp_path / "kept.jsonl").load(0)[0].sum() == 200
+
+
+def test_a_side_in_a_mono_file_is_read_alike_everywhere(call):
+    from badline.torch import AugmentedDataset
+
+    rows = [{"id": "a", "audio": "left.wav", "channel": "B"}]
+    np.testing.assert_array_equal(badline.Clips(rows).load(0)[0], call[0])
+    item = AugmentedDataset(rows, badline.Graph(CLEAN), epoch=0)[0]
+    np.testing.assert_array_equal(item["audio"], call[0])
+
+
+def test_errors_name_keywords(call, tmp_path):
+    with pytest.raises(badline.UsageError, match=re.escape("columns={'offset': ''}")):
+        badline.Clips([{"audio": "left.wav", "text": text} for text in ("yes", "no")])
+    (tmp_path / "r.txt").write_text("so it is\n")
+    (tmp_path / "h.txt").write_text("no it is\n")
+    with pytest.raises(badline.UsageError, match="format='lines'"):
+        badline.score_files("r.txt", "h.txt")
 
 
 def test_parquet_goes_by_the_route_that_its_error_names(call, tmp_path):
