@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from badline._arrays import MAX_FLOAT_PEAK, Samples, as_samples
 from badline._checks import AnyPath, clip_id, clip_ids, whole_number
 from badline._core import graph as _native
+from badline._core.manifest import speaker_names
 from badline.bank import BankSource, as_bank, native_bank
 from badline.errors import UsageError
 from badline.features import Array, Layout, LogMel, SpecAugment, masked_features
@@ -61,8 +62,9 @@ def _origin_fields(row: Mapping[str, Any]) -> dict[str, Any]:
     def is_given(item: Any, key: str) -> bool:
         return isinstance(item, Mapping) and item.get(key) not in (None, "")
 
-    names = "audio_filepath", "speaker", "recording_id", "copy_of"
+    names = "audio_filepath", "recording_id", "copy_of"
     fields: dict[str, Any] = {key: name(row[key]) for key in names if is_given(row, key)}
+    fields["speaker"] = next((name(row[key]) for key in speaker_names if is_given(row, key)), "")
     for field, key in ("turns", "speaker"), ("sources", "id"), ("sources", "audio_filepath"):
         given = [{key: name(item[key])} for item in items(field) if is_given(item, key)]
         fields.setdefault(field, []).extend(given)

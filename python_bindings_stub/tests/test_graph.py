@@ -144,4 +144,5 @@ def test_a_row_keeps_its_own_voices_out_of_babble_and_a_second_pass_draws_anew(m
     assert set(heard(audio_filepath=manifest.parent / "clip-00.flac")) == set(range(1, 23))
     row = {"recording_id": "clip-00", "turns": [{"speaker": "speaker-1"}]}
     assert {index % 8 for index in heard(**row)} == set(range(2, 8))
+    assert 1 not in {index % 8 for index in heard(speaker_id="speaker-1")}
     assert heard(trace="[]") != heard()
