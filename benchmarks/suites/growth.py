@@ -147,7 +147,9 @@ def row_tools() -> Iterator[Tool]:
         "pandas",
         tool_peers.convert,
     )
-    yield tool("split {0} -o {1}", badline.split_clips, "pandas", tool_peers.split)
+    # The peer does not keep recordings whole either.
+    split = partial(badline.split_clips, share_recordings=True)
+    yield tool("split {0} -o {1} --share-recordings", split, "pandas", tool_peers.split)
     yield tool(
         "sample {0} -o {1}/some.jsonl --by domain --clips 9",
         lambda i, o: badline.sample_clips(i, o / "some.jsonl", by="domain", clips=9),

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include <array>
 #include "base/fail.hpp"
 #include "dsp/vector_math.hpp"
 
@@ -17,7 +18,7 @@ constexpr double margin_db = 15.9;
 /// The rectified signal through two smoothers, one value per `step` samples. The smoothers are so
 /// slow that steps of a millisecond lose nothing.
 std::vector<float> speech_envelope(std::span<const float> samples, int sample_rate,
-                                   std::size_t step) {
+                                   std::size_t step, float offset) {
   const double kept = std::exp(-static_cast<double>(step) / (sample_rate * smoothing_s));
   std::vector<float> envelope;
   envelope.reserve(samples.size() / step + 1);
@@ -26,7 +27,7 @@ std::vector<float> speech_envelope(std::span<const float> samples, int sample_ra
   for (std::size_t start = 0; start < samples.size(); start += step) {
     const auto part = samples.subspan(start, std::min(step, samples.size() - start));
     float sum = 0;
-    for (const float sample : part) sum += std::abs(sample);
+    for (const float sample : part) sum += std::abs(sample - offset);
     once = kept * once + (1 - kept) * sum / static_cast<double>(part.size());
     twice = kept * twice + (1 - kept) * once;
     envelope.push_back(static_cast<float>(twice));
@@ -44,11 +45,26 @@ double active_share(std::span<const float> envelope, double threshold, std::size
   return static_cast<double>(active) / static_cast<double>(envelope.size());
 }
 
-double active_power(std::span<const float> samples, int sample_rate) {
-  const double power = mean_power(samples);
+/// The mean power about `offset`. It goes a piece at a time, since a second copy of a clip costs
+/// more than most steps.
+double power_about(std::span<const float> samples, double offset) {
+  if (offset == 0) return mean_power(samples);
+  std::array<float, 4096> buffer;
+  double energy = 0;
+  for (std::size_t i = 0; i < samples.size(); i += buffer.size()) {
+    const std::span piece(buffer.data(), std::min(buffer.size(), samples.size() - i));
+    std::copy_n(&samples[i], piece.size(), piece.data());
+    subtract(piece, offset);
+    energy += sum_of_squares(piece);
+  }
+  return energy / static_cast<double>(samples.size());
+}
+
+double active_power(std::span<const float> samples, int sample_rate, double offset = 0) {
+  const double power = power_about(samples, offset);
   if (power == 0) return 0;
   const std::size_t step = sample_rate / 1000;
-  const std::vector<float> envelope = speech_envelope(samples, sample_rate, step);
+  const std::vector<float> envelope = speech_envelope(samples, sample_rate, step, offset);
   const std::size_t hangover = std::lround(hangover_s * sample_rate / static_cast<double>(step));
 
   // The active level lies the margin above the threshold that measures it. As in the standard, the
@@ -66,12 +82,6 @@ double active_power(std::span<const float> samples, int sample_rate) {
     level_db = next_db;
     excess_db = next_excess_db;
   }
-}
-
-std::vector<float> less(std::span<const float> samples, double offset) {
-  std::vector<float> centred(samples.begin(), samples.end());
-  subtract(centred, offset);
-  return centred;
 }
 
 }  // namespace
@@ -101,8 +111,7 @@ double mean_of(std::span<const float> samples) {
 }
 
 void subtract(std::span<float> samples, double offset) {
-  if (offset == 0) return;
-  for (float& sample : samples) sample -= static_cast<float>(offset);
+  if (offset != 0) add_constant(samples, -static_cast<float>(offset));
 }
 
 void remove_offset(std::span<float> samples) {
@@ -110,15 +119,16 @@ void remove_offset(std::span<float> samples) {
   if (offset_counts(mean, mean_power(samples))) subtract(samples, mean);
 }
 
-void prepare_for_silence(std::span<float> samples) {
-  if (std::ranges::adjacent_find(samples, std::not_equal_to()) != samples.end())
-    remove_offset(samples);
+double offset_beside_silence(std::span<const float> samples) {
+  if (std::ranges::adjacent_find(samples, std::not_equal_to()) == samples.end()) return 0;
+  const double mean = mean_of(samples);
+  return offset_counts(mean, mean_power(samples)) ? mean : 0;
 }
 
 double signal_power(std::span<const float> samples) {
   const double power = mean_power(samples);
   const double mean = mean_of(samples);
-  return offset_counts(mean, power) ? mean_power(less(samples, mean)) : power;
+  return offset_counts(mean, power) ? power_about(samples, mean) : power;
 }
 
 double fit_full_scale(std::span<float> samples) {
@@ -135,27 +145,27 @@ ActiveSpeech measure_active_speech(std::span<const float> samples, int sample_ra
   // An offset fills the pauses, so one that hardly adds power can still move this level.
   const double mean = mean_of(samples);
   if (mean * mean <= 1e-4 * power) return {power};
-  const double without = active_power(less(samples, mean), sample_rate);
+  const double without = active_power(samples, sample_rate, mean);
   const bool counts =
       without == 0 || std::abs(power_to_db(power / without)) >= negligible_offset_db;
   return counts ? ActiveSpeech{without, mean} : ActiveSpeech{power};
 }
 
-Stretch locate_speech(std::span<const float> samples, int sample_rate, double range_db) {
-  const double threshold =
-      measure_active_speech(samples, sample_rate).power * db_to_power(-range_db);
+Stretch locate_speech(std::span<const float> samples, int sample_rate, double threshold) {
   const double mean = mean_of(samples);
-  std::vector<float> centred;
-  if (offset_counts(mean, threshold)) samples = centred = less(samples, mean);
+  const double offset = offset_counts(mean, threshold) ? mean : 0;
   const std::size_t frame = sample_rate / 100;
-  Stretch speech;
-  for (std::size_t i = 0; i < samples.size(); i += frame) {
-    const auto part = samples.subspan(i, std::min(frame, samples.size() - i));
-    if (mean_power(part) <= threshold) continue;
-    if (speech.end_s == 0) speech.start_s = static_cast<double>(i) / sample_rate;
-    speech.end_s = static_cast<double>(i + part.size()) / sample_rate;
-  }
-  return speech;
+  const auto is_quiet = [&](std::size_t i) {
+    return power_about(samples.subspan(i, std::min(frame, samples.size() - i)), offset) <=
+           threshold;
+  };
+  std::size_t first = 0;
+  while (first < samples.size() && is_quiet(first)) first += frame;
+  if (first >= samples.size()) return {};
+  std::size_t last = (samples.size() - 1) / frame * frame;
+  while (is_quiet(last)) last -= frame;
+  return {static_cast<double>(first) / sample_rate,
+          static_cast<double>(std::min(last + frame, samples.size())) / sample_rate};
 }
 
 }  // namespace badline::detail

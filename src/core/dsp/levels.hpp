@@ -23,8 +23,9 @@ void subtract(std::span<float> samples, double offset);
 /// Takes out an offset that counts against the samples' own power.
 void remove_offset(std::span<float> samples);
 
-/// The same before silence goes into them, where an offset would become clicks. A constant stays.
-void prepare_for_silence(std::span<float> samples);
+/// The offset to take out where silence goes beside the samples, and would make it click. It is 0
+/// if it does not count, and for a constant.
+double offset_beside_silence(std::span<const float> samples);
 
 /// The mean power without an offset that counts.
 double signal_power(std::span<const float> samples);
@@ -43,8 +44,8 @@ struct Stretch {
   double start_s = 0;
   double end_s = 0;
 };
-/// From the first to the last 10 ms that come within `range_db` of the active speech level.
+/// From the first to the last 10 ms whose power is above `threshold`.
 /// Silence gives 0 for both.
-Stretch locate_speech(std::span<const float> samples, int sample_rate, double range_db);
+Stretch locate_speech(std::span<const float> samples, int sample_rate, double threshold);
 
 }  // namespace badline::detail

@@ -13,6 +13,7 @@ double sum_of_squares(std::span<const float> samples);
 float peak(std::span<const float> samples);
 
 void scale(std::span<float> samples, float gain);
+void add_constant(std::span<float> samples, float constant);
 
 /// Adds `gain * from` to the start of `to`.
 void add_scaled(std::span<float> to, std::span<const float> from, float gain);

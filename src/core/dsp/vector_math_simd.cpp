@@ -81,6 +81,12 @@ void scale(float* samples, std::size_t size, float gain) {
   });
 }
 
+void add_constant(float* samples, std::size_t size, float constant) {
+  for_each_vector(size, [=](auto d, std::size_t i) HWY_ATTR {
+    StoreU(Add(LoadU(d, samples + i), Set(d, constant)), d, samples + i);
+  });
+}
+
 void add_scaled(float* to, const float* from, std::size_t size, float gain) {
   for_each_vector(size, [=](auto d, std::size_t i) HWY_ATTR {
     StoreU(MulAdd(LoadU(d, from + i), Set(d, gain), LoadU(d, to + i)), d, to + i);
@@ -143,6 +149,7 @@ HWY_EXPORT(sum_of);
 HWY_EXPORT(sum_of_squares);
 HWY_EXPORT(peak);
 HWY_EXPORT(scale);
+HWY_EXPORT(add_constant);
 HWY_EXPORT(add_scaled);
 HWY_EXPORT(multiply);
 HWY_EXPORT(clamp);
@@ -166,6 +173,10 @@ float peak(std::span<const float> samples) {
 
 void scale(std::span<float> samples, float gain) {
   HWY_DYNAMIC_DISPATCH(scale)(samples.data(), samples.size(), gain);
+}
+
+void add_constant(std::span<float> samples, float constant) {
+  HWY_DYNAMIC_DISPATCH(add_constant)(samples.data(), samples.size(), constant);
 }
 
 void add_scaled(std::span<float> to, std::span<const float> from, float gain) {

@@ -82,7 +82,8 @@ const Trace& StepContext::earlier() const { return run_.trace; }
 
 std::pair<double, double> StepContext::speech_s() const {
   // The weakest consonants lie about 30 dB under their own words, which may be quiet ones.
-  const auto [start_s, end_s] = detail::locate_speech(run_.input, run_.input_rate, 50);
+  const double quietest = detail::signal_power(run_.input) * detail::db_to_power(-50);
+  const auto [start_s, end_s] = detail::locate_speech(run_.input, run_.input_rate, quietest);
   return {run_.trace.map_time(start_s), run_.trace.map_time(end_s)};
 }
 

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "badline/step.hpp"
-#include "dsp/levels.hpp"
 #include "dsp/silence.hpp"
 
 namespace badline::detail {
@@ -10,8 +9,7 @@ namespace {
 void apply_pad(StepContext& step) {
   const std::size_t before = std::lround(step.number("before_s") * step.sample_rate());
   const std::size_t after = std::lround(step.number("after_s") * step.sample_rate());
-  const std::span<float> samples = step.samples();
-  prepare_for_silence(samples);
+  const std::span<const float> samples = step.view();
   step.replace(among_silence(samples, before, before + samples.size() + after));
   step.record_time_map(1, static_cast<double>(before) / step.sample_rate());
 }

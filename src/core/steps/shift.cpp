@@ -2,15 +2,13 @@
 #include <cmath>
 
 #include "badline/step.hpp"
-#include "dsp/levels.hpp"
 #include "dsp/silence.hpp"
 
 namespace badline::detail {
 namespace {
 
 void apply_shift(StepContext& step) {
-  const std::span<float> samples = step.samples();
-  prepare_for_silence(samples);
+  const std::span<const float> samples = step.view();
   const double rate = step.sample_rate();
   const std::ptrdiff_t by = std::lround(step.number("shift_ms") * rate / 1000);
   constexpr double margin_s = 0.03;  // `tempo` can leave a sound this far from its mapped time.

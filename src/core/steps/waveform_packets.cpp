@@ -34,7 +34,7 @@ std::size_t count_packets(StepContext& step) {
 void lose_packets(StepContext& step, const std::vector<bool>& lost) {
   std::vector<float>& samples = step.samples();
   const std::size_t frame = samples_per_packet(step);
-  if (std::ranges::count(lost, true) > 0) prepare_for_silence(samples);
+  if (std::ranges::count(lost, true) > 0) subtract(samples, offset_beside_silence(samples));
   const bool conceals = step.text("conceal") == "plc";
   for (auto burst = lost.begin(); (burst = std::find(burst, lost.end(), true)) != lost.end();) {
     const std::size_t start = (burst - lost.begin()) * frame;

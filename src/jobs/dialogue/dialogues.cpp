@@ -84,7 +84,9 @@ void check_speakers(std::span<const Clip> clips, std::size_t needed) {
 }
 
 void time_utterance(Utterance& utterance, const Audio& audio) {
-  const auto [start_s, end_s] = detail::locate_speech(audio.samples, audio.sample_rate, 25);
+  const double level = detail::measure_active_speech(audio.samples, audio.sample_rate).power;
+  const auto [start_s, end_s] =
+      detail::locate_speech(audio.samples, audio.sample_rate, level * detail::db_to_power(-25));
   if (end_s == 0) fail<AudioError>("it is silent");
   utterance.speech_start_s = start_s;
   // In whole samples, so that no rounding error moves a turn.
