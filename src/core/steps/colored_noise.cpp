@@ -8,9 +8,15 @@ namespace {
 void apply_colored_noise(StepContext& step) {
   const std::string color = step.text("color");
   const int exponent = color == "white" ? 0 : color == "pink" ? 1 : 2;
-  AlignedFloats noise(step.samples().size());
-  make_noise(noise.span(), exponent, step.sample_rate(), step.random());
-  mix_at_snr(step, noise.span());
+  // With two clip-sized buffers freed at once, glibc gives their pages back, and faulting them in
+  // again costs three times the step. So each thread keeps one for clips of up to a minute or so.
+  constexpr std::size_t kept_size = 1 << 20;
+  thread_local AlignedFloats kept(kept_size);
+  const std::size_t size = step.samples().size();
+  AlignedFloats own(size > kept_size ? size : 0);
+  const std::span<float> noise = (size > kept_size ? own : kept).span().first(size);
+  make_noise(noise, exponent, step.sample_rate(), step.random());
+  mix_at_snr(step, noise);
 }
 
 }  // namespace
