@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "audio/audio_file.hpp"
+#include "audio/column_option.hpp"
 #include "audio/headerless.hpp"
 #include "audio/open_audio.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "clips/column_option.hpp"
 #include "dsp/channels.hpp"
 #include "dsp/vector_math.hpp"
 

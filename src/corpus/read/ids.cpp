@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "audio/column_option.hpp"
 #include "badline/random.hpp"
 #include "base/fail.hpp"
-#include "clips/column_option.hpp"
 #include "read/readers.hpp"
 
 namespace badline::detail {

@@ -6,10 +6,10 @@
 #include <tuple>
 
 #include "audio/audio_file.hpp"
+#include "audio/column_option.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "clips/column_option.hpp"
 #include "clips/labels.hpp"
 
 namespace badline::detail {

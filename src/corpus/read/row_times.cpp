@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "audio/audio_file.hpp"
+#include "audio/column_option.hpp"
 #include "base/fail.hpp"
 #include "base/fields.hpp"
 #include "base/text.hpp"
-#include "clips/column_option.hpp"
 #include "clips/times.hpp"
 
 namespace badline::detail {

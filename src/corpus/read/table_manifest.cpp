@@ -4,10 +4,10 @@
 #include <optional>
 #include <unordered_map>
 
+#include "audio/column_option.hpp"
 #include "base/fail.hpp"
 #include "base/named_table.hpp"
 #include "base/text.hpp"
-#include "clips/column_option.hpp"
 #include "read/readers.hpp"
 #include "read/table_layouts.hpp"
 
