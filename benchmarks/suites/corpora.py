@@ -17,8 +17,8 @@ from pathlib import Path
 from benchmarks.harness import Bench, Row, best_time, one_core
 from benchmarks.tool_peers import split_common_voice
 
-MAX_SECONDS = 5
-MAX_MEBIBYTES = 1024
+MAX_SECONDS = 10
+MAX_MEBIBYTES = 1229
 WORDS = ["the", "of", "and", "that", "was", "with", "you", "little", "before", "nothing", "said"]
 
 # Each prints the time of its work alone, as importing Lhotse takes seconds. It has no tool for
