@@ -53,6 +53,7 @@ void keep_mono_files_whole(std::span<Clip> clips, int threads) {
       by_file[clip.path].push_back(&clip);
   }
   std::vector<const std::vector<Clip*>*> files;
+  files.reserve(by_file.size());
   for (const auto& entry : by_file) files.push_back(&entry.second);
   parallel_for(files.size(), threads, [&](std::size_t i) {
     try {
