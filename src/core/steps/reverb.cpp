@@ -97,7 +97,6 @@ void apply_measured_response(StepContext& step) {
 }
 
 void reverberate(StepContext& step, std::span<const float> response, std::size_t lead) {
-  std::vector<float> samples = convolved(step.view(), response, lead);
   // A room may make much of a small offset, at the cost of the speech's level. A lone click has a
   // mean too, which is no offset.
   const auto has_offset = [](std::span<const float> part) {
@@ -106,7 +105,11 @@ void reverberate(StepContext& step, std::span<const float> response, std::size_t
   const auto is_click = [](std::span<const float> part) {
     return std::abs(sum_of(part)) < 10 * peak(part);
   };
-  if ((has_offset(step.view()) || has_offset(samples)) && !is_click(step.view())) {
+  const bool may_centre = !is_click(step.view());
+  const bool centres = may_centre && has_offset(step.view());
+  std::vector<float> samples;
+  if (!centres) samples = convolved(step.view(), response, lead);
+  if (centres || (may_centre && has_offset(samples))) {
     subtract(step.samples(), mean_of(step.samples()));
     samples = convolved(step.view(), response, lead);
   }
