@@ -10,6 +10,8 @@ import torch
 from badline import _feature_batch, _frameworks
 
 EMULATED = os.environ.get("BADLINE_GPU_CHECK") == "badline_cuda_emulated"
+# The emulator and compute-sanitizer are both hundreds of times slower than a GPU.
+SLOW = EMULATED or "BADLINE_GPU_SANITIZED" in os.environ
 
 
 class _Emulated(torch.Tensor):  # type: ignore[misc]  # PyTorch's types are not read.

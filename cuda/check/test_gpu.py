@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import importlib
 import itertools
+import subprocess
+import sys
 import unittest
+from pathlib import Path
 from typing import Any
 
 import torch
 import torch_chain
-from machine import EMULATED, to_gpu, wait
+from machine import EMULATED, SLOW, to_gpu, wait
 
-from badline.errors import UsageError
+from badline.errors import AudioError, UsageError
 from badline.features import LogMel, SpecAugment, masked_features
 
-LENGTHS = [24000, 11111, 400, 0] if EMULATED else [400000, 160001, 11111, 400, 0]
+LENGTHS = [24000, 11111, 400, 0] if SLOW else [400000, 160001, 11111, 400, 0]
 IDS = [f"clip-{i}" for i in range(len(LENGTHS))]
 LAYOUTS: list[Any] = ["mels_frames", "frames_mels"]
 NEMO = LogMel()
@@ -112,6 +115,17 @@ class Frameworks(unittest.TestCase):
         tables = torch.hann_window(400, periodic=False), torch_chain.slaney_filters()
         expect_close(torch_chain.log_mel(audio, lengths, *tables), LogMel()(audio, lengths)[0])
 
+    def test_a_nan_is_refused_on_both_devices(self) -> None:
+        with self.assertRaisesRegex(AudioError, "not finite"):
+            NEMO(noise())
+        # An assertion on the device ends its process's use of the GPU.
+        call = "from test_gpu import *; NEMO(to_gpu(noise())); wait()"
+        ended = subprocess.run(
+            [sys.executable, "-c", call], cwd=Path(__file__).parent, capture_output=True, text=True
+        )
+        self.assertNotEqual(ended.returncode, 0)
+        self.assertIn("a sample is not finite", ended.stdout + ended.stderr)
+
     @on_a_real_gpu
     def test_work_waits_its_turn_on_a_side_stream_and_the_host_does_not(self) -> None:
         source, lengths = to_gpu(noise()), to_gpu(torch.tensor(LENGTHS))
@@ -130,22 +144,30 @@ class Frameworks(unittest.TestCase):
 
     @on_a_real_gpu
     def test_a_call_can_be_captured_so_it_neither_allocates_nor_waits(self) -> None:
-        source = to_gpu(noise())
-        expected, audio = fused(source).cpu(), torch.zeros_like(source)
+        source, source_lengths = to_gpu(noise()), to_gpu(torch.tensor(LENGTHS))
+        expected = NEMO(source, LENGTHS)[0].cpu()
+        audio, lengths = torch.zeros_like(source), torch.zeros_like(source_lengths)
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph):
-            made = fused(audio)
+            made = NEMO(audio, lengths)[0]
+            with self.assertRaisesRegex(UsageError, "the same masks"):
+                fused(audio, lengths)
+            with self.assertRaisesRegex(UsageError, "the same lengths"):
+                NEMO(audio, LENGTHS)
         audio.copy_(source)
+        lengths.copy_(source_lengths)
         graph.replay()
         expect_close(made, expected, 0)
 
-    def check_library(self, name: str) -> None:
+    def library(self, name: str) -> Any:
         try:
-            library = importlib.import_module(name)
+            return importlib.import_module(name)
         except ImportError:
             self.skipTest(f"{name} is not installed")
+
+    def check_library(self, name: str) -> None:
         audio = to_gpu(noise())
-        made = fused(library.from_dlpack(audio))
+        made = fused(self.library(name).from_dlpack(audio))
         expect_close(torch.from_dlpack(made), fused(audio).cpu(), 0)
 
     @on_a_real_gpu
@@ -155,6 +177,22 @@ class Frameworks(unittest.TestCase):
     @on_a_real_gpu
     def test_jax(self) -> None:
         self.check_library("jax.numpy")
+
+    @on_a_real_gpu
+    def test_jax_waits_for_the_stream_that_computes(self) -> None:
+        source = to_gpu(noise())
+        audio = self.library("jax.numpy").from_dlpack(source)
+        expected = fused(source).cpu()
+        fused(audio).block_until_ready()  # Compiles JAX's part.
+        # JAX lends its streams in turn. Go round them once, and hold up the one that comes next.
+        lend = audio.device.get_stream_for_external_ready_events
+        first = lend()
+        others = list(iter(lend, first))
+        with torch.cuda.stream(torch.cuda.ExternalStream([*others, first][0])):
+            torch.cuda._sleep(2_000_000_000)
+        made = fused(audio)
+        self.assertFalse(made.is_ready(), "the result is called ready before it is computed")
+        expect_close(torch.from_dlpack(made), expected, 0)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <typeinfo>
+#include <utility>
 #include <vector>
 
 #define BADLINE_CUDA_EMULATED 1
@@ -20,6 +21,7 @@ struct dim3 {
 };
 
 using cudaStream_t = struct CUstream_st*;
+using cudaEvent_t = struct CUevent_st*;
 
 namespace badline::emulator {
 
@@ -33,6 +35,9 @@ struct State {
   int waits = 0;
   int copies = 0;
   std::vector<cudaStream_t> launches;
+  /// A stream, and another that was made to wait for it.
+  std::vector<std::pair<cudaStream_t, cudaStream_t>> orderings;
+  bool capturing = false;  ///< Streams say that they are being captured into a graph.
 };
 State& state();
 
@@ -70,7 +75,9 @@ inline std::uint32_t __umulhi(std::uint32_t a, std::uint32_t b) {
 
 enum cudaError_t { cudaSuccess };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive };
 constexpr unsigned cudaStreamNonBlocking = 1;
+constexpr unsigned cudaEventDisableTiming = 2;
 
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 inline const char* cudaGetErrorString(cudaError_t) { return "no error"; }
@@ -85,6 +92,11 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 
 struct cudaLaunchConfig_t {
   dim3 gridDim = dim3();

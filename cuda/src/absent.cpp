@@ -13,6 +13,8 @@ namespace {
 
 }  // namespace
 
+void order_streams(CUstream_st*, CUstream_st*, int) { refuse_gpu(); }
+
 LogMel::LogMel(const LogMelOptions&, int) { refuse_gpu(); }
 FeatureShape LogMel::shape(std::int64_t, std::int64_t, Layout) const { refuse_gpu(); }
 std::size_t LogMel::workspace_bytes(const FeatureShape&) { refuse_gpu(); }

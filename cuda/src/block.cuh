@@ -2,8 +2,8 @@
 
 #include <cuda_runtime.h>
 
-// The host cannot be told of a bad length on the device without waiting for it. So that is an
-// assertion, in release builds too.
+// The host cannot be told of a bad length or sample on the device without waiting for it. So those
+// are assertions, in release builds too.
 #undef NDEBUG
 #include <cassert>
 #include <cstdint>

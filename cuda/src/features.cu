@@ -115,6 +115,16 @@ int device_count() {
   return 0;
 }
 
+void order_streams(CUstream_st* first, CUstream_st* then, int device) {
+  const DeviceScope scope(device);
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "make an event");
+  // CUDA keeps a destroyed event for as long as a stream waits for it.
+  const std::shared_ptr<CUevent_st> owner(event, cudaEventDestroy);
+  check(cudaEventRecord(event, first), "record an event");
+  check(cudaStreamWaitEvent(then, event, 0), "make a stream wait");
+}
+
 LogMel::LogMel(const LogMelOptions& options, int device)
     : plan_(std::make_shared<MelPlan>(make_mel_plan(options))), device_(device) {
   const DeviceScope scope(device);
@@ -163,6 +173,7 @@ void LogMel::run(const Audio& audio, const Output& out, const Masks* masks,
   const auto* tables = static_cast<const MelTables*>(tables_.get());
 
   const DeviceScope scope(device_);
+  refuse_to_freeze(queue.stream, masks != nullptr, audio.lengths);
   const auto queue_work = [&](const Clips& clips, int count) {
     launch(plan.fft_size == 400 ? log_mel_kernel<400> : log_mel_kernel<512>,
            bands.pitch / mel_tile_frames, count, queue.stream,
@@ -202,6 +213,7 @@ void spec_augment(const void* in, const Output& out, const Lengths& frames, cons
   if (finish.source.data == out.data) finish.pass = Pass::masks_only;
 
   const DeviceScope scope(device);
+  refuse_to_freeze(queue.stream, true, frames);
   const auto queue_work = [&](const Clips& clips, int count) {
     with_type(out.dtype, [&](auto type) {
       using Type = decltype(type);

@@ -13,7 +13,6 @@ constexpr int cell_pitch = mel_tile_frames;
 #define BADLINE_LANES_INLINE __device__ __forceinline__
 BADLINE_LANES_INLINE float splat(float x) { return x; }
 BADLINE_LANES_INLINE float mul_add(float a, float b, float c) { return fmaf(a, b, c); }
-/// Unlike fmaxf, this lets a NaN through.
 BADLINE_LANES_INLINE float at_least(float x, float floor) { return x < floor ? floor : x; }
 BADLINE_LANES_INLINE float natural_log(float x) { return __logf(x); }
 #include "features/frame_stages_inl.hpp"
@@ -51,6 +50,19 @@ struct LogMelArguments {
   Clips clips;
 };
 
+/// Refuses what the CPU refuses. The tiles share out the whole clip, with the end that is in no
+/// frame. These loads also bring into the cache most of what the tile reads next.
+__device__ __forceinline__ void require_audio(const Framing& framing, const float* clip, int size) {
+  const int share = mel_tile_frames * framing.hop;
+  const int begin = tile_index() * share;
+  const int end = blockIdx.x + 1 == gridDim.x ? size : min(size, begin + share);
+  bool is_audio = true;
+  for (int i = begin + thread_index(); i < end; i += block_threads) {
+    is_audio &= is_audio_sample(clip[i]);
+  }
+  assert(is_audio && "badline: a sample is not finite, or is beyond 100; full scale must be 1");
+}
+
 __device__ __forceinline__ void stage_samples(const Framing& framing, const float* clip, int size,
                                               int first_frame, float* staged) {
   const int start = framing.start(first_frame);
@@ -86,11 +98,12 @@ __global__ void __launch_bounds__(block_threads, 4)
   const int size = clips.length();
   const int frames = framing.frames(size);
   const int first_frame = tile_index() * mel_tile_frames;
+  const float* clip = arguments.audio + clips.index() * clips.width;
+  require_audio(framing, clip, size);
   if (first_frame >= frames) return;
 
   auto& shared = block_storage<SpectrumStorage>();
   const MelTables& tables = *arguments.tables;
-  const float* clip = arguments.audio + clips.index() * clips.width;
   const int frame = thread_index() % mel_tile_frames;
   const int part =
       thread_index() / mel_tile_frames;  // A column, then a line, then every 16th band.

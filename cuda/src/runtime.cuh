@@ -53,6 +53,18 @@ inline std::shared_ptr<void> upload(const void* data, std::size_t bytes) {
   return owner;
 }
 
+/// Seeds and lengths from the host travel as kernel arguments, which a CUDA graph records once.
+inline void refuse_to_freeze(cudaStream_t stream, bool masks, const cuda::Lengths& lengths) {
+  if (!masks && lengths.host.empty()) return;
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream, &status), "tell whether a graph is being captured");
+  if (status == cudaStreamCaptureStatusNone) return;
+  throw UsageError(masks ? "a captured CUDA graph would give every batch the same masks; capture "
+                           "the log-mel alone, and apply SpecAugment after each replay"
+                         : "a captured CUDA graph would give every batch the same lengths; put "
+                           "them on the GPU, where each replay reads them anew");
+}
+
 template <class Arguments>
 void launch(void (*kernel)(Arguments), int tiles, int clips, cudaStream_t stream,
             const Arguments& arguments) {

@@ -3,6 +3,7 @@
 
 #include "core/features/signals.hpp"
 #include "device.hpp"
+#include "support/fixtures.hpp"
 
 namespace badline::test {
 namespace {
@@ -79,6 +80,60 @@ TEST_F(Emulated, ACallOnlyLaunchesKernelsOnTheStreamGiven) {
 
 TEST_F(Emulated, ABadLengthOnTheDeviceTripsAnAssertion) {
   EXPECT_DEATH(prepare("nemo", 11001)(), "a length is beyond the batch's width");
+}
+
+TEST_F(Emulated, RefusesTheSamplesThatTheCpuRefuses) {
+  struct Fault {
+    int size;
+    int at;
+    float sample;
+  };
+  // Kaldi's 16 frames of 2,959 samples end at 2,800, and 100 samples make no frame at all.
+  const Fault faults[] = {
+      {6000, 0, NAN}, {6000, 2560, INFINITY}, {2959, 2958, -32768}, {100, 99, NAN}};
+  const LogMelOptions options{.style = "kaldi", .mels = 2};
+  const cuda::LogMel on_device(options);
+  for (const Fault& fault : faults) {
+    std::vector<float> audio = swelling_noise(fault.size);
+    const FeatureShape shape = on_device.shape(1, fault.size, Layout::mels_frames);
+    const auto call = [&] {
+      on_device({upload(audio), fault.size}, {allocate<float>(shape.size()), shape},
+                queue(cuda::LogMel::workspace_bytes(shape)));
+    };
+    audio[fault.at] = -100;
+    call();
+    audio[fault.at] = fault.sample;
+    EXPECT_ERROR(LogMel(options)(audio), "not finite, or is beyond 100");
+    EXPECT_DEATH(call(), "not finite, or is beyond 100");
+  }
+}
+
+TEST_F(Emulated, ACapturedGraphTakesNothingThatItWouldRepeat) {
+  const cuda::LogMel log_mel({.mels = 2});
+  const FeatureShape shape = log_mel.shape(1, 800, Layout::mels_frames);
+  const cuda::Queue work = queue(cuda::LogMel::workspace_bytes(shape));
+  const float* samples = upload(swelling_noise(800));
+  const std::vector<std::int64_t> lengths = {700};
+  const cuda::Audio audio{samples, 800, {.device = {upload(lengths)}}};
+  const cuda::Output out{allocate<float>(shape.size()), shape};
+  const std::uint64_t seeds[] = {5};
+
+  emulator::State& state = emulator::state() = {.capturing = true};
+  EXPECT_ERROR(log_mel(audio, out, {{}, seeds}, work), "the same masks");
+  EXPECT_ERROR(cuda::spec_augment(out.data, out, {}, {{}, seeds}, work), "the same masks");
+  EXPECT_ERROR(log_mel({samples, 800, {.host = lengths}}, out, work), "the same lengths");
+  EXPECT_TRUE(state.launches.empty());
+  log_mel(audio, out, work);
+  EXPECT_EQ(state.launches.size(), 3);
+  state = {};
+}
+
+TEST_F(Emulated, OneStreamWaitsForAnotherAndTheHostDoesNot) {
+  cudaStream_t first = queue(0).stream;
+  emulator::State& state = emulator::state() = {};
+  cuda::order_streams(first, nullptr);
+  EXPECT_EQ(state.orderings, (std::vector{std::pair(first, cudaStream_t{})}));
+  EXPECT_EQ(state.waits, 0);
 }
 
 }  // namespace

@@ -106,14 +106,6 @@ TEST_F(Kernels, NormalizeSilenceToZero) {
   EXPECT_EQ(made.values, std::vector<float>(4 * 300));
 }
 
-TEST_F(Kernels, DoNotHideAudioThatIsNotFinite) {
-  std::vector<float> audio = swelling_noise(1600);
-  audio[800] = NAN;
-  for (const char* style : {"nemo", "whisper", "kaldi"}) {
-    EXPECT_TRUE(std::isnan(log_mel({.style = style, .mels = 4}, audio, {1600}).at(0, 1, 4)));
-  }
-}
-
 TEST_F(Kernels, GiveAClipTheSameBitsAloneAndInABatch) {
   const Sizes lengths = {5000, 12000};
   const SpecAugment masks({.freq_width = 4, .time_warp = 5, .fill = "mean"});

@@ -3,6 +3,7 @@
 import sys
 from typing import Any, ClassVar
 
+from badline._core import cuda
 from badline.errors import UsageError
 
 _DLPACK_CPU = 1
@@ -133,6 +134,25 @@ class _JaxOnCpu(Framework):
         return self.jax.device_put(result, self.device)
 
 
+class _Unfinished:
+    """An array that kernels on a stream are still writing, as DLPack hands it over.
+
+    The consumer names the stream on which it will take the array to be ready, and the producer
+    must make that one wait. JAX names the next of several in turn, so not the one that it lent.
+    """
+
+    def __init__(self, array: Any, stream: int) -> None:
+        self.array = array
+        self.stream = stream
+
+    def __dlpack_device__(self) -> Any:
+        return self.array.__dlpack_device__()
+
+    def __dlpack__(self, *, stream: int, **options: Any) -> Any:
+        cuda.order_streams(self.stream, stream, self.__dlpack_device__()[1])
+        return self.array.__dlpack__(stream=stream, **options)
+
+
 class _JaxOnGpu(_JaxOnCpu):
     """JAX has no current stream, but lends one for DLPack, and orders its own work around that."""
 
@@ -159,9 +179,10 @@ class _JaxOnGpu(_JaxOnCpu):
                 self._queued.pop(key, None)
         # An array that is imported anew is ready only once the lent stream has got this far. The
         # caller may delete theirs, so another is kept to watch.
-        marker = self.jax.dlpack.from_dlpack(result)
+        unfinished = _Unfinished(result, self.stream)
+        marker = self.jax.dlpack.from_dlpack(unfinished)
         self._queued[id(marker)] = (marker, *used)
-        return self.jax.dlpack.from_dlpack(result)
+        return self.jax.dlpack.from_dlpack(unfinished)
 
 
 def gpu_of(array: Any) -> int | None:

@@ -25,9 +25,13 @@ cuda::Lengths gpu_lengths(const HostLengths& host, const std::optional<AnyArray>
   return host ? cuda::Lengths{.host = *host} : cuda::Lengths{};
 }
 
-cuda::Queue gpu_queue(std::uintptr_t stream, const std::optional<WritableArray>& workspace) {
+CUstream_st* gpu_stream(std::uintptr_t stream) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): frameworks give their streams as integers.
-  cuda::Queue queue{reinterpret_cast<CUstream_st*>(stream)};
+  return reinterpret_cast<CUstream_st*>(stream);
+}
+
+cuda::Queue gpu_queue(std::uintptr_t stream, const std::optional<WritableArray>& workspace) {
+  cuda::Queue queue{gpu_stream(stream)};
   if (workspace)
     queue.workspace = {static_cast<std::byte*>(workspace->data()), workspace->nbytes()};
   return queue;
@@ -77,6 +81,9 @@ void bind_cuda(nb::module_& module) {
       .def("queue", queue_log_mel, array, arg().none(), array_or_none, array, array, arg(),
            arg().none(), arg(), arg(), array, arg(), WithoutGil());
 
+  module.def("order_streams", [](std::uintptr_t first, std::uintptr_t then, int device) {
+    cuda::order_streams(gpu_stream(first), gpu_stream(then), device);
+  });
   module.def("masks_workspace_bytes", masks_workspace_bytes, arg(), array, arg(), arg());
   module.def("queue_masks", queue_masks, arg(), array, arg().none(), array_or_none, array, arg(),
              arg(), arg(), array_or_none, arg(), arg(), WithoutGil());

@@ -11,6 +11,9 @@
 //
 // A call queues kernels on the stream and returns. It never waits, copies or allocates. Calls that
 // may run at the same time need a workspace each, and may share everything else.
+//
+// While a stream is captured into a CUDA graph, masks and lengths on the host throw UsageError,
+// since every replay would repeat them.
 
 #include <cstddef>
 #include <cstdint>
@@ -26,6 +29,9 @@ namespace badline::cuda {
 
 /// The GPUs that can be used: 0 when there is none, or no driver.
 int device_count();
+
+/// Makes later work on `then` wait for what is queued on `first` so far. The host does not wait.
+void order_streams(CUstream_st* first, CUstream_st* then, int device = 0);
 
 enum class Dtype { float32, float16, bfloat16 };
 
@@ -69,7 +75,8 @@ struct Queue {
   std::span<std::byte> workspace;  ///< Device memory, aligned to 16 bytes.
 };
 
-/// badline::LogMel on a GPU. It cannot refuse audio: a NaN in it gives NaN features.
+/// badline::LogMel on a GPU. It refuses the same samples, those that are NaN or beyond 100, with a
+/// device-side assertion.
 class LogMel {
  public:
   /// Uploads 8 kB of tables. Throws Error if there is no such device.

@@ -39,9 +39,7 @@ void normalize_bands(const MelPlan& plan, float* bands, std::size_t pitch, std::
 }
 
 void require_audio(std::span<const float> clip, std::size_t index) {
-  // Overs stay far below this, and 16-bit values held as floats, as Kaldi takes them, far above.
-  constexpr float limit = 100;
-  if (sum_over(clip, [](float x) { return std::abs(x) <= limit ? 0.0F : 1.0F; }) == 0) return;
+  if (sum_over(clip, [](float x) { return is_audio_sample(x) ? 0.0F : 1.0F; }) == 0) return;
   throw AudioError("clip " + std::to_string(index) +
                    " holds a sample that is not finite, or is beyond 100; full scale must be 1");
 }

@@ -16,6 +16,9 @@ constexpr int max_hop = 160;
 /// No filter weighs the Nyquist bin, so it is left out.
 constexpr int max_bins = 256;
 
+/// Overs stay far below 100, and 16-bit values held as floats, as Kaldi takes them, far above.
+BADLINE_HOST_DEVICE bool is_audio_sample(float sample) { return fabsf(sample) <= 100; }
+
 /// Where a clip's frames lie, and what they hold.
 struct Framing {
   int window = 1;
