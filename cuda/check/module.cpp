@@ -10,6 +10,7 @@ void bind_cuda(nanobind::module_& module);
 NB_MODULE(_core, core) {
   const nanobind::module_ errors = nanobind::module_::import_("badline.errors");
   const nanobind::exception<badline::UsageError> usage(core, "Usage", errors.attr("UsageError"));
+  const nanobind::exception<badline::AudioError> audio(core, "Audio", errors.attr("AudioError"));
   nanobind::module_ features = core.def_submodule("features");
   badline::python::bind_features(features);
   nanobind::module_ cuda = core.def_submodule("cuda");

@@ -103,7 +103,7 @@ TEST_F(Emulated, RefusesTheSamplesThatTheCpuRefuses) {
     audio[fault.at] = -100;
     call();
     audio[fault.at] = fault.sample;
-    EXPECT_ERROR(LogMel(options)(audio), "not finite, or is beyond 100");
+    EXPECT_ERROR(LogMel{options}(audio), "not finite, or is beyond 100");
     EXPECT_DEATH(call(), "not finite, or is beyond 100");
   }
 }
