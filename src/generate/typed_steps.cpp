@@ -74,7 +74,7 @@ std::string python_class(const std::string& name, const std::vector<Parameter>& 
   const bool holds_steps = type && needs_steps(*type);
   std::string signature = holds_steps ? "steps: Sequence[Mapping[str, Any]], *" : "*";
   std::string entries = type ? fmt::format("\"type\": \"{}\", ", type->name) : "";
-  std::string help = type ? type->summary : name;
+  std::string help = (type ? type->summary : name) + "\n";
   std::string groups;
   if (holds_steps) entries += "\"steps\": list(steps), ";
   for (const Parameter& key : keys) {
@@ -94,7 +94,7 @@ std::string python_class(const std::string& name, const std::vector<Parameter>& 
     const std::string keyword = key.name == "from" ? "from_" : key.name;
     signature += fmt::format(", {}: {}{}", keyword, held, is_required(key) ? "" : " | None = None");
     entries += fmt::format("\"{}\": {}, ", key.name, keyword);
-    help += fmt::format("\n    {}: {}. {}", keyword, key.describe_allowed(), key.help);
+    help += fmt::format("\n    - `{}`: {}. {}", keyword, key.describe_allowed(), key.help);
   }
   return fmt::format(
       "class {}(Typed):\n    \"\"\"{}\n    \"\"\"\n{}    def __init__(self, {}) -> None:\n"
