@@ -35,6 +35,15 @@ if(soundtouch_library)
   set_property(TARGET badline_python APPEND PROPERTY INSTALL_RPATH $ORIGIN/libs)
 endif()
 
+# The tutorials' clips travel with the package, so that they need no checkout and no network.
+set(samples /usr/share/pocketsphinx/test/data)
+if(EXISTS ${samples}/librivox)
+  install(DIRECTORY ${samples}/librivox ${samples}/cards DESTINATION badline/_samples
+          COMPONENT python EXCLUDE_FROM_ALL FILES_MATCHING PATTERN *.wav PATTERN *transcription)
+  install(FILES /usr/share/doc/pocketsphinx-testdata/copyright DESTINATION badline/_samples
+          COMPONENT python EXCLUDE_FROM_ALL OPTIONAL)
+endif()
+
 # Links to the sources make the build folder's python/ importable, with edits seen at once.
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/badline badline/*.py)
 file(MAKE_DIRECTORY ${package})

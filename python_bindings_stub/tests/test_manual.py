@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import RATE, voice, write_rows
+from tutorial import TUTORIALS
 
 import badline
 
@@ -169,7 +170,7 @@ def test_a_snippet_runs(language, code, files, tmp_path, monkeypatch, request):
     globals()[f"run_{language}"](code, request)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *TUTORIALS.glob("*.md")], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text()):
         name, _, anchor = target.partition("#")
