@@ -11,13 +11,13 @@ constexpr std::string_view page_css = R"(
 @media (prefers-color-scheme: dark) { :root { --ink: #e4e8ef; --faint: #9aa4b5; --line: #343b48;
   --paper: #14181f; --card: #1c222b; --accent: #78a9ff; } }
 body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
-  max-width: 1080px; margin: 2rem auto; padding: 0 1rem; }
+  max-width: 1200px; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.6rem; margin: 0; } h2 { font-size: 1.15rem; margin: 2rem 0 .5rem; }
 h3 { font-size: 1rem; margin: 0; } h1, h2, h3, .note, .trace { overflow-wrap: anywhere; }
 .note, figcaption { color: var(--faint); font-size: .85rem; margin: .4rem 0; }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid var(--line);
+th, td { padding: .3rem .6rem; text-align: right; border-bottom: 1px solid var(--line);
   white-space: nowrap; }
 th { color: var(--faint); font-size: .85rem; } .label { text-align: left; white-space: normal; }
 td.label:first-child { white-space: nowrap; } .span { text-align: center; }
