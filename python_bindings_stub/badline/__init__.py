@@ -27,6 +27,7 @@ from badline.features import LogMel, SpecAugment
 from badline.graph import Graph, Output, apply, presets
 from badline.loader import Loader
 from badline.manifest import Clip, ClipFailure, Clips
+from badline.matching import FittedRecipe, Profile, fit, profile
 from badline.page import preview
 from badline.ray_evaluation import evaluate_on_ray
 from badline.report import BreakingPoint, Comparison, ConditionScores, Report, compare
@@ -52,12 +53,14 @@ __all__ = [
     "Dialogue",
     "Dialogues",
     "Error",
+    "FittedRecipe",
     "Graph",
     "IoError",
     "Loader",
     "LogMel",
     "Normal",
     "Output",
+    "Profile",
     "Range",
     "Report",
     "Scores",
@@ -75,10 +78,12 @@ __all__ = [
     "evaluate_hypotheses",
     "evaluate_on_ray",
     "filter_clips",
+    "fit",
     "load",
     "normalize_text",
     "presets",
     "preview",
+    "profile",
     "register_step",
     "render_conditions",
     "resample",

@@ -6,15 +6,25 @@ namespace badline::python {
 // types are declared in badline/_core/NAME.pyi.
 using Bind = void(nb::module_& module);
 Bind bind_audio, bind_command, bind_corpus, bind_cuda, bind_dialogue, bind_evaluation,
-    bind_features, bind_graph, bind_loader, bind_manifest, bind_preview, bind_recognizers,
-    bind_scoring, bind_steps, bind_writing;
+    bind_features, bind_graph, bind_loader, bind_manifest, bind_matching, bind_preview,
+    bind_recognizers, bind_scoring, bind_steps, bind_writing;
 
-constexpr std::pair<const char*, Bind*> topics[] = {
-    {"audio", bind_audio},       {"command", bind_command},   {"corpus", bind_corpus},
-    {"cuda", bind_cuda},         {"dialogue", bind_dialogue}, {"evaluation", bind_evaluation},
-    {"features", bind_features}, {"graph", bind_graph},       {"loader", bind_loader},
-    {"manifest", bind_manifest}, {"preview", bind_preview},   {"recognizers", bind_recognizers},
-    {"scoring", bind_scoring},   {"steps", bind_steps},       {"writing", bind_writing}};
+constexpr std::pair<const char*, Bind*> topics[] = {{"audio", bind_audio},
+                                                    {"command", bind_command},
+                                                    {"corpus", bind_corpus},
+                                                    {"cuda", bind_cuda},
+                                                    {"dialogue", bind_dialogue},
+                                                    {"evaluation", bind_evaluation},
+                                                    {"features", bind_features},
+                                                    {"graph", bind_graph},
+                                                    {"loader", bind_loader},
+                                                    {"manifest", bind_manifest},
+                                                    {"matching", bind_matching},
+                                                    {"preview", bind_preview},
+                                                    {"recognizers", bind_recognizers},
+                                                    {"scoring", bind_scoring},
+                                                    {"steps", bind_steps},
+                                                    {"writing", bind_writing}};
 
 }  // namespace badline::python
 

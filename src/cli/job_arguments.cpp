@@ -72,6 +72,19 @@ std::vector<std::string> comma_separated(const std::vector<std::string>& lists,
   return names;
 }
 
+void require_extension(const std::string& output, const std::vector<std::string>& extensions) {
+  const std::string own = detail::ascii_lower(std::filesystem::path(output).extension().string());
+  if (std::ranges::count(extensions, own) == 0) {
+    detail::fail("-o is '{}', and must end in {}", output, extensions[0]);
+  }
+}
+
+std::vector<Argument> each_channel_apart(std::vector<Argument> arguments) {
+  std::ranges::find(arguments, "--channel", &Argument::names)->help =
+      "Hear one channel, from 0 (default: each apart)";
+  return arguments;
+}
+
 std::vector<Argument> ReadArguments::after(std::vector<Argument> own) {
   own.insert(
       own.end(),

@@ -17,6 +17,13 @@ Argument manifest_format_argument(std::string& format);
 std::vector<std::string> comma_separated(const std::vector<std::string>& lists,
                                          const char* option = "--by");
 
+/// Throws UsageError unless -o ends in one of these, which also keeps a slip of the hand from
+/// replacing an input.
+void require_extension(const std::string& output, const std::vector<std::string>& extensions);
+
+/// The same arguments, with the help of a command that never mixes channels.
+std::vector<Argument> each_channel_apart(std::vector<Argument> arguments);
+
 /// The options of every command that reads a corpus.
 struct ReadArguments {
   std::string channel;

@@ -5,7 +5,6 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "cli/job_arguments.hpp"
 #include "clips/key.hpp"
 
@@ -23,11 +22,7 @@ struct PreviewArguments {
 
 ExitStatus run_preview(const PreviewArguments& given) {
   const std::filesystem::path page = given.output;
-  // This also keeps a slip of the hand from replacing a clip or a recipe.
-  const std::string extension = detail::ascii_lower(page.extension().string());
-  if (extension != ".html" && extension != ".htm") {
-    detail::fail("-o is '{}', and must end in .html", given.output);
-  }
+  require_extension(given.output, {".html", ".htm"});
   const Recipe recipe = Recipe::load(given.recipe);
   const std::vector<Clip> clips = given.job.read_input(given.input, given.output);
   const auto clip =

@@ -42,24 +42,6 @@ struct WerAxis {
   int ticks = 1;
 };
 
-std::string svg_line(std::string_view kind, double x1, double y1, double x2, double y2) {
-  return fmt::format(R"(<line class="{}" x1="{:.1f}" y1="{:.1f}" x2="{:.1f}" y2="{:.1f}"/>)", kind,
-                     x1, y1, x2, y2);
-}
-
-std::string svg_text(double x, double y, std::string_view anchor, std::string_view text) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
-                     html_escaped(text));
-}
-
-std::string svg_image(double width, double height, std::string_view label,
-                      std::string_view shapes) {
-  return fmt::format(
-      "<svg role=\"img\" aria-label=\"{2}\" viewBox=\"0 0 {0} {1}\" "
-      "style=\"max-width:{0}px\">{3}</svg>\n",
-      width, height, html_escaped(label), shapes);
-}
-
 CurvePoint point_of(const ConditionReport& entry, const std::string& series) {
   return {series, entry.name, entry.sweep, entry.wer(), entry.wer_interval};
 }
@@ -195,6 +177,36 @@ class SweepChart {
 };
 
 }  // namespace
+
+const std::string_view chart_css = R"(
+svg { display: block; width: 100%; margin-top: .8rem; font-size: 12px; }
+svg text { fill: var(--faint); } svg rect { fill: var(--accent); opacity: .55; }
+.grid { stroke: var(--line); } .whisker { stroke: var(--ink); stroke-width: 2; }
+.clean { stroke: currentColor; opacity: .7; stroke-dasharray: 5 4; }
+polyline { fill: none; stroke: currentColor; stroke-width: 2; }
+polygon { fill: currentColor; opacity: .12; } circle { fill: currentColor; }
+.line0 { color: var(--accent); } .line1 { color: #d9730d; } .line2 { color: #1b9468; }
+.line3 { color: #c2418f; } .line4 { color: #8565d6; } .line5 { color: #8a8a2a; }
+.range, .box { stroke: currentColor; } .box { stroke-width: 10; opacity: .35; }
+)";
+
+std::string svg_line(std::string_view kind, double x1, double y1, double x2, double y2) {
+  return fmt::format(R"(<line class="{}" x1="{:.1f}" y1="{:.1f}" x2="{:.1f}" y2="{:.1f}"/>)", kind,
+                     x1, y1, x2, y2);
+}
+
+std::string svg_text(double x, double y, std::string_view anchor, std::string_view text) {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
+                     html_escaped(text));
+}
+
+std::string svg_image(double width, double height, std::string_view label,
+                      std::string_view shapes) {
+  return fmt::format(
+      "<svg role=\"img\" aria-label=\"{2}\" viewBox=\"0 0 {0} {1}\" "
+      "style=\"max-width:{0}px\">{3}</svg>\n",
+      width, height, html_escaped(label), shapes);
+}
 
 std::string wer_bars(const Report& report) {
   constexpr double row_height = 26;

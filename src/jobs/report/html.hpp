@@ -21,6 +21,12 @@ std::string html_page(std::string_view title, std::string_view body_html,
 std::string html_table(const TextTable& table);
 std::string html_trace(const Trace& trace);
 
+/// What a page with charts needs as `more_css`. A group of class `line0` to `line5` has a colour.
+extern const std::string_view chart_css;
+std::string svg_line(std::string_view kind, double x1, double y1, double x2, double y2);
+std::string svg_text(double x, double y, std::string_view anchor, std::string_view text);
+std::string svg_image(double width, double height, std::string_view label, std::string_view shapes);
+
 /// A bar for each condition's WER, with its interval. The page's styles colour it.
 std::string wer_bars(const Report& report);
 /// The conditions that are points of sweeps, and the clean one.

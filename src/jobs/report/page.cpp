@@ -11,14 +11,6 @@ namespace badline::detail {
 namespace {
 
 constexpr std::string_view report_css = R"(
-svg { display: block; width: 100%; margin-top: .8rem; font-size: 12px; }
-svg text { fill: var(--faint); } svg rect { fill: var(--accent); opacity: .55; }
-.grid { stroke: var(--line); } .whisker { stroke: var(--ink); stroke-width: 2; }
-.clean { stroke: currentColor; opacity: .7; stroke-dasharray: 5 4; }
-polyline { fill: none; stroke: currentColor; stroke-width: 2; }
-polygon { fill: currentColor; opacity: .12; } circle { fill: currentColor; }
-.line0 { color: var(--accent); } .line1 { color: #d9730d; } .line2 { color: #1b9468; }
-.line3 { color: #c2418f; } .line4 { color: #8565d6; } .line5 { color: #8a8a2a; }
 a { color: var(--accent); }
 .banner { border-radius: 8px; padding: .7rem 1rem; margin: 1rem 0; font-weight: 600; }
 .good { background: #1b946833; } .bad { background: #e5484d33; }
@@ -100,7 +92,7 @@ std::string banner(bool is_good, std::string_view text) {
 std::string comparison_page(const Comparison& comparison, std::span<const TextTable> tables) {
   return html_page("Side by side",
                    format_tables(tables, TableFormat::html) + sweep_curves(comparison.curves),
-                   report_css);
+                   chart_css);
 }
 
 std::string report_page(const Report& report, bool has_clips_page) {
@@ -128,7 +120,7 @@ std::string report_page(const Report& report, bool has_clips_page) {
         "audio and transcripts. This page has neither.</p>\n";
   }
   body += html_table(edits_table(report)) + html_table(settings_table(report));
-  return html_page(title, body, report_css);
+  return html_page(title, body, std::string(chart_css).append(report_css));
 }
 
 std::string clips_page(const Report& report, std::span<const WorstClip> worst) {
