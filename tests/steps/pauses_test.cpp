@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "dsp/block_kernel.hpp"
+#include "dsp/stage.hpp"
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
 
@@ -17,7 +17,7 @@ Samples word_among_noise() {
   return samples;
 }
 
-class DelayLine : public detail::BlockKernel {
+class DelayLine : public Kernel {
  public:
   explicit DelayLine(std::size_t delay) : held_(delay) {}
   std::size_t block_samples() const override { return 8; }
@@ -35,7 +35,7 @@ class DelayLine : public detail::BlockKernel {
 
 }  // namespace
 
-TEST(BlockKernel, AWholeClipLosesTheDelayAtAnyLength) {
+TEST(Kernel, AWholeClipLosesTheDelayAtAnyLength) {
   for (const std::size_t delay : {0, 3, 8, 21}) {
     for (std::size_t size = 0; size < 40; ++size) {
       Samples samples = white_noise(size);

@@ -92,6 +92,15 @@ class Bank {
   std::vector<float> read(std::size_t index, int sample_rate, std::size_t offset, std::size_t count,
                           std::optional<int> channel = {}) const;
 
+  /// Samples that stay in memory as long as this does, shared with the cache.
+  struct Piece {
+    std::span<const float> samples;
+    std::shared_ptr<const void> owner;
+  };
+  /// As many of the samples from `offset` on as lie together, and no more than `count`.
+  Piece hold(std::size_t index, int sample_rate, std::size_t offset, std::size_t count,
+             std::optional<int> channel = {}) const;
+
  private:
   struct State;
   std::shared_ptr<State> state_;

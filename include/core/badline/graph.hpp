@@ -13,6 +13,7 @@
 #include "badline/progress.hpp"
 #include "badline/recipe.hpp"
 #include "badline/spec_augment.hpp"
+#include "badline/stream.hpp"
 #include "badline/trace.hpp"
 
 namespace badline {
@@ -82,6 +83,10 @@ class Graph {
   std::vector<Output> batch(std::span<const std::span<const float>> audios, int sample_rate,
                             std::span<const std::string> ids,
                             const BatchOptions& options = {}) const;
+
+  /// Degrades a live call frame by frame, with the draws that a clip of this key gets. Throws
+  /// UsageError, naming it, if the recipe may take a step that needs the whole clip.
+  Stream stream(int sample_rate, const ClipKey& key, const StreamOptions& options = {}) const;
 
   /// Applies a trace again. It needs the banks, but neither the id, the seed nor the same steps.
   Output replay(std::span<const float> audio, int sample_rate, const Trace& trace) const;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "badline/bank.hpp"
+#include "badline/kernel.hpp"
 #include "badline/origin.hpp"
 #include "badline/random.hpp"
 #include "badline/trace.hpp"
@@ -22,6 +23,7 @@ namespace detail {
 struct Setting;
 struct Surroundings;
 struct ClipRun;
+struct Link;
 }  // namespace detail
 
 /// The one declaration of a step's parameter. Validation, drawing and help text come from it.
@@ -93,7 +95,7 @@ class StepSetup {
   detail::Surroundings& around_;
 };
 
-/// One step at work on one clip.
+/// One step at work on one clip, or being set up for one stream.
 class StepContext {
  public:
   StepContext(detail::ClipRun& run, Value& values, std::uint64_t seed)
@@ -109,16 +111,29 @@ class StepContext {
 
   /// Adds to the trace entry. References into the entry do not outlive this call.
   void record(std::string_view name, Value value) { values_[name] = std::move(value); }
+  void record(const Value::Map& fields);
   /// Takes out a drawn value that turned out to play no part.
   void forget(std::string_view name) { values_.erase(name); }
   /// For a step that moves sound in time: what was at t seconds is now at t * scale + shift_s.
   void record_time_map(double scale, double shift_s = 0);
 
+  /// Puts the audio through a kernel, at the recipe's rate or at another: a clip at once, and a
+  /// stream as it comes. `make` is called before this returns, once or twice.
+  void run(const KernelFactory& make, int sample_rate = 0);
+  /// The same for an effect that takes any number of samples and has no delay. It must hold its
+  /// own copy of all that it uses.
+  void run(const std::function<void(std::span<float>)>& effect);
+  /// Whether the audio is a stream. Then only `run` changes it, and there is no clip to measure:
+  /// `view` shows 5 s of a made-up voice at the stream's speech level, after the steps so far.
+  bool is_live() const;
+  /// For badline's own steps: adds a stage to a stream, which the made-up voice does not pass.
+  void append(detail::Link&& link);
+
   /// The clip at the recipe's rate, to be edited in place.
   std::vector<float>& samples();
   /// For a step that makes the clip anew, these two spare a copy of it. The view lasts until the
   /// clip is next asked for or replaced.
-  std::span<const float> view();
+  std::span<const float> view(int sample_rate = 0);
   void replace(std::vector<float> samples);
   int sample_rate() const;
   /// The clip at a codec's own rate, where its length must be kept. It stays at that rate until
@@ -179,6 +194,8 @@ struct StepType {
   /// Optional. The least that a clip of `seconds` lasts after the step with these values, so that
   /// one which would grow past the limit is refused before any step runs.
   std::function<double(const Value& values, double seconds)> duration_after;
+  /// Whether it may be in a stream, since `apply` changes the audio by `StepContext::run` alone.
+  bool streams = false;
 };
 
 /// Lets recipes that are loaded from now on use the step. Throws UsageError if the name is taken.

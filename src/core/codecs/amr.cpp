@@ -103,7 +103,9 @@ class AmrCodec : public FrameCodec {
 /// packet again, never louder than the frame before, and signals the loss once it has faded.
 class ConcealedAmrWideband : public AmrCodec<AmrWideband> {
  public:
-  using AmrCodec::AmrCodec;
+  ConcealedAmrWideband(double bitrate_kbps, bool dtx) : AmrCodec(bitrate_kbps, dtx) {
+    last_.reserve(max_amr_bytes);
+  }
 
   void decode(Packet packet, std::span<float> frame) override {
     AmrCodec::decode(packet, frame);

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 
+#include "badline/kernel.hpp"
 #include "codecs/frame_codec.hpp"
 
 namespace badline::detail {
@@ -21,6 +22,8 @@ enum class G711Law { mu, a };
 
 /// In packets of 20 ms. The decoded samples equal those of the ITU's reference code.
 std::unique_ptr<FrameCodec> make_g711(G711Law law);
+/// The same where no packet can be lost, so that no sample waits for its packet to fill.
+std::unique_ptr<Kernel> make_g711_circuit(G711Law law);
 
 /// At 48, 56 or 64 kbps, in packets of 20 ms.
 std::unique_ptr<FrameCodec> make_g722(int bitrate_kbps);

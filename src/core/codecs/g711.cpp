@@ -20,8 +20,46 @@ struct G711Tables {
     }
   }
 
+  std::uint8_t code_of(std::int16_t sample) const {
+    return codes[static_cast<std::uint16_t>(sample) >> 2];
+  }
+
   std::array<std::uint8_t, 1 << 14> codes;
   std::array<std::int16_t, 256> samples;
+};
+
+const G711Tables& g711_tables(G711Law law) {
+  static const G711Tables mu(G711Law::mu);
+  static const G711Tables a(G711Law::a);
+  return law == G711Law::mu ? mu : a;
+}
+
+constexpr std::size_t g711_packet_samples = 160;
+
+class G711Circuit : public Kernel {
+ public:
+  explicit G711Circuit(const G711Tables& tables) : tables_(tables) {}
+
+  void process(std::span<float> samples) override {
+    std::array<std::int16_t, 512> line;
+    for (std::size_t start = 0; start < samples.size(); start += line.size()) {
+      const std::span part(line.data(), std::min(line.size(), samples.size() - start));
+      to_int16(samples.subspan(start, part.size()), part.data());
+#pragma GCC unroll 8
+      for (std::int16_t& sample : part) sample = tables_.samples[tables_.code_of(sample)];
+      from_int16(part, &samples[start]);
+    }
+    samples_ += samples.size();
+  }
+
+  Value::Map measurements() const override {
+    return {{"packets", (samples_ + g711_packet_samples - 1) / g711_packet_samples},
+            {"lost_packets", 0}};
+  }
+
+ private:
+  const G711Tables& tables_;
+  std::size_t samples_ = 0;
 };
 
 class G711Codec : public FrameCodec {
@@ -31,11 +69,9 @@ class G711Codec : public FrameCodec {
   Format format() const override { return {8000, frame_samples, 0, frame_samples}; }
 
   std::size_t encode(std::span<const std::int16_t> frame, std::uint8_t* packet) override {
-    const std::uint8_t* const codes = tables_.codes.data();
+    const G711Tables& tables = tables_;  // A write to the packet could change the member.
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < frame_samples; ++i) {
-      packet[i] = codes[static_cast<std::uint16_t>(frame[i]) >> 2];
-    }
+    for (std::size_t i = 0; i < frame_samples; ++i) packet[i] = tables.code_of(frame[i]);
     return frame_samples;
   }
 
@@ -49,7 +85,7 @@ class G711Codec : public FrameCodec {
   void conceal(Packet, std::span<float> frame) override { concealer_.fill(frame); }
 
  private:
-  static constexpr std::size_t frame_samples = 160;
+  static constexpr std::size_t frame_samples = g711_packet_samples;
 
   const G711Tables& tables_;
   NarrowbandConcealer concealer_;
@@ -58,9 +94,11 @@ class G711Codec : public FrameCodec {
 }  // namespace
 
 std::unique_ptr<FrameCodec> make_g711(G711Law law) {
-  static const G711Tables mu(G711Law::mu);
-  static const G711Tables a(G711Law::a);
-  return std::make_unique<G711Codec>(law == G711Law::mu ? mu : a);
+  return std::make_unique<G711Codec>(g711_tables(law));
+}
+
+std::unique_ptr<Kernel> make_g711_circuit(G711Law law) {
+  return std::make_unique<G711Circuit>(g711_tables(law));
 }
 
 }  // namespace badline::detail

@@ -2,7 +2,7 @@
 
 #include "codecs/codecs.hpp"
 #include "codecs/spandsp.hpp"
-#include "codecs/wideband_concealer.hpp"
+#include "dsp/conceal.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
@@ -80,7 +80,7 @@ class G722Codec : public FrameCodec {
   CodecState<g722_encode_state_t, g722_encode_free> encoder_;
   CodecState<g722_decode_state_t, g722_decode_free> decoder_;
   G722BandJoiner joiner_;
-  WidebandConcealer concealer_;
+  Concealer concealer_{rate};
 };
 
 }  // namespace

@@ -17,18 +17,15 @@ std::vector<Parameter> jitter_parameters() {
            .default_value = 60}};
 }
 
-std::vector<bool> draw_late_packets(const Value& jitter, std::span<const std::size_t> lengths,
-                                    int sample_rate, Random& random) {
+std::function<bool(std::size_t)> draw_late_packets(const Value& jitter, int sample_rate,
+                                                   Random random) {
   const double mean_ms = jitter.at("mean_ms").number();
   const double buffer_ms = jitter.at("buffer_ms").number();
-  std::vector<bool> late(lengths.size());
-  double wait_ms = 0;
-  for (std::size_t i = 0; i < lengths.size(); ++i) {
-    const double behind_last_ms = wait_ms - 1000.0 * static_cast<double>(lengths[i]) / sample_rate;
+  return [=, wait_ms = 0.0](std::size_t samples) mutable {
+    const double behind_last_ms = wait_ms - 1000.0 * static_cast<double>(samples) / sample_rate;
     wait_ms = std::max(behind_last_ms, -mean_ms * std::log(1 - random.uniform()));
-    late[i] = wait_ms > buffer_ms;
-  }
-  return late;
+    return wait_ms > buffer_ms;
+  };
 }
 
 double late_rate(const Value& jitter, double frame_ms) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <functional>
 #include <vector>
 
 #include "badline/step.hpp"
@@ -13,9 +13,9 @@ namespace badline::detail {
 /// `mean_ms` and `buffer_ms`.
 std::vector<Parameter> jitter_parameters();
 
-/// Which packets miss their deadline, given the samples that each holds.
-std::vector<bool> draw_late_packets(const Value& jitter, std::span<const std::size_t> lengths,
-                                    int sample_rate, Random& random);
+/// Says of each packet in turn, given the samples that it holds, whether it misses its deadline.
+std::function<bool(std::size_t)> draw_late_packets(const Value& jitter, int sample_rate,
+                                                   Random random);
 
 /// The share of packets that are late in the long run.
 double late_rate(const Value& jitter, double frame_ms);

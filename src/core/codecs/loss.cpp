@@ -114,15 +114,14 @@ double loss_rate(const Value& loss) {
   return path ? loss_pattern(path->string())->rate : loss.at("rate").number();
 }
 
-std::vector<bool> draw_losses(const Value& loss, std::size_t packets, Random& random) {
-  std::vector<bool> lost(packets);
+std::function<bool()> draw_losses(const Value& loss, Random random) {
   if (const Value* path = loss.find("pattern")) {
-    const auto pattern = loss_pattern(path->string());
-    const std::size_t size = pattern->lost.size();
+    auto pattern = loss_pattern(path->string());
     const Value* given = loss.find("pattern_start");
-    const std::size_t start = given ? given->integer() : random.below(size);
-    for (std::size_t i = 0; i < packets; ++i) lost[i] = pattern->lost[(start + i) % size];
-    return lost;
+    const std::size_t start = given ? given->integer() : random.below(pattern->lost.size());
+    return [pattern = std::move(pattern), next = start]() mutable -> bool {
+      return pattern->lost[next++ % pattern->lost.size()];
+    };
   }
   const double rate = loss.at("rate").number();
   double after_arrival = rate;
@@ -131,10 +130,11 @@ std::vector<bool> draw_losses(const Value& loss, std::size_t packets, Random& ra
     after_arrival = rate / (burst->number() * (1 - rate));
     after_loss = 1 - 1 / burst->number();
   }
-  for (std::size_t i = 0; i < packets; ++i) {
-    lost[i] = random.chance(i == 0 ? rate : lost[i - 1] ? after_loss : after_arrival);
-  }
-  return lost;
+  return [=, chance = rate]() mutable {
+    const bool lost = random.chance(chance);
+    chance = lost ? after_loss : after_arrival;
+    return lost;
+  };
 }
 
 }  // namespace badline::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "badline/step.hpp"
@@ -14,7 +14,8 @@ void check_loss(const StepSetup& loss);
 /// The share of packets that the drawn values of loss_parameters lose in the long run.
 double loss_rate(const Value& loss);
 
-/// Which packets are lost: those that the pattern marks, or else by a two-state Markov chain.
-std::vector<bool> draw_losses(const Value& loss, std::size_t packets, Random& random);
+/// Says of each packet in turn whether it is lost: as the pattern marks, or else by a two-state
+/// Markov chain.
+std::function<bool()> draw_losses(const Value& loss, Random random);
 
 }  // namespace badline::detail

@@ -29,11 +29,22 @@ class Mp3Codec : public FrameCodec {
     checked(mpg123_format_none(decoder_.get()));
     checked(mpg123_format(decoder_.get(), rate_, MPG123_MONO, MPG123_ENC_FLOAT_32));
     checked(mpg123_open_feed(decoder_.get()));
+    pending_.reserve(written_.size());
+    blank_.reserve(format().max_packet_bytes);
   }
 
-  Format format() const override {
+  Format format() const final {
     constexpr std::size_t delay = 576 + 529;  // LAME's own, and that of every decoder.
-    return {rate_, is_mpeg_1(rate_) ? 1152U : 576U, delay, 2048};
+    const std::size_t frame = is_mpeg_1(rate_) ? 1152 : 576;
+    // LAME looks a frame ahead, and a frame is not whole until later ones have filled its spare
+    // bytes, of which it may keep a reservoir.
+    const std::size_t reservoir = is_mpeg_1(rate_) ? 511 : 255;
+    const std::size_t data = frame * kbps_ * 125 / rate_ - header_bytes - side_bytes();
+    return {.sample_rate = rate_,
+            .frame_samples = frame,
+            .delay_samples = delay,
+            .max_packet_bytes = 2048,
+            .held_samples = frame * (1 + (reservoir + data - 1) / data)};
   }
 
   std::size_t encode(std::span<const std::int16_t> frame, std::uint8_t* packet) override {
@@ -63,16 +74,18 @@ class Mp3Codec : public FrameCodec {
   // With its side information cleared a frame has no spectrum, and still carries the bytes that
   // later frames keep in it. So a loss takes one frame's sound, as with the payload of RFC 5219.
   Packet muted(Packet lost) override {
-    constexpr std::size_t header_bytes = 4;
     blank_.assign(lost.begin(), lost.end());
     std::uint8_t* const side = &blank_[header_bytes];
     // It opens with where the frame's data begins, in 9 bits or 8, and that is kept.
     side[1] &= is_mpeg_1(rate_) ? 0x80 : 0;
-    std::fill(side + 2, side + (is_mpeg_1(rate_) ? 17 : 9), 0);
+    std::fill(side + 2, side + side_bytes(), 0);
     return blank_;
   }
 
  private:
+  static constexpr std::size_t header_bytes = 4;
+  std::size_t side_bytes() const { return is_mpeg_1(rate_) ? 17 : 9; }
+
   static int checked(int result) {
     if (result < 0) fail<AudioError>("the MP3 libraries failed with code {}", result);
     return result;

@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 #include "codecs/codecs.hpp"
-#include "codecs/wideband_concealer.hpp"
+#include "dsp/conceal.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
@@ -55,7 +55,7 @@ class MsbcCodec : public FrameCodec {
 
   SbcState encoder_;
   SbcState decoder_;
-  WidebandConcealer concealer_;
+  Concealer concealer_{16000};
 };
 
 }  // namespace

@@ -1,17 +1,18 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "codecs/spandsp.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
 
-/// SpanDSP's concealment, for 8 kHz codecs that have none of their own. It must see every frame.
+/// SpanDSP's concealment, for 8 kHz codecs that have none of their own. It must see every frame, of
+/// 20 ms.
 class NarrowbandConcealer {
  public:
   NarrowbandConcealer() { plc_init(&state_); }
@@ -26,7 +27,7 @@ class NarrowbandConcealer {
     // SpanDSP would straighten its ring buffer with a memcpy whose ends overlap.
     std::rotate(std::begin(state_.history), state_.history + std::exchange(state_.buf_ptr, 0),
                 std::end(state_.history));
-    std::vector<std::int16_t> made(frame.size());
+    std::array<std::int16_t, 160> made;
     plc_fillin(&state_, made.data(), static_cast<int>(made.size()));
     from_int16(made, frame.data());
   }

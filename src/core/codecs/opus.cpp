@@ -61,8 +61,11 @@ class OpusCodec : public FrameCodec {
 
   Format format() const override {
     const auto frame = static_cast<std::size_t>(settings_.sample_rate * settings_.frame_ms / 1000);
-    return {settings_.sample_rate, frame, static_cast<std::size_t>(lookahead_ + silk_delay()),
-            max_bytes};
+    return {.sample_rate = settings_.sample_rate,
+            .frame_samples = frame,
+            .delay_samples = static_cast<std::size_t>(lookahead_ + silk_delay()),
+            .max_packet_bytes = max_bytes,
+            .looks_ahead = settings_.fec_loss_rate > 0};
   }
 
   std::size_t encode(std::span<const std::int16_t> frame, std::uint8_t* packet) override {
@@ -109,7 +112,8 @@ class OpusCodec : public FrameCodec {
 
   /// The lookahead that libopus reports is CELT's. SILK's resamplers and high-pass filter move
   /// speech by these few samples more, measured by cross-correlation for narrow, medium and wider
-  /// bands. Until the packets tell which applies, this is the largest.
+  /// bands. Until the packets tell which applies, this is the largest. A clip goes by all of its
+  /// packets, and a stream by its first.
   int silk_delay() const {
     using Row = std::array<int, 3>;
     const int rate = settings_.sample_rate;

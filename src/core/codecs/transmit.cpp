@@ -2,112 +2,29 @@
 
 #include <algorithm>
 
-#include "base/fail.hpp"
 #include "codecs/jitter.hpp"
 #include "codecs/loss.hpp"
+#include "codecs/transmission.hpp"
 #include "dsp/levels.hpp"
+#include "dsp/limiter.hpp"
 #include "dsp/vector_math.hpp"
 
 namespace badline::detail {
 namespace {
 
-class PacketStream {
- public:
-  /// Encodes the samples, and then silence until the codec's delay is flushed.
-  PacketStream(FrameCodec& codec, std::span<const float> samples) {
-    const FrameCodec::Format format = codec.format();
-    const std::size_t size = format.frame_samples;
-    const std::size_t count =
-        samples.empty() ? 0 : (samples.size() + format.delay_samples + size - 1) / size;
-    std::vector<std::int16_t> frame(size);
-    std::vector<std::uint8_t> packet(format.max_packet_bytes);
-    const auto keep = [&](std::size_t bytes) {
-      if (bytes == 0) return false;
-      bytes_.insert(bytes_.end(), packet.data(), packet.data() + bytes);
-      ends_.push_back(bytes_.size());
-      return true;
-    };
-    ends_.reserve(count + 1);
-    ends_.push_back(0);
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto part = samples.first(std::min(size, samples.size()));
-      samples = samples.subspan(part.size());
-      to_int16(part, frame.data());
-      std::fill(frame.begin() + std::ssize(part), frame.end(), 0);
-      keep(codec.encode(frame, packet.data()));
-    }
-    while (count > 0 && keep(codec.drain(packet.data()))) continue;
-
-    lengths_.reserve(this->size());
-    for (std::size_t i = 0; i < this->size(); ++i) {
-      lengths_.push_back(codec.samples_in(i > 0 ? (*this)[i - 1] : Packet(), (*this)[i]));
-    }
-  }
-
-  std::size_t size() const { return ends_.size() - 1; }
-  Packet operator[](std::size_t i) const {
-    return {bytes_.data() + ends_[i], ends_[i + 1] - ends_[i]};
-  }
-  /// The samples that each packet decodes to.
-  std::span<const std::size_t> lengths() const { return lengths_; }
-
- private:
-  std::vector<std::uint8_t> bytes_;
-  std::vector<std::size_t> ends_;
-  std::vector<std::size_t> lengths_;
-};
-
-void play_packets(FrameCodec& codec, const PacketStream& packets, const std::vector<bool>& lost,
-                  std::span<float> samples) {
-  std::vector<float> edge;
-  std::size_t to_skip = codec.format().delay_samples;
-  for (std::size_t i = 0; i < packets.size(); ++i) {
-    const std::size_t length = packets.lengths()[i];
-    const bool inside = to_skip == 0 && samples.size() >= length;
-    if (!inside) edge.resize(length);
-    const std::span<float> frame = inside ? samples.first(length) : edge;
-    if (const Packet heard = lost[i] ? codec.muted(packets[i]) : packets[i]; !heard.empty()) {
-      codec.decode(heard, frame);
-    } else {
-      codec.conceal(i + 1 < packets.size() && !lost[i + 1] ? packets[i + 1] : Packet(), frame);
-    }
-    const std::size_t skipped = std::min(to_skip, frame.size());
-    const std::size_t kept = std::min(frame.size() - skipped, samples.size());
-    if (!inside) std::copy_n(frame.data() + skipped, kept, samples.data());
-    to_skip -= skipped;
-    samples = samples.subspan(kept);
-  }
-  if (!samples.empty()) fail<AudioError>("the decoder stopped {} samples short", samples.size());
-}
-
-/// Which packets the decoder goes without. Records how many were sent, lost and late.
-std::vector<bool> cross_network(StepContext& step, const FrameCodec& codec,
-                                const PacketStream& packets) {
-  std::vector<bool> lost(packets.size());
-  std::vector<bool> late(packets.size());
+Network network_of(StepContext& step, int sample_rate) {
+  Network network;
   if (step.has("loss")) {
-    Random& random = step.random();
-    lost = draw_losses(step.values().at("loss"), packets.size(), random);
+    const Random random = step.random();
+    network.is_lost = draw_losses(step.values().at("loss"), random);
   }
   if (step.has("jitter")) {
     step.random();
-    // A stream of its own, so that jitter and loss leave each other's draws alone.
-    Random random(derive_seed(step.values().at("seed").integer(), "jitter"));
-    late = draw_late_packets(step.values().at("jitter"), packets.lengths(),
-                             codec.format().sample_rate, random);
+    // A generator of its own, so that jitter and loss leave each other's draws alone.
+    const Random random(derive_seed(step.values().at("seed").integer(), "jitter"));
+    network.is_late = draw_late_packets(step.values().at("jitter"), sample_rate, random);
   }
-  std::size_t sent = 0;
-  std::size_t only_late = 0;
-  for (std::size_t i = 0; i < packets.size(); ++i) {
-    const bool is_sent = codec.is_sent(packets[i]);
-    sent += is_sent;
-    only_late += is_sent && late[i] && !lost[i];
-    lost[i] = is_sent && (lost[i] || late[i]);
-  }
-  step.record("packets", sent);
-  step.record("lost_packets", std::count(lost.begin(), lost.end(), true));
-  if (step.has("jitter")) step.record("late_packets", only_late);
-  return lost;
+  return network;
 }
 
 }  // namespace
@@ -127,6 +44,7 @@ StepType with_network(StepType codec_step) {
     if (setup.has("loss")) check_loss(setup.group("loss"));
     if (own_check) own_check(setup);
   };
+  codec_step.streams = true;
   return codec_step;
 }
 
@@ -161,18 +79,29 @@ double highest_loss_rate(const StepSetup& setup, double frame_ms) {
   return lost + (1 - lost) * late;
 }
 
-void transmit(StepContext& step, FrameCodec& codec) {
-  const std::span<float> samples = step.samples_at(codec.format().sample_rate);
-  if (const double gain_db = fit_full_scale(samples); gain_db != 0) {
+void make_headroom(StepContext& step, int sample_rate, float stream_limit) {
+  if (step.is_live()) {
+    return step.run(
+        [&] { return std::make_unique<Limiter>(stream_limit, sample_rate, "headroom_gain_db"); },
+        sample_rate);
+  }
+  if (const double gain_db = fit_full_scale(step.samples_at(sample_rate)); gain_db != 0) {
     step.record("headroom_gain_db", gain_db);
   }
-  const float max_peak = codec.format().max_peak;
-  const float excess = max_peak < 1 ? peak(samples) / max_peak : 1;
+}
+
+void transmit(StepContext& step, std::unique_ptr<FrameCodec> codec) {
+  const FrameCodec::Format format = codec->format();
+  make_headroom(step, format.sample_rate, format.max_peak);
+  auto line =
+      std::make_unique<Transmission>(std::move(codec), network_of(step, format.sample_rate));
+  if (step.is_live()) return step.append({std::move(line), format.sample_rate});
+  const std::span<float> samples = step.samples_at(format.sample_rate);
+  const float excess = format.max_peak < 1 ? peak(samples) / format.max_peak : 1;
   if (excess > 1) scale(samples, 1 / excess);
-  const PacketStream packets(codec, samples);
-  play_packets(codec, packets, cross_network(step, codec, packets), samples);
+  line->carry(samples);
   if (excess > 1) scale(samples, excess);
-  for (auto& [name, value] : codec.measurements()) step.record(name, std::move(value));
+  step.record(line->measurements());
 }
 
 }  // namespace badline::detail

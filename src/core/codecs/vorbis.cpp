@@ -50,11 +50,16 @@ class VorbisCodec : public FrameCodec {
     }
     vorbis_checked(-vorbis_synthesis_init(&decoder_.state, &decoder_.info));
     vorbis_checked(vorbis_block_init(&decoder_.state, &decoder_.block));
+    long_block_ = vorbis_info_blocksize(&encoder_.info, 1);
   }
 
   Format format() const override {
     // No more than the shortest packet holds, so that one packet for each frame keeps up.
-    return {rate_, 128, 0, std::size_t{1} << 16};
+    // A block waits for the end of the next, and for the search for attacks that sets its size.
+    return {.sample_rate = rate_,
+            .frame_samples = 128,
+            .max_packet_bytes = std::size_t{1} << 16,
+            .held_samples = 3 * long_block_ / 2 + 512};
   }
 
   std::size_t encode(std::span<const std::int16_t> frame, std::uint8_t* packet) override {
@@ -70,8 +75,9 @@ class VorbisCodec : public FrameCodec {
     return take_packet(packet);
   }
 
-  std::size_t samples_in(Packet previous, Packet packet) override {
-    return previous.empty() ? 0 : (block_size(previous) + block_size(packet)) / 4;
+  std::size_t samples_in(Packet packet) override {
+    const std::size_t before = std::exchange(last_block_, block_size(packet));
+    return before == 0 ? 0 : (before + last_block_) / 4;
   }
 
   void decode(Packet packet, std::span<float> frame) override {
@@ -120,6 +126,8 @@ class VorbisCodec : public FrameCodec {
   int rate_;
   VorbisSide encoder_;
   VorbisSide decoder_;
+  std::size_t long_block_ = 0;
+  std::size_t last_block_ = 0;
   std::size_t samples_ = 0;
   std::size_t bytes_ = 0;
   bool ended_ = false;

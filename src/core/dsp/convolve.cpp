@@ -11,7 +11,7 @@ namespace badline::detail {
 namespace {
 
 /// Spectra a power of two apart would all compete for the same few sets of the cache.
-std::size_t spectrum_stride(std::size_t block) { return 4 * block + 80; }
+constexpr std::size_t spectrum_gap = 80;
 
 /// Small enough for the transforms to stay in the first-level cache.
 std::size_t partition_size(std::size_t taps) {
@@ -21,17 +21,26 @@ std::size_t partition_size(std::size_t taps) {
 
 }  // namespace
 
-Convolver::Convolver(std::span<const float> response, std::size_t block)
+Convolver::Convolver(std::span<const float> response, std::size_t block, Signals signals)
     : block_(block),
-      fft_(Fft::of_size(2 * block)),
+      is_pair_(signals == Signals::two),
+      spectrum_floats_(is_pair_ ? 4 * block : (2 * block + 2 + 63) / 64 * 64),
+      fft_(is_pair_ ? Fft::of_size(2 * block) : Fft::of_real_size(2 * block)),
       filters_((response.size() + block - 1) / block),
-      work_((2 + 2 * partitions()) * spectrum_stride(block)) {
+      work_((2 + 2 * partitions()) * (spectrum_floats_ + spectrum_gap)) {
+  inputs_.reserve(partitions());
   float* const time = buffer(0);
   const std::vector<float> zeros(block);
   const SampleSource taps = zero_padded(response);
-  std::fill_n(time, 4 * block, 0.0F);
+  // A real signal's spectrum is padded to whole vectors, which must not hold NaN or denormals.
+  std::fill_n(time, is_pair_ ? 4 * block : work_.size(), 0.0F);
   for (std::size_t p = 0; p < partitions(); ++p) {
-    interleave({taps(p * block, block), block}, zeros.data(), time);
+    const std::span part(taps(p * block, block), block);
+    if (is_pair_) {
+      interleave(part, zeros.data(), time);
+    } else {
+      std::ranges::copy(part, time);
+    }
     scale({time, 2 * block}, 0.5F / static_cast<float>(block));
     float* const filter = buffer(2 + partitions() + p);
     fft_.forward(time, filter);
@@ -40,21 +49,26 @@ Convolver::Convolver(std::span<const float> response, std::size_t block)
 }
 
 float* Convolver::buffer(std::size_t index) {
-  return work_.data() + index * spectrum_stride(block_);
+  return work_.data() + index * (spectrum_floats_ + spectrum_gap);
 }
 
 void Convolver::push(const float* first, const float* second) {
   float* const newest = buffer(2 + pushed_++ % partitions());
-  interleave({first - block_, 2 * block_}, second - block_, buffer(0));
+  if (is_pair_) {
+    interleave({first - block_, 2 * block_}, second - block_, buffer(0));
+  } else {
+    std::copy_n(first - block_, 2 * block_, buffer(0));
+  }
   fft_.forward(buffer(0), newest);
   if (inputs_.size() == partitions()) inputs_.pop_back();
   inputs_.insert(inputs_.begin(), newest);
 }
 
 void Convolver::pull(float* first, float* second) {
-  sum_complex_products(inputs_, filters_, {buffer(1), 4 * block_});
+  sum_complex_products(inputs_, filters_, {buffer(1), spectrum_floats_});
   fft_.inverse(buffer(1), buffer(0));
-  deinterleave({buffer(0) + 2 * block_, 2 * block_}, first, second);
+  if (is_pair_) return deinterleave({buffer(0) + 2 * block_, 2 * block_}, first, second);
+  std::copy_n(buffer(0) + block_, block_, first);
 }
 
 std::vector<float> convolved(std::span<const float> input, std::span<const float> response,

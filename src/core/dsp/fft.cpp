@@ -28,32 +28,39 @@ class WisdomSetAside {
   std::unique_ptr<char, decltype(&std::free)> wisdom_;
 };
 
+const Fft& planned_fft(std::size_t size, bool real) {
+  static ForkSafeMutex planner;
+  static auto& plans = *new std::map<std::pair<std::size_t, bool>, Fft>;
+  const std::lock_guard lock(planner);
+  return plans.try_emplace({size, real}, size, real).first->second;
+}
+
 }  // namespace
 
-Fft::Fft(std::size_t size) {
-  const AlignedFloats in(2 * size);
-  const AlignedFloats out(2 * size);
+Fft::Fft(std::size_t size, bool real) : real_(real) {
+  AlignedFloats in(2 * size);
+  AlignedFloats out(2 * size);
+  const int n = static_cast<int>(size);
   const WisdomSetAside aside;
   const auto plan = [&](int sign) {
-    return fftwf_plan_dft_1d(static_cast<int>(size), as_complex(in.data()), as_complex(out.data()),
-                             sign, FFTW_ESTIMATE);
+    return fftwf_plan_dft_1d(n, as_complex(in.data()), as_complex(out.data()), sign, FFTW_ESTIMATE);
   };
-  forward_ = plan(FFTW_FORWARD);
-  inverse_ = plan(FFTW_BACKWARD);
+  forward_ = real ? fftwf_plan_dft_r2c_1d(n, in.data(), as_complex(out.data()), FFTW_ESTIMATE)
+                  : plan(FFTW_FORWARD);
+  inverse_ = real ? fftwf_plan_dft_c2r_1d(n, as_complex(in.data()), out.data(), FFTW_ESTIMATE)
+                  : plan(FFTW_BACKWARD);
 }
 
-const Fft& Fft::of_size(std::size_t size) {
-  static ForkSafeMutex planner;
-  static auto& plans = *new std::map<std::size_t, Fft>;
-  const std::lock_guard lock(planner);
-  return plans.try_emplace(size, size).first->second;
-}
+const Fft& Fft::of_size(std::size_t size) { return planned_fft(size, false); }
+const Fft& Fft::of_real_size(std::size_t size) { return planned_fft(size, true); }
 
 void Fft::forward(const float* in, float* out) const {
+  if (real_) return fftwf_execute_dft_r2c(forward_, const_cast<float*>(in), as_complex(out));
   fftwf_execute_dft(forward_, as_complex(in), as_complex(out));
 }
 
 void Fft::inverse(const float* in, float* out) const {
+  if (real_) return fftwf_execute_dft_c2r(inverse_, as_complex(in), out);
   fftwf_execute_dft(inverse_, as_complex(in), as_complex(out));
 }
 

@@ -15,13 +15,16 @@ class Fft {
  public:
   /// Plans are kept for the life of the process, and shared between threads.
   static const Fft& of_size(std::size_t size);
+  /// From `size` real numbers to the first `size / 2 + 1` bins. Its inverse spoils its input.
+  static const Fft& of_real_size(std::size_t size);
 
   void forward(const float* in, float* out) const;
   void inverse(const float* in, float* out) const;
 
-  explicit Fft(std::size_t size);
+  Fft(std::size_t size, bool real);
 
  private:
+  bool real_;
   fftwf_plan_s* forward_;
   fftwf_plan_s* inverse_;
 };

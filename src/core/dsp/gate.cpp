@@ -70,9 +70,9 @@ void NoiseGate::move_gain(std::span<float> samples, float target, float slope) {
   if (gain_ != 1) scale(samples, gain_);
 }
 
-double NoiseGate::closed_share() const {
-  return static_cast<double>(closed_blocks_) /
-         static_cast<double>(std::max<std::size_t>(blocks_, 1));
+Value::Map NoiseGate::measurements() const {
+  const auto blocks = static_cast<double>(std::max<std::size_t>(blocks_, 1));
+  return {{"closed_share", static_cast<double>(closed_blocks_) / blocks}};
 }
 
 }  // namespace badline::detail

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "dsp/block_kernel.hpp"
+#include "badline/kernel.hpp"
 
 namespace badline::detail {
 
@@ -11,7 +11,7 @@ double block_variance(std::span<const float> samples);
 
 /// A voice detector that turns pauses down. It judges each 10 ms by their power, less any DC
 /// offset, and starts out closed. The gain moves in straight lines, and is exactly 1 while open.
-class NoiseGate : public BlockKernel {
+class NoiseGate : public Kernel {
  public:
   struct Settings {
     double threshold_power;
@@ -24,11 +24,10 @@ class NoiseGate : public BlockKernel {
   NoiseGate(const Settings& settings, int sample_rate);
 
   std::size_t block_samples() const override { return counts_.size(); }
-  std::size_t delay_samples() const override { return 0; }
   void process(std::span<float> block) override;
 
-  /// Of the blocks so far, those with neither speech nor a hold after speech.
-  double closed_share() const;
+  /// `closed_share`: of the blocks so far, those with neither speech nor a hold after speech.
+  Value::Map measurements() const override;
 
  private:
   void move_gain(std::span<float> samples, float target, float slope);

@@ -1,10 +1,10 @@
 #include "dsp/levels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
-#include <array>
 #include "base/fail.hpp"
 #include "dsp/vector_math.hpp"
 
@@ -131,10 +131,15 @@ double signal_power(std::span<const float> samples) {
   return offset_counts(mean, power) ? power_about(samples, mean) : power;
 }
 
-double fit_full_scale(std::span<float> samples) {
+float finite_peak(std::span<const float> samples) {
   const float highest = peak(samples);
-  if (highest <= 1) return 0;
   if (!std::isfinite(highest)) fail<AudioError>("a step made samples that are NaN or infinite");
+  return highest;
+}
+
+double fit_full_scale(std::span<float> samples) {
+  const float highest = finite_peak(samples);
+  if (highest <= 1) return 0;
   const float gain = 32767.0F / 32768 / highest;
   scale(samples, gain);
   return amplitude_to_db(gain);

@@ -30,8 +30,10 @@ double offset_beside_silence(std::span<const float> samples);
 /// The mean power without an offset that counts.
 double signal_power(std::span<const float> samples);
 
+/// The largest magnitude of what the steps have made. Throws AudioError if it is not finite.
+float finite_peak(std::span<const float> samples);
+
 /// Scales down samples that exceed full scale. Returns the gain in dB, which is 0 if they fit.
-/// Throws AudioError if one is not finite.
 double fit_full_scale(std::span<float> samples);
 
 struct ActiveSpeech {

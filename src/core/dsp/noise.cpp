@@ -40,29 +40,54 @@ struct NoiseShape {
   std::vector<float> fade_out;
 };
 
-void make_shaped_noise(std::span<float> samples, const NoiseShape& shape, GaussianSource& source) {
-  const std::size_t overlap = shape.fade_in.size();
-  const Fft& fft = Fft::of_size(shape.size);
-  AlignedFloats spectrum(2 * shape.size);
-  AlignedFloats pairs(2 * shape.size);
-  std::vector<float> tail;
-  while (!samples.empty()) {
-    source.fill(spectrum.span());
-    multiply(spectrum.span(), shape.gains.data());
-    fft.inverse(spectrum.data(), pairs.data());
-    // The real and imaginary parts are two independent blocks.
-    deinterleave(pairs.span(), spectrum.data(), spectrum.data() + shape.size);
-    for (const auto block : {spectrum.span().first(shape.size), spectrum.span().last(shape.size)}) {
-      multiply(block.first(tail.size()), shape.fade_in.data());
-      add_scaled(block, tail, 1);
-      multiply(block.last(overlap), shape.fade_out.data());
-      tail.assign(block.end() - overlap, block.end());
-      const std::size_t count = std::min(shape.size - overlap, samples.size());
-      std::copy_n(block.data(), count, samples.data());
-      samples = samples.subspan(count);
-    }
+class WhiteNoise : public Sound {
+ public:
+  explicit WhiteNoise(Random& random) : source_(random) {}
+
+  std::span<const float> next() override {
+    source_.fill(piece_.span());
+    return piece_.span();
   }
-}
+
+ private:
+  GaussianSource source_;
+  AlignedFloats piece_{1024};
+};
+
+class ShapedNoise : public Sound {
+ public:
+  ShapedNoise(std::shared_ptr<const NoiseShape> shape, Random& random)
+      : shape_(std::move(shape)), source_(random) {
+    tail_.reserve(shape_->fade_in.size());
+  }
+
+  std::span<const float> next() override {
+    // The real and imaginary parts of one transform are two independent blocks.
+    is_real_part_ = !is_real_part_;
+    if (is_real_part_) {
+      source_.fill(blocks_.span());
+      multiply(blocks_.span(), shape_->gains.data());
+      fft_.inverse(blocks_.data(), pairs_.data());
+      deinterleave(pairs_.span(), blocks_.data(), blocks_.data() + shape_->size);
+    }
+    const auto block = blocks_.span().subspan(is_real_part_ ? 0 : shape_->size, shape_->size);
+    const std::size_t overlap = shape_->fade_in.size();
+    multiply(block.first(tail_.size()), shape_->fade_in.data());
+    add_scaled(block, tail_, 1);
+    multiply(block.last(overlap), shape_->fade_out.data());
+    tail_.assign(block.end() - overlap, block.end());
+    return block.first(block.size() - overlap);
+  }
+
+ private:
+  std::shared_ptr<const NoiseShape> shape_;
+  GaussianSource source_;
+  const Fft& fft_ = Fft::of_size(shape_->size);
+  AlignedFloats blocks_{2 * shape_->size};
+  AlignedFloats pairs_{2 * shape_->size};
+  std::vector<float> tail_;
+  bool is_real_part_ = false;
+};
 
 }  // namespace
 
@@ -70,12 +95,11 @@ GaussianSource::GaussianSource(Random& random) {
   for (std::uint32_t& word : state_) word = static_cast<std::uint32_t>(random.bits());
 }
 
-void make_noise(std::span<float> samples, int exponent, int sample_rate, Random& random) {
-  GaussianSource source(random);
-  if (exponent == 0) return source.fill(samples);
+std::unique_ptr<Sound> make_noise(int exponent, int sample_rate, Random random) {
+  if (exponent == 0) return std::make_unique<WhiteNoise>(random);
   static auto& shapes = *new Cache<std::pair<int, int>, NoiseShape>(std::size_t{4} << 20);
   const auto make = [&] { return NoiseShape(exponent, sample_rate); };
-  make_shaped_noise(samples, *shapes.get({exponent, sample_rate}, make), source);
+  return std::make_unique<ShapedNoise>(shapes.get({exponent, sample_rate}, make), random);
 }
 
 }  // namespace badline::detail

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "badline/random.hpp"
+#include "dsp/sound.hpp"
 
 namespace badline::detail {
 
@@ -22,6 +23,6 @@ class GaussianSource {
 
 /// Gaussian noise at no set level, whose power falls as 1 / f^exponent. Unless it is white it has
 /// nothing below 20 Hz, where most of its power would otherwise lie unheard.
-void make_noise(std::span<float> samples, int exponent, int sample_rate, Random& random);
+std::unique_ptr<Sound> make_noise(int exponent, int sample_rate, Random random);
 
 }  // namespace badline::detail

@@ -6,16 +6,20 @@
 
 namespace badline::detail {
 
+const float* read_zero_padded(std::span<const float> samples, std::ptrdiff_t start,
+                              std::size_t count, std::vector<float>& edge) {
+  const std::ptrdiff_t end = start + static_cast<std::ptrdiff_t>(count);
+  if (start >= 0 && end <= std::ssize(samples)) return samples.data() + start;
+  edge.assign(count, 0);
+  const std::ptrdiff_t from = std::max<std::ptrdiff_t>(start, 0);
+  const std::ptrdiff_t to = std::min(end, std::ssize(samples));
+  if (from < to) std::copy_n(samples.data() + from, to - from, edge.data() + (from - start));
+  return edge.data();
+}
+
 SampleSource zero_padded(std::span<const float> samples) {
-  return [samples, edge = std::vector<float>()](std::ptrdiff_t start,
-                                                std::size_t count) mutable -> const float* {
-    const std::ptrdiff_t end = start + static_cast<std::ptrdiff_t>(count);
-    if (start >= 0 && end <= std::ssize(samples)) return samples.data() + start;
-    edge.assign(count, 0);
-    const std::ptrdiff_t from = std::max<std::ptrdiff_t>(start, 0);
-    const std::ptrdiff_t to = std::min(end, std::ssize(samples));
-    if (from < to) std::copy_n(samples.data() + from, to - from, edge.data() + (from - start));
-    return edge.data();
+  return [samples, edge = std::vector<float>()](std::ptrdiff_t start, std::size_t count) mutable {
+    return read_zero_padded(samples, start, count, edge);
   };
 }
 
@@ -58,11 +62,12 @@ Polyphase::Polyphase(std::span<const float> taps)
         return taps[taps.size() / 2 + static_cast<std::ptrdiff_t>(time)];
       }) {}
 
-void Polyphase::apply(const SampleSource& input, std::span<float> output) const {
+void Polyphase::apply(const SampleSource& input, std::span<float> output, std::size_t first) const {
   constexpr std::size_t chunk_inputs = 4096;  // Stays in the first-level cache.
   const std::size_t chunk_periods =
       periods_in_flight * (1 + chunk_inputs / (periods_in_flight * table_.period_inputs));
-  std::ptrdiff_t start = -reach_;
+  std::ptrdiff_t start =
+      static_cast<std::ptrdiff_t>(first / table_.period_outputs * table_.period_inputs) - reach_;
   while (!output.empty()) {
     const std::size_t wanted = (output.size() - 1) / table_.period_outputs + 1;
     const std::size_t periods = std::min(chunk_periods, wanted);

@@ -14,6 +14,9 @@ using SampleSource = std::function<const float*(std::ptrdiff_t start, std::size_
 
 /// `samples`, with silence before and after. It refers to them, and copies only at their edges.
 SampleSource zero_padded(std::span<const float> samples);
+/// One read of such a source, which makes its copies in `edge`.
+const float* read_zero_padded(std::span<const float> samples, std::ptrdiff_t start,
+                              std::size_t count, std::vector<float>& edge);
 
 /// A FIR filter with no delay, which makes `up` outputs for every `down` inputs.
 ///
@@ -27,12 +30,16 @@ class Polyphase {
   /// A plain filter: an odd number of taps, centred.
   explicit Polyphase(std::span<const float> taps);
 
-  void apply(const SampleSource& input, std::span<float> output) const;
+  /// Makes the outputs from `first` on, which is the start of a period. For whole periods it
+  /// allocates nothing.
+  void apply(const SampleSource& input, std::span<float> output, std::size_t first = 0) const;
 
   /// The least number of outputs, from `count` up, that needs no partial period.
   std::size_t whole_periods(std::size_t count) const {
     return (count + table_.period_outputs - 1) / table_.period_outputs * table_.period_outputs;
   }
+  /// An output depends on this many inputs before its own time, and at most one more after it.
+  std::size_t reach() const { return reach_; }
   /// No input is read further than this outside the periods that are made.
   std::size_t margin() const { return table_.taps; }
   std::size_t bytes() const { return table_.coefficients.size() * sizeof(float); }
@@ -48,7 +55,7 @@ class Polyphase {
   };
 
  private:
-  std::ptrdiff_t reach_;  ///< How far before its own time an output's first input lies.
+  std::ptrdiff_t reach_;
   Table table_;
 };
 

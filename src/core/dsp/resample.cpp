@@ -15,6 +15,7 @@
 #include "dsp/polyphase.hpp"
 #include "dsp/resampler_prototypes.hpp"
 #include "dsp/vector_math.hpp"
+#include "dsp/windowed_stage.hpp"
 
 namespace badline::detail {
 namespace {
@@ -78,10 +79,18 @@ class RationalResampler {
   RationalResampler(std::int64_t up, std::int64_t down, Passband passband)
       : final_(plan_stages(up, down, passband)) {}
 
-  void apply(std::span<const float> input, std::span<float> output) const {
-    SampleSource source = zero_padded(input);
-    for (const Polyphase& stage : halvings_) source = halved(std::move(source), stage);
-    final_.apply(source, output);
+  /// What the final filter reads.
+  SampleSource slowed(SampleSource input) const {
+    for (const Polyphase& stage : halvings_) input = halved(std::move(input), stage);
+    return input;
+  }
+  const Polyphase& final() const { return final_; }
+
+  /// No output depends on an input this far from its own time.
+  std::int64_t reach() const {
+    std::size_t reach = final_.reach() + 1;
+    for (std::size_t i = halvings_.size(); i-- > 0;) reach = 2 * (reach + halvings_[i].reach()) + 1;
+    return static_cast<std::int64_t>(reach) + 1;
   }
 
   std::size_t bytes() const { return final_.bytes(); }
@@ -97,6 +106,31 @@ class RationalResampler {
 
   std::vector<Polyphase> halvings_;
   Polyphase final_;
+};
+
+std::shared_ptr<const RationalResampler> rational_resampler(std::int64_t up, std::int64_t down,
+                                                            Passband passband) {
+  using Key = std::tuple<std::int64_t, std::int64_t, Passband, std::size_t>;
+  static auto& resamplers = *new Cache<Key, RationalResampler>(std::size_t{64} << 20);
+  return resamplers.get({up, down, passband, polyphase_lanes()},
+                        [&] { return RationalResampler(up, down, passband); });
+}
+
+class ResamplingStage : public WindowedStage {
+ public:
+  ResamplingStage(std::int64_t up, std::int64_t down,
+                  std::shared_ptr<const RationalResampler> resampler)
+      : WindowedStage({1, resampler->reach(), up, down}, resampler->final().whole_periods(1)),
+        resampler_(std::move(resampler)),
+        source_(resampler_->slowed(window())) {}
+
+ private:
+  void render(std::size_t first, std::span<float> output) override {
+    resampler_->final().apply(source_, output, first);
+  }
+
+  std::shared_ptr<const RationalResampler> resampler_;
+  SampleSource source_;
 };
 
 void resample_any_ratio(std::span<const float> input, double ratio, std::span<float> output) {
@@ -132,12 +166,32 @@ std::vector<float> resample(std::span<const float> input, std::int64_t from_rate
   if (up > max_phases) {
     resample_any_ratio(input, static_cast<double>(up) / static_cast<double>(down), output);
   } else {
-    using Key = std::tuple<std::int64_t, std::int64_t, Passband, std::size_t>;
-    static auto& resamplers = *new Cache<Key, RationalResampler>(std::size_t{64} << 20);
-    const auto make = [&] { return RationalResampler(up, down, passband); };
-    resamplers.get({up, down, passband, polyphase_lanes()}, make)->apply(input, output);
+    const auto resampler = rational_resampler(up, down, passband);
+    resampler->final().apply(resampler->slowed(zero_padded(input)), output);
   }
   return output;
+}
+
+std::unique_ptr<Stage> resampling_stage(std::int64_t from_rate, std::int64_t to_rate,
+                                        Passband passband) {
+  const std::int64_t common = std::gcd(from_rate, to_rate);
+  const std::int64_t up = to_rate / common;
+  const std::int64_t down = from_rate / common;
+  if (up > max_phases) {
+    fail(
+        "a stream cannot go from {} Hz to {} Hz, whose ratio is too fine; use a rate such as 8000, "
+        "16000 or 48000",
+        from_rate, to_rate);
+  }
+  return std::make_unique<ResamplingStage>(up, down, rational_resampler(up, down, passband));
+}
+
+Passband passband_between(int from_rate, int to_rate) {
+  return std::min(from_rate, to_rate) == 8000 ? Passband::telephone : Passband::full;
+}
+
+std::size_t covering_size(std::size_t length, int graph_rate, int rate) {
+  return (length * rate + graph_rate - 1) / graph_rate;
 }
 
 const char* samplerate_version() { return src_get_version(); }

@@ -13,7 +13,7 @@
 namespace badline::detail {
 namespace {
 
-class Suppressor : public BlockKernel {
+class Suppressor : public Kernel {
  public:
   Suppressor(int sample_rate, int strength)
       : processor_(webrtc::AudioProcessing::Create()), format_(sample_rate, 1) {
@@ -70,11 +70,11 @@ int suppressor_rate_for(int sample_rate) {
   return sample_rate <= 8000 ? 8000 : sample_rate <= 16000 ? 16000 : 48000;
 }
 
-std::unique_ptr<BlockKernel> make_suppressor(int sample_rate, int strength) {
+std::unique_ptr<Kernel> make_suppressor(int sample_rate, int strength) {
   return std::make_unique<Suppressor>(sample_rate, strength);
 }
 
-void warm_up(BlockKernel& suppressor, std::span<const float> clip) {
+void warm_up(Kernel& suppressor, std::span<const float> clip) {
   const std::size_t size = suppressor.block_samples();
   const auto pieces = quiet_pieces(clip, 2 * size);
   if (pieces.empty()) return;

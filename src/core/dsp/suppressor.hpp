@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "dsp/block_kernel.hpp"
+#include "badline/kernel.hpp"
 
 namespace badline::detail {
 
@@ -12,13 +12,13 @@ int suppressor_rate_for(int sample_rate);
 
 /// WebRTC's noise suppressor at one of those rates, with a strength from 0 to 3. It clips what
 /// exceeds full scale.
-std::unique_ptr<BlockKernel> make_suppressor(int sample_rate, int strength);
+std::unique_ptr<Kernel> make_suppressor(int sample_rate, int strength);
 
 /// The suppressor takes whatever it hears in its first two seconds for noise.
 inline constexpr int suppressor_learning_blocks = 200;
 
 /// Brings a new suppressor to where it would be in mid-call, by playing it the quietest parts of
 /// the clip for that long.
-void warm_up(BlockKernel& suppressor, std::span<const float> clip);
+void warm_up(Kernel& suppressor, std::span<const float> clip);
 
 }  // namespace badline::detail

@@ -152,21 +152,26 @@ std::size_t Bank::length(std::size_t index, int sample_rate) const {
   return detail::resampled_size(extent.frames, extent.sample_rate, sample_rate);
 }
 
+Bank::Piece Bank::hold(std::size_t index, int sample_rate, std::size_t offset, std::size_t count,
+                       std::optional<int> channel) const {
+  const std::size_t total = length(index, sample_rate);
+  if (total == 0) detail::fail<AudioError>("the recording '{}' is empty", id(index));
+  const std::size_t block_size = bank_block_s * sample_rate;
+  const std::size_t position = offset % total;
+  const std::size_t number = position / block_size;
+  auto block = state_->blocks.get({index, number, sample_rate, channel}, [&] {
+    return read_bank_block(*source(), index, state_->extent(index), number, sample_rate, channel);
+  });
+  const auto samples = std::span(block->samples).subspan(position % block_size);
+  return {samples.first(std::min(samples.size(), count)), std::move(block)};
+}
+
 void Bank::visit(std::size_t index, int sample_rate, std::size_t offset, std::size_t count,
                  const Visitor& visitor, std::optional<int> channel) const {
-  const std::size_t total = length(index, sample_rate);
-  if (total == 0 && count > 0) detail::fail<AudioError>("the recording '{}' is empty", id(index));
-  const std::size_t block_size = bank_block_s * sample_rate;
   for (std::size_t done = 0; done < count;) {
-    const std::size_t position = (offset + done) % total;
-    const std::size_t number = position / block_size;
-    const auto block = state_->blocks.get({index, number, sample_rate, channel}, [&] {
-      return read_bank_block(*source(), index, state_->extent(index), number, sample_rate, channel);
-    });
-    auto piece = std::span(block->samples).subspan(position % block_size);
-    piece = piece.first(std::min(piece.size(), count - done));
-    if (!visitor(piece, done)) return;
-    done += piece.size();
+    const Piece piece = hold(index, sample_rate, offset + done, count - done, channel);
+    if (!visitor(piece.samples, done)) return;
+    done += piece.samples.size();
   }
 }
 

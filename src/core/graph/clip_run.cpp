@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "badline/samples.hpp"
 #include "base/fail.hpp"
@@ -11,7 +12,6 @@
 #include "graph/plan.hpp"
 
 namespace badline::detail {
-namespace {
 
 void check_input_samples(std::span<const float> samples, float max_peak) {
   const float highest = peak(samples);
@@ -22,8 +22,6 @@ void check_input_samples(std::span<const float> samples, float max_peak) {
     fail<AudioError>("a sample is {}, and full scale is 1; divide 16-bit values by 32768", highest);
   }
 }
-
-}  // namespace
 
 const Bank& bank_named(const GraphOptions& options, std::string_view name) {
   if (name == "noise") return options.noise;
@@ -39,6 +37,9 @@ ClipRun::ClipRun(const Graph& through, std::span<const float> audio, int audio_r
 }
 
 std::vector<float>& ClipRun::samples_at(int rate) {
+  for (const auto& [kernel, own_rate] : std::exchange(deferred, {})) {
+    run_aligned(*kernel, samples_at(own_rate));
+  }
   const int graph_rate = graph.sample_rate();
   if (rate_ == 0) {
     // The input is checked after its first conversion, when there is usually less of it.
@@ -48,16 +49,23 @@ std::vector<float>& ClipRun::samples_at(int rate) {
       samples_ = badline::resample(input, input_rate, graph_rate);
       rate_ = graph_rate;
     }
-    check_input_samples(samples_.empty() ? input : samples_, graph.options().max_input_peak);
+    check_input(samples_.empty() ? input : samples_);
   }
   if (rate != rate_) convert(samples_, rate_, rate);
   return samples_;
 }
 
 std::span<const float> ClipRun::view() {
-  if (rate_ != 0 || input_rate != graph.sample_rate()) return samples_at(graph.sample_rate());
-  check_input_samples(input, graph.options().max_input_peak);
+  if (rate_ != 0 || input_rate != graph.sample_rate() || !deferred.empty()) {
+    return samples_at(graph.sample_rate());
+  }
+  check_input(input);
   return input;
+}
+
+void ClipRun::check_input(std::span<const float> samples) {
+  if (std::exchange(checked_, true) || stream) return;
+  check_input_samples(samples, graph.options().max_input_peak);
 }
 
 void ClipRun::replace(std::vector<float> samples) {
@@ -68,10 +76,8 @@ void ClipRun::replace(std::vector<float> samples) {
 void ClipRun::convert(std::span<const float> samples, int from_rate, int to_rate) {
   const int graph_rate = graph.sample_rate();
   if (from_rate == graph_rate) length_ = samples.size();
-  const std::size_t size = (length_ * to_rate + graph_rate - 1) / graph_rate;
-  const Passband passband =
-      std::min(from_rate, to_rate) == 8000 ? Passband::telephone : Passband::full;
-  samples_ = resample(samples, from_rate, to_rate, size, passband);
+  samples_ = resample(samples, from_rate, to_rate, covering_size(length_, graph_rate, to_rate),
+                      passband_between(from_rate, to_rate));
   rate_ = to_rate;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "badline/graph.hpp"
+#include "badline/kernel.hpp"
 
 namespace badline::detail {
 
@@ -15,7 +16,11 @@ const Bank& bank_named(const GraphOptions& options, std::string_view name);
 /// For a clip that was given no id.
 std::string id_of_samples(std::span<const float> audio);
 
+/// Throws AudioError unless the samples are finite, and within `max_peak`.
+void check_input_samples(std::span<const float> samples, float max_peak);
+
 /// One clip on its way through a graph. The audio is copied or resampled only when a step asks.
+/// While a stream is set up, the clip is the voice that stands in for it.
 struct ClipRun {
   ClipRun(const Graph& through, std::span<const float> audio, int audio_rate, ClipKey clip_key);
 
@@ -31,13 +36,18 @@ struct ClipRun {
   const int input_rate;
   const ClipKey key;
   Trace trace;
+  Pipeline* stream = nullptr;
+  /// Kernels, with their rates, that the stand-in passes only if a later step asks to see it.
+  std::vector<std::pair<std::unique_ptr<Kernel>, int>> deferred;
 
  private:
+  void check_input(std::span<const float> samples);
   void convert(std::span<const float> samples, int from_rate, int to_rate);
 
   std::vector<float> samples_;
   int rate_ = 0;            ///< Of samples_; 0 until the input is first asked for.
   std::size_t length_ = 0;  ///< At the graph's rate, while samples_ is at another.
+  bool checked_ = false;
 };
 
 }  // namespace badline::detail

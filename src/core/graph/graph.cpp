@@ -7,53 +7,14 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "graph/clip_run.hpp"
+#include "graph/drawn_steps.hpp"
 #include "graph/plan.hpp"
 
 namespace badline {
 namespace {
 
+using detail::DrawnStep;
 using detail::PlanStep;
-
-/// Whether the clip has the fields, and the graph the banks, that the step asks for.
-bool is_eligible(const PlanStep& step, const detail::ClipRun& run) {
-  const double duration_s = static_cast<double>(run.input.size()) / run.input_rate;
-  return std::ranges::all_of(step.when,
-                             [&](const auto& test) { return test.holds(run.key, duration_s); }) &&
-         std::ranges::all_of(step.if_banks,
-                             [&](const auto& need) { return need.is_met(run.graph.options()); });
-}
-
-/// Draws up to `count` eligible children by weight, without replacement, and lists them in the
-/// recipe's order.
-std::vector<const PlanStep*> choose_children(const PlanStep& container, std::size_t count,
-                                             const detail::ClipRun& run, std::uint64_t epoch,
-                                             Random& random) {
-  std::vector<const PlanStep*> left;
-  for (const PlanStep& child : container.children) {
-    if (child.weight.at(epoch) > 0 && is_eligible(child, run)) left.push_back(&child);
-  }
-  std::vector<const PlanStep*> chosen;
-  while (chosen.size() < count && !left.empty()) {
-    double total = 0;
-    for (const PlanStep* child : left) total += child->weight.at(epoch);
-    double point = random.uniform() * total;
-    auto pick = left.begin();
-    for (; pick + 1 != left.end() && point >= (*pick)->weight.at(epoch); ++pick) {
-      point -= (*pick)->weight.at(epoch);
-    }
-    chosen.push_back(*pick);
-    left.erase(pick);
-  }
-  std::ranges::sort(chosen);
-  return chosen;
-}
-
-/// A step that is to run, with its parameters' values.
-struct DrawnStep {
-  const StepType* type;
-  Value values;
-  std::uint64_t seed = 0;
-};
 
 void check_length(std::span<const DrawnStep> steps, const detail::ClipRun& run) {
   double seconds = static_cast<double>(run.input.size()) / run.input_rate;
@@ -66,16 +27,10 @@ void check_length(std::span<const DrawnStep> steps, const detail::ClipRun& run) 
   }
 }
 
-void apply_step(DrawnStep& step, detail::ClipRun& run) {
-  StepContext context(run, step.values, step.seed);
-  step.type->apply(context);
-  run.trace.steps.push_back(std::move(step.values));
-}
-
 /// Steps measure these only when they apply, which after an edit, or on other audio, they may not.
 constexpr std::array occasional_measurements = {
-    "time_scale",   "time_shift_s",      "skipped",     "headroom_gain_db",
-    "late_packets", "recovered_packets", "dtx_packets", "keys_past_the_end"};
+    "time_scale",        "time_shift_s", "skipped",           "headroom_gain_db", "late_packets",
+    "recovered_packets", "dtx_packets",  "keys_past_the_end", "limited_samples"};
 
 void replay_step(DrawnStep& step, detail::ClipRun& run) {
   // They are blanked first, and not erased, so that a plain replay keeps its fields in order.
@@ -86,31 +41,6 @@ void replay_step(DrawnStep& step, detail::ClipRun& run) {
   Value& replayed = run.trace.steps.back();
   for (const char* name : occasional_measurements) {
     if (const Value* blank = replayed.find(name); blank && blank->is_null()) replayed.erase(name);
-  }
-}
-
-void draw_steps(const PlanStep& step, const detail::ClipRun& run, detail::DrawScope scope,
-                std::vector<DrawnStep>& drawn) {
-  // Every step's seed comes straight from its recipe's, so moving a step changes none of its draws.
-  const std::uint64_t seed = derive_seed(scope.seed, step.key);
-  Random random(seed);
-  if (!is_eligible(step, run) || !random.chance(step.probability.at(scope.epoch))) return;
-  Value values = Value::Map();
-  if (step.kind == PlanStep::Kind::chain || step.kind == PlanStep::Kind::recipe) {
-    if (step.kind == PlanStep::Kind::recipe) scope.seed = seed;
-    for (const PlanStep& child : step.children) draw_steps(child, run, scope, drawn);
-  } else if (step.kind != PlanStep::Kind::step) {
-    values["count"] = 1;
-    detail::draw_settings(step.settings, seed, values, scope);
-    for (const PlanStep* child :
-         choose_children(step, values.at("count").integer(), run, scope.epoch, random)) {
-      draw_steps(*child, run, scope, drawn);
-    }
-  } else {
-    values["type"] = step.type->name;
-    if (!step.name.empty()) values["name"] = step.name;
-    detail::draw_settings(step.settings, seed, values, scope);
-    drawn.push_back({step.type, std::move(values), seed});
   }
 }
 
@@ -125,20 +55,10 @@ Graph::Graph(const std::string& preset_or_path, GraphOptions options)
     : Graph(Recipe::load(preset_or_path), std::move(options)) {}
 
 Output Graph::operator()(std::span<const float> audio, int sample_rate, const ClipKey& key) const {
-  if (key.id.empty()) detail::fail("the id is empty; pass a name that is stable for this clip");
   detail::ClipRun run(*this, audio, sample_rate, key);
-  std::uint64_t seed = clip_seed(options_.seed, key.id, key.epoch);
-  if (key.origin.passes > 0) seed = derive_seed(seed, key.origin.passes);
-  std::vector<DrawnStep> steps;
-  draw_steps(recipe_.plan().root, run, {seed, key.training_epoch.value_or(key.epoch)}, steps);
+  std::vector<DrawnStep> steps = detail::draw_steps(run);
   check_length(steps, run);
-  for (DrawnStep& step : steps) {
-    if (step.type->draw) {
-      DrawContext context(run, step.values, step.seed);
-      step.type->draw(context);
-    }
-    apply_step(step, run);
-  }
+  detail::run_steps(steps, run);
   return run.finish();
 }
 

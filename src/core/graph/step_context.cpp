@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "dsp/levels.hpp"
 #include "graph/clip_run.hpp"
+#include "graph/pipeline.hpp"
 #include "graph/plan.hpp"
 
 namespace badline {
@@ -16,6 +17,22 @@ const detail::Setting* find_setting(const std::vector<detail::Setting>& settings
     if (setting.name == name) return &setting;
   }
   return nullptr;
+}
+
+class EffectKernel : public Kernel {
+ public:
+  explicit EffectKernel(std::function<void(std::span<float>)> effect)
+      : effect_(std::move(effect)) {}
+  void process(std::span<float> samples) override { effect_(samples); }
+
+ private:
+  std::function<void(std::span<float>)> effect_;
+};
+
+void refuse_if_live(const StepContext& step) {
+  if (!step.is_live()) return;
+  detail::fail("the step '{}' edits the clip, and a stream has none; have it call run instead",
+               step.text("type"));
 }
 
 }  // namespace
@@ -65,15 +82,53 @@ void StepContext::record_time_map(double scale, double shift_s) {
   if (shift_s != 0) record("time_shift_s", shift_s);
 }
 
-std::vector<float>& StepContext::samples() { return run_.samples_at(sample_rate()); }
+void StepContext::record(const Value::Map& fields) {
+  for (const auto& [name, value] : fields) record(name, value);
+}
 
-std::span<const float> StepContext::view() { return run_.view(); }
+void StepContext::run(const KernelFactory& make, int sample_rate) {
+  const int rate = sample_rate == 0 ? this->sample_rate() : sample_rate;
+  check_sample_rate(rate);
+  if (is_live()) {
+    append({detail::stage_of(make()), rate});
+    run_.deferred.emplace_back(make(), rate);
+    return;
+  }
+  const std::unique_ptr<Kernel> kernel = make();
+  detail::run_aligned(*kernel, run_.samples_at(rate));
+  record(kernel->measurements());
+}
 
-void StepContext::replace(std::vector<float> samples) { run_.replace(std::move(samples)); }
+void StepContext::run(const std::function<void(std::span<float>)>& effect) {
+  run([&] { return std::make_unique<EffectKernel>(effect); });
+}
+
+bool StepContext::is_live() const { return run_.stream != nullptr; }
+
+void StepContext::append(detail::Link&& link) {
+  run_.stream->append(std::move(link), run_.trace.steps.size());
+}
+
+std::vector<float>& StepContext::samples() {
+  refuse_if_live(*this);
+  return run_.samples_at(sample_rate());
+}
+
+std::span<const float> StepContext::view(int sample_rate) {
+  if (sample_rate == 0) return run_.view();
+  check_sample_rate(sample_rate);
+  return run_.samples_at(sample_rate);
+}
+
+void StepContext::replace(std::vector<float> samples) {
+  refuse_if_live(*this);
+  run_.replace(std::move(samples));
+}
 
 int StepContext::sample_rate() const { return run_.graph.sample_rate(); }
 
 std::span<float> StepContext::samples_at(int sample_rate) {
+  refuse_if_live(*this);
   check_sample_rate(sample_rate);
   return run_.samples_at(sample_rate);
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "badline/step.hpp"
 #include "dsp/levels.hpp"
@@ -7,6 +8,10 @@
 
 namespace badline::detail {
 namespace {
+
+double quietest_lifted(const StepContext& step) {
+  return db_to_power(step.number("target_dbov")) / db_to_power(step.number("max_gain_db"));
+}
 
 /// An offset holds the gain down in pauses, so it counts against the quietest stretch.
 void remove_offset_of_pauses(std::span<float> samples, std::size_t stretch, double floor) {
@@ -19,42 +24,68 @@ void remove_offset_of_pauses(std::span<float> samples, std::size_t stretch, doub
   if (offset_counts(mean, least)) subtract(samples, mean);
 }
 
-// The gain is set every 10 ms, and moves in a straight line between. It follows the power of the
-// last 20 ms, which hold at least one period of any voice.
-void apply_agc(StepContext& step) {
-  const std::span<float> samples = step.samples();
-  const std::size_t block = step.sample_rate() / 100;
-  const double attack = 1 - std::exp(-10 / step.number("attack_ms"));
-  const double release = 1 - std::exp(-10 / step.number("release_ms"));
-  const double target = db_to_power(step.number("target_dbov"));
-  const double quietest = target / db_to_power(step.number("max_gain_db"));
-  remove_offset_of_pauses(samples, 10 * block, quietest);
-
-  std::vector<float> ramp(block);
-  for (std::size_t i = 0; i < block; ++i) ramp[i] = static_cast<float>(i + 1) / block;
-  std::vector<float> gains(block);
-  // The call was under way before the clip began, so the control starts out settled.
-  double level = std::max(mean_power(samples), quietest);
-  double last_power = level;
-  auto gain = static_cast<float>(std::sqrt(target / level));
-  float lowest = gain;
-  float highest = gain;
-  for (std::size_t start = 0; start < samples.size(); start += block) {
-    const auto part = samples.subspan(start, std::min(block, samples.size() - start));
-    const double power = mean_power(part);
-    const double heard = (power + last_power) / 2;
-    last_power = power;
-    level = std::max(level + (heard > level ? attack : release) * (heard - level), quietest);
-    const auto next_gain = static_cast<float>(std::sqrt(target / level));
-    std::ranges::fill(gains, gain);
-    add_scaled(gains, ramp, next_gain - gain);
-    multiply(part, gains.data());
-    gain = next_gain;
-    lowest = std::min(lowest, gain);
-    highest = std::max(highest, gain);
+/// The gain is set every 10 ms, and moves in a straight line between. It follows the power of the
+/// last 20 ms, which hold at least one period of any voice.
+class GainControl : public Kernel {
+ public:
+  /// The call was under way before the audio began, so the control starts out settled on `power`.
+  GainControl(const StepContext& step, double power)
+      : attack_(1 - std::exp(-10 / step.number("attack_ms"))),
+        release_(1 - std::exp(-10 / step.number("release_ms"))),
+        target_(db_to_power(step.number("target_dbov"))),
+        quietest_(quietest_lifted(step)),
+        ramp_(step.sample_rate() / 100),
+        level_(std::max(power, quietest_)) {
+    for (std::size_t i = 0; i < ramp_.size(); ++i) {
+      ramp_[i] = static_cast<float>(i + 1) / ramp_.size();
+    }
   }
-  step.record("lowest_gain_db", amplitude_to_db(lowest));
-  step.record("highest_gain_db", amplitude_to_db(highest));
+
+  std::size_t block_samples() const override { return ramp_.size(); }
+  void end_after(std::size_t samples) override { heard_ = samples; }
+
+  void process(std::span<float> block) override {
+    const double power = mean_power(block.first(heard_));
+    const double recent = (power + std::exchange(last_power_, power)) / 2;
+    level_ =
+        std::max(level_ + (recent > level_ ? attack_ : release_) * (recent - level_), quietest_);
+    const float next_gain = wanted_gain();
+    std::ranges::fill(gains_, gain_);
+    add_scaled(gains_, ramp_, next_gain - gain_);
+    multiply(block, gains_.data());
+    gain_ = next_gain;
+    lowest_ = std::min(lowest_, gain_);
+    highest_ = std::max(highest_, gain_);
+  }
+
+  Value::Map measurements() const override {
+    return {{"lowest_gain_db", amplitude_to_db(lowest_)},
+            {"highest_gain_db", amplitude_to_db(highest_)}};
+  }
+
+ private:
+  float wanted_gain() const { return static_cast<float>(std::sqrt(target_ / level_)); }
+
+  double attack_;
+  double release_;
+  double target_;
+  double quietest_;
+  std::vector<float> ramp_;
+  std::vector<float> gains_ = ramp_;
+  std::size_t heard_ = ramp_.size();  ///< Of a block; the last may be short.
+  double level_;
+  double last_power_ = level_;
+  float gain_ = wanted_gain();
+  float lowest_ = gain_;
+  float highest_ = gain_;
+};
+
+void apply_agc(StepContext& step) {
+  if (!step.is_live()) {
+    remove_offset_of_pauses(step.samples(), 10 * (step.sample_rate() / 100), quietest_lifted(step));
+  }
+  const double power = mean_power(step.view());
+  step.run([&] { return std::make_unique<GainControl>(step, power); });
 }
 
 }  // namespace
@@ -82,7 +113,8 @@ StepType agc_step() {
                           .min = 1,
                           .max = 60000,
                           .default_value = 400}},
-          .apply = apply_agc};
+          .apply = apply_agc,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -13,7 +13,7 @@ StepType amr_nb_step() {
                        .default_value = 12.2},
                       dtx_parameter()},
        .apply = [](StepContext& step) {
-         transmit(step, *make_amr_nb(step.number("bitrate_kbps"), step.flag("dtx")));
+         transmit(step, make_amr_nb(step.number("bitrate_kbps"), step.flag("dtx")));
        }});
 }
 

@@ -13,7 +13,7 @@ StepType amr_wb_step() {
                        .default_value = 12.65},
                       dtx_parameter()},
        .apply = [](StepContext& step) {
-         transmit(step, *make_amr_wb(step.number("bitrate_kbps"), step.flag("dtx")));
+         transmit(step, make_amr_wb(step.number("bitrate_kbps"), step.flag("dtx")));
        }});
 }
 

@@ -1,21 +1,62 @@
+#include <array>
 #include <cmath>
 
 #include "dsp/levels.hpp"
 #include "steps/excerpt.hpp"
 #include "steps/mixing.hpp"
+#include "steps/reel.hpp"
 
 namespace badline::detail {
 namespace {
 
+/// In a stream, each voice goes from clip to clip.
+constexpr int clips_per_live_voice = 4;
+
+class Crowd : public Sound {
+ public:
+  Crowd(const std::vector<std::vector<Excerpt::Held>>& voices, int sample_rate, Random random) {
+    for (const auto& clips : voices) {
+      players_.emplace_back(make_reel(clips, true, sample_rate, random.bits()));
+    }
+  }
+
+  std::span<const float> next() override {
+    sum_.fill(0);
+    for (Player& voice : players_) voice.add_to(sum_, 1);
+    return sum_;
+  }
+
+ private:
+  std::vector<Player> players_;
+  std::array<float, 512> sum_{};
+};
+
 void draw_babble(DrawContext& step) {
+  const int clips = step.integer("voices") * (step.is_live() ? clips_per_live_voice : 1);
   Value::List sources;
-  for (const Excerpt& talker : draw_other_talkers(step, step.integer("voices"))) {
+  for (const Excerpt& talker : draw_other_talkers(step, clips)) {
     sources.emplace_back(talker.describe());
   }
-  step.record("sources", std::move(sources));
+  step.record(step.is_live() ? "pool" : "sources", std::move(sources));
+}
+
+void apply_live_babble(StepContext& step) {
+  const int rate = step.sample_rate();
+  std::vector<std::vector<Excerpt::Held>> voices(step.integer("voices"));
+  std::size_t clips = 0;
+  std::size_t samples = 0;
+  for (const Value& source : step.values().at("pool").list()) {
+    auto& voice = voices[clips++ % voices.size()];
+    voice.push_back(Excerpt::recall(step.bank("speech"), source, rate).hold(20 * rate));
+    samples += voice.back().size;
+  }
+  const Random random = step.random();
+  mix_at_snr(
+      step, [&] { return std::make_unique<Crowd>(voices, rate, random); }, samples / voices.size());
 }
 
 void apply_babble(StepContext& step) {
+  if (step.is_live()) return apply_live_babble(step);
   std::vector<float> babble(step.samples().size());
   std::vector<std::pair<Excerpt, Excerpt::Level>> voices;
   double share_of_offsets = 0;
@@ -55,7 +96,8 @@ StepType babble_step() {
                 check_in_room(setup);
               },
           .draw = draw_babble,
-          .apply = apply_babble};
+          .apply = apply_babble,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -1,9 +1,8 @@
 #include <algorithm>
 
-#include "badline/step.hpp"
 #include "base/fail.hpp"
-#include "dsp/convolve.hpp"
 #include "dsp/filter_design.hpp"
+#include "steps/effects.hpp"
 
 namespace badline::detail {
 namespace {
@@ -33,7 +32,7 @@ void apply_band_pass(StepContext& step) {
   const double low_stop = low > 0.18 ? low - 1.0 / 16 : low / 2;
   const std::vector<float> taps =
       band_taps({low_stop, low, high + high_stop > 1 ? 0.5 : high, high_stop, 66});
-  step.replace(convolved(step.view(), taps, taps.size() / 2));
+  convolve(step, taps, taps.size() / 2);
 }
 
 }  // namespace
@@ -51,7 +50,8 @@ StepType band_pass_step() {
                       .min = 200,
                       .optional = true}},
       .check = check_band_pass,
-      .apply = apply_band_pass};
+      .apply = apply_band_pass,
+      .streams = true};
 }
 
 }  // namespace badline::detail

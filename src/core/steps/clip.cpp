@@ -11,9 +11,12 @@ StepType clip_step() {
                           .help = "Where samples are cut off, relative to full scale.",
                           .min = -120,
                           .max = 0}},
-          .apply = [](StepContext& step) {
-            clamp(step.samples(), static_cast<float>(db_to_amplitude(step.number("threshold_db"))));
-          }};
+          .apply =
+              [](StepContext& step) {
+                const auto limit = static_cast<float>(db_to_amplitude(step.number("threshold_db")));
+                step.run([limit](std::span<float> samples) { clamp(samples, limit); });
+              },
+          .streams = true};
 }
 
 }  // namespace badline::detail

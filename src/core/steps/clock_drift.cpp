@@ -7,8 +7,9 @@ namespace {
 void apply_clock_drift(StepContext& step) {
   const double drift = step.number("ppm") * 1e-6;
   if (drift == 0) return;
-  step.replace(resample_with_drift(step.view(), drift));
   step.record_time_map(1 / (1 + drift));
+  if (step.is_live()) return step.append(drifting_link(drift, step.sample_rate()));
+  step.replace(resample_with_drift(step.view(), drift));
 }
 
 }  // namespace
@@ -20,7 +21,8 @@ StepType clock_drift_step() {
                           .help = "Parts per million. Above 0 is faster and shorter.",
                           .min = -1000,
                           .max = 1000}},
-          .apply = apply_clock_drift};
+          .apply = apply_clock_drift,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -1,4 +1,3 @@
-#include "dsp/aligned.hpp"
 #include "dsp/noise.hpp"
 #include "steps/mixing.hpp"
 
@@ -8,15 +7,10 @@ namespace {
 void apply_colored_noise(StepContext& step) {
   const std::string color = step.text("color");
   const int exponent = color == "white" ? 0 : color == "pink" ? 1 : 2;
-  // With two clip-sized buffers freed at once, glibc gives their pages back, and faulting them in
-  // again costs three times the step. So each thread keeps one for clips of up to a minute or so.
-  constexpr std::size_t kept_size = 1 << 20;
-  thread_local AlignedFloats kept(kept_size);
-  const std::size_t size = step.samples().size();
-  AlignedFloats own(size > kept_size ? size : 0);
-  const std::span<float> noise = (size > kept_size ? own : kept).span().first(size);
-  make_noise(noise, exponent, step.sample_rate(), step.random());
-  mix_at_snr(step, noise);
+  const Random random = step.random();
+  const int rate = step.sample_rate();
+  mix_at_snr(
+      step, [&] { return make_noise(exponent, rate, random); }, 20 * rate);
 }
 
 }  // namespace
@@ -31,7 +25,8 @@ StepType colored_noise_step() {
                                    .default_value = "white"},
                                   in_room_parameter()}),
           .check = check_in_room,
-          .apply = apply_colored_noise};
+          .apply = apply_colored_noise,
+          .streams = true};
 }
 
 }  // namespace badline::detail

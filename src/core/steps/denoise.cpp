@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "badline/step.hpp"
-#include "dsp/levels.hpp"
+#include "codecs/transmit.hpp"
 #include "dsp/suppressor.hpp"
 
 namespace badline::detail {
@@ -14,13 +13,15 @@ void apply_denoise(StepContext& step) {
   const auto strength =
       std::ranges::find(strengths, step.values().at("strength")) - strengths.begin();
   const int rate = suppressor_rate_for(step.sample_rate());
-  const std::span<float> samples = step.samples_at(rate);
-  if (const double gain_db = fit_full_scale(samples); gain_db != 0) {
-    step.record("headroom_gain_db", gain_db);
-  }
-  const auto suppressor = make_suppressor(rate, static_cast<int>(strength));
-  warm_up(*suppressor, samples);
-  run_aligned(*suppressor, samples);
+  make_headroom(step, rate);
+  const std::span<const float> heard = step.view(rate);
+  step.run(
+      [&] {
+        auto suppressor = make_suppressor(rate, static_cast<int>(strength));
+        warm_up(*suppressor, heard);
+        return suppressor;
+      },
+      rate);
 }
 
 }  // namespace
@@ -33,7 +34,8 @@ StepType denoise_step() {
                           .kind = Parameter::Kind::text,
                           .allowed = denoise_strengths(),
                           .default_value = "moderate"}},
-          .apply = apply_denoise};
+          .apply = apply_denoise,
+          .streams = true};
 }
 
 }  // namespace badline::detail

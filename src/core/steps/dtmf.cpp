@@ -38,27 +38,42 @@ void draw_dtmf(DrawContext& step) {
   }
   step.record("count", step.text("keys").size());
   if (step.has("start_s")) return;
-  const double clip_s = static_cast<double>(step.samples().size()) / step.sample_rate();
+  const double clip_s = static_cast<double>(step.view().size()) / step.sample_rate();
   step.record("start_s", place * std::max(0.0, clip_s - dialling_s(step)));
 }
 
+class Dialling : public Kernel {
+ public:
+  Dialling(const StepContext& step, float gain) {
+    const int rate = step.sample_rate();
+    const double period_s = (step.number("tone_ms") + step.number("gap_ms")) / 1000;
+    std::vector<float> tone(std::lround(step.number("tone_ms") * dtmf_rate / 1000));
+    for (const char key : step.text("keys")) {
+      const double start_s = step.number("start_s") + static_cast<double>(keys_.size()) * period_s;
+      make_dtmf_tone(key, tone);
+      keys_.emplace_back(std::llround(start_s * rate),
+                         Burst(step, badline::resample(tone, dtmf_rate, rate), gain, rate / 1000));
+    }
+  }
+
+  void process(std::span<float> samples) override {
+    for (const auto& [start, tone] : keys_) tone.add_to(samples, start - now_);
+    now_ += std::ssize(samples);
+  }
+
+  Value::Map measurements() const override {
+    const auto left = std::ranges::count_if(keys_, [&](auto& key) { return key.first >= now_; });
+    return left > 0 ? Value::Map{{"keys_past_the_end", left}} : Value::Map();
+  }
+
+ private:
+  std::vector<std::pair<std::ptrdiff_t, Burst>> keys_;
+  std::ptrdiff_t now_ = 0;
+};
+
 void apply_dtmf(StepContext& step) {
   const float gain = gain_for_unit_power(step);
-  const int rate = step.sample_rate();
-  const double period_s = (step.number("tone_ms") + step.number("gap_ms")) / 1000;
-  const std::string keys = step.text("keys");
-  std::vector<float> tone(std::lround(step.number("tone_ms") * dtmf_rate / 1000));
-  std::size_t played = 0;
-  for (const char key : keys) {
-    const std::size_t start =
-        std::llround((step.number("start_s") + static_cast<double>(played) * period_s) * rate);
-    if (start >= step.samples().size()) break;
-    make_dtmf_tone(key, tone);
-    std::vector<float> sound = badline::resample(tone, dtmf_rate, rate);
-    add_burst(step, start, sound, gain, rate / 1000);
-    ++played;
-  }
-  if (played < keys.size()) step.record("keys_past_the_end", keys.size() - played);
+  step.run([&] { return std::make_unique<Dialling>(step, gain); });
 }
 
 }  // namespace
@@ -94,7 +109,8 @@ StepType dtmf_step() {
                                    .default_value = 100}}),
           .check = check_dtmf,
           .draw = draw_dtmf,
-          .apply = apply_dtmf};
+          .apply = apply_dtmf,
+          .streams = true};
 }
 
 }  // namespace badline::detail

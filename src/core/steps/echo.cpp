@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "badline/step.hpp"
@@ -8,18 +9,35 @@
 namespace badline::detail {
 namespace {
 
+class EchoLine : public Kernel {
+ public:
+  EchoLine(std::size_t delay, float gain, bool feedback)
+      : line_(delay), gain_(gain), feedback_(feedback) {}
+
+  void process(std::span<float> samples) override {
+    std::array<float, 1024> dry;
+    while (!samples.empty()) {
+      const std::size_t at = heard_ % line_.size();
+      const auto part = samples.first(std::min({samples.size(), line_.size() - at, dry.size()}));
+      if (!feedback_) std::ranges::copy(part, dry.data());
+      if (heard_ >= line_.size()) add_scaled(part, {&line_[at], part.size()}, gain_);
+      std::copy_n(feedback_ ? part.data() : dry.data(), part.size(), &line_[at]);
+      heard_ += part.size();
+      samples = samples.subspan(part.size());
+    }
+  }
+
+ private:
+  std::vector<float> line_;
+  float gain_;
+  bool feedback_;
+  std::size_t heard_ = 0;
+};
+
 void apply_echo(StepContext& step) {
-  const std::span<float> samples = step.samples();
   const std::size_t delay = std::lround(step.number("delay_ms") * step.sample_rate() / 1000);
   const auto gain = static_cast<float>(db_to_amplitude(step.number("gain_db")));
-  const std::size_t stretches = (samples.size() + delay - 1) / delay;
-  const bool feedback = step.flag("feedback");
-  // Going forwards, each stretch takes in one that has its echo already; going backwards, not.
-  for (std::size_t i = 1; i < stretches; ++i) {
-    const std::size_t start = (feedback ? i : stretches - i) * delay;
-    const std::size_t size = std::min(delay, samples.size() - start);
-    add_scaled(samples.subspan(start), samples.subspan(start - delay, size), gain);
-  }
+  step.run([&] { return std::make_unique<EchoLine>(delay, gain, step.flag("feedback")); });
 }
 
 }  // namespace
@@ -36,7 +54,8 @@ StepType echo_step() {
                           .help = "The echo has an echo too, and so on.",
                           .kind = Parameter::Kind::flag,
                           .default_value = false}},
-          .apply = apply_echo};
+          .apply = apply_echo,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -1,11 +1,10 @@
 #include <cmath>
 
-#include "badline/step.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "dsp/convolve.hpp"
 #include "dsp/curve_filter.hpp"
 #include "dsp/octave_filter.hpp"
+#include "steps/effects.hpp"
 
 namespace badline::detail {
 namespace {
@@ -50,7 +49,7 @@ std::vector<float> taps_of_curve(const StepContext& step) {
 
 void apply_equalizer(StepContext& step) {
   const auto filter = [&](const std::vector<float>& taps) {
-    step.replace(convolved(step.view(), taps, taps.size() / 2));
+    convolve(step, taps, taps.size() / 2);
   };
   if (step.has("curve")) filter(taps_of_curve(step));
   if (step.has("gains_db") || !step.has("curve")) filter(taps_of_octaves(step));
@@ -75,7 +74,8 @@ StepType equalizer_step() {
                       .optional = true,
                       .members = {{.name = "gain_db", .min = -100, .max = 40}}}},
       .draw = draw_equalizer,
-      .apply = apply_equalizer};
+      .apply = apply_equalizer,
+      .streams = true};
 }
 
 }  // namespace badline::detail

@@ -61,9 +61,9 @@ std::optional<Excerpt> Excerpt::draw(DrawContext& step, const Bank& bank, std::s
                   step.sample_rate());
   const auto wait = excerpt.first_sound(length);
   if (!wait) return std::nullopt;
-  if (*wait >= step.samples().size() / 2) excerpt.offset_ = (excerpt.offset_ + *wait) % length;
+  if (*wait >= step.view().size() / 2) excerpt.offset_ = (excerpt.offset_ + *wait) % length;
   // Reading it all now brings out a damaged recording while another can still be drawn.
-  bank.visit(index, step.sample_rate(), excerpt.offset_, std::min(length, step.samples().size()),
+  bank.visit(index, step.sample_rate(), excerpt.offset_, std::min(length, step.view().size()),
              [](std::span<const float>, std::size_t) { return true; });
   return excerpt;
 }
@@ -136,6 +136,20 @@ void Excerpt::add_to(std::span<float> samples, float gain, const Level& level) c
                  return true;
                });
   subtract(samples, gain * level.offset);
+}
+
+Excerpt::Held Excerpt::hold(std::size_t most) const {
+  const std::size_t length = bank_->length(index_, sample_rate_);
+  Held held{.size = std::min(length, most)};
+  Excerpt first = *this;
+  first.offset_ = std::min(offset_, length - held.size);
+  held.start = offset_ - first.offset_;
+  for (std::size_t done = 0; done < held.size; done += held.pieces.back().samples.size()) {
+    held.pieces.push_back(
+        bank_->hold(index_, sample_rate_, first.offset_ + done, held.size - done));
+  }
+  held.level = first.level(held.size);
+  return held;
 }
 
 std::size_t recall_recording(const Bank& bank, const Value& described) {

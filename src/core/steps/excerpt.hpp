@@ -54,6 +54,16 @@ class Excerpt {
   Level level(std::size_t count) const;
   void add_to(std::span<float> samples, float gain, const Level& level) const;
 
+  /// A part of a recording in memory, for a stream, which may read no file.
+  struct Held {
+    std::vector<Bank::Piece> pieces;
+    std::size_t size = 0;
+    std::size_t start = 0;  ///< Where the excerpt begins in it.
+    Level level;
+  };
+  /// Up to `most` samples around this place.
+  Held hold(std::size_t most) const;
+
  private:
   Excerpt(const Bank& bank, std::size_t index, std::size_t offset, int sample_rate)
       : bank_(&bank), index_(index), offset_(offset), sample_rate_(sample_rate) {}

@@ -1,30 +1,28 @@
-#include <algorithm>
-
 #include "base/cache.hpp"
 #include "codecs/codecs.hpp"
 #include "codecs/transmit.hpp"
 #include "dsp/filter_design.hpp"
-#include "dsp/polyphase.hpp"
+#include "dsp/filters.hpp"
 
 namespace badline::detail {
 namespace {
 
 /// Band-limits 8 kHz audio as a telephone channel does, with no delay: flat from 300 to 3400 Hz,
 /// and over 25 dB down at 60 Hz.
-void filter_as_phone_line(std::span<float> samples) {
+std::unique_ptr<Kernel> make_phone_line_filter() {
   static auto& by_width = *new Cache<std::size_t, Polyphase>(std::size_t{1} << 20);
-  const auto filter = by_width.get(polyphase_lanes(), [] {
+  return make_direct_filter(by_width.get(polyphase_lanes(), [] {
     constexpr double rate = 8000;
     return Polyphase(band_taps({60 / rate, 300 / rate, 3400 / rate, 3800 / rate, 36}));
-  });
-  AlignedFloats filtered(samples.size());
-  filter->apply(zero_padded(samples), filtered.span());
-  std::ranges::copy(filtered.span(), samples.begin());
+  }));
 }
 
 void apply_g711(StepContext& step) {
-  if (step.flag("filter")) filter_as_phone_line(step.samples_at(8000));
-  transmit(step, *make_g711(step.text("law") == "mu" ? G711Law::mu : G711Law::a));
+  const G711Law law = step.text("law") == "mu" ? G711Law::mu : G711Law::a;
+  if (step.flag("filter")) step.run(make_phone_line_filter, 8000);
+  if (step.has("loss") || step.has("jitter")) return transmit(step, make_g711(law));
+  make_headroom(step, 8000);
+  step.run([law] { return make_g711_circuit(law); }, 8000);
 }
 
 }  // namespace

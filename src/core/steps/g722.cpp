@@ -13,7 +13,7 @@ StepType g722_step() {
                        .allowed = {48, 56, 64},
                        .default_value = 64}},
        .apply = [](StepContext& step) {
-         transmit(step, *make_g722(step.integer("bitrate_kbps")));
+         transmit(step, make_g722(step.integer("bitrate_kbps")));
        }});
 }
 

@@ -13,7 +13,7 @@ StepType g726_step() {
                        .allowed = {16, 24, 32, 40},
                        .default_value = 32}},
        .apply = [](StepContext& step) {
-         transmit(step, *make_g726(step.integer("bitrate_kbps")));
+         transmit(step, make_g726(step.integer("bitrate_kbps")));
        }});
 }
 

@@ -7,7 +7,7 @@ StepType g729_step() {
   return with_network(
       {.name = "g729",
        .summary = "A low-rate VoIP trunk: G.729A, 8 kbps at 8 kHz, with its own concealment.",
-       .apply = [](StepContext& step) { transmit(step, *make_g729()); }});
+       .apply = [](StepContext& step) { transmit(step, make_g729()); }});
 }
 
 }  // namespace badline::detail

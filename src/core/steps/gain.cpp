@@ -1,6 +1,4 @@
-#include "badline/step.hpp"
-#include "dsp/levels.hpp"
-#include "dsp/vector_math.hpp"
+#include "steps/effects.hpp"
 
 namespace badline::detail {
 
@@ -9,9 +7,8 @@ StepType gain_step() {
       .name = "gain",
       .summary = "Makes the clip louder or quieter.",
       .parameters = {{.name = "gain_db", .help = "The change in level.", .min = -120, .max = 120}},
-      .apply = [](StepContext& step) {
-        scale(step.samples(), static_cast<float>(db_to_amplitude(step.number("gain_db"))));
-      }};
+      .apply = [](StepContext& step) { amplify(step, step.number("gain_db")); },
+      .streams = true};
 }
 
 }  // namespace badline::detail

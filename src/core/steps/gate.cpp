@@ -7,16 +7,15 @@ namespace badline::detail {
 namespace {
 
 void apply_gate(StepContext& step) {
-  const double speech = measure_active_speech(step.samples(), step.sample_rate()).power;
+  const double speech = measure_active_speech(step.view(), step.sample_rate()).power;
   const double closed = step.has("depth_db") ? db_to_amplitude(-step.number("depth_db")) : 0;
-  NoiseGate gate({.threshold_power = speech * db_to_power(step.number("threshold_db")),
-                  .closed_gain = static_cast<float>(closed),
-                  .attack_ms = step.number("attack_ms"),
-                  .hold_ms = step.number("hold_ms"),
-                  .release_ms = step.number("release_ms")},
-                 step.sample_rate());
-  run_aligned(gate, step.samples());
-  step.record("closed_share", gate.closed_share());
+  const NoiseGate::Settings settings{
+      .threshold_power = speech * db_to_power(step.number("threshold_db")),
+      .closed_gain = static_cast<float>(closed),
+      .attack_ms = step.number("attack_ms"),
+      .hold_ms = step.number("hold_ms"),
+      .release_ms = step.number("release_ms")};
+  step.run([&] { return std::make_unique<NoiseGate>(settings, step.sample_rate()); });
 }
 
 }  // namespace
@@ -51,7 +50,8 @@ StepType gate_step() {
                       .min = 0,
                       .max = 5000,
                       .default_value = 40}},
-      .apply = apply_gate};
+      .apply = apply_gate,
+      .streams = true};
 }
 
 }  // namespace badline::detail

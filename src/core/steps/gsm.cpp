@@ -8,7 +8,7 @@ StepType gsm_step() {
       {.name = "gsm",
        .summary =
            "The first GSM codec, still used for call recordings: full rate, 13 kbps at 8 kHz.",
-       .apply = [](StepContext& step) { transmit(step, *make_gsm()); }});
+       .apply = [](StepContext& step) { transmit(step, make_gsm()); }});
 }
 
 }  // namespace badline::detail

@@ -1,5 +1,5 @@
-#include "dsp/convolve.hpp"
 #include "dsp/standard_filters.hpp"
+#include "steps/effects.hpp"
 #include "steps/excerpt.hpp"
 #include "steps/reverb.hpp"
 
@@ -14,7 +14,7 @@ void draw_handset(DrawContext& step) {
 void apply_handset(StepContext& step) {
   if (step.text("response") == "bank") return apply_measured_response(step);
   const auto filter = standard_filter(step.text("response"), step.sample_rate());
-  step.replace(convolved(step.view(), filter->taps, filter->taps.size() / 2));
+  convolve(step, filter->taps, filter->taps.size() / 2);
 }
 
 }  // namespace
@@ -31,7 +31,8 @@ StepType handset_step() {
                          bank_parameter("rirs")},
           .check = [](const StepSetup& setup) { check_measured_response(setup, "response"); },
           .draw = draw_handset,
-          .apply = apply_handset};
+          .apply = apply_handset,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -36,22 +36,26 @@ std::vector<float> hum_cycle(int frequency_hz, int harmonics, int rate, Random& 
   return cycle;
 }
 
+class Cycle : public Sound {
+ public:
+  explicit Cycle(std::vector<float> samples) : samples_(std::move(samples)) {}
+  std::span<const float> next() override { return samples_; }
+
+ private:
+  std::vector<float> samples_;
+};
+
 void apply_hum(StepContext& step) {
   const std::vector<float> cycle = hum_cycle(
       step.integer("frequency_hz"), step.integer("harmonics"), step.sample_rate(), step.random());
+  const SoundFactory make = [&] { return std::make_unique<Cycle>(cycle); };
+  if (step.is_live() || !mixes_plainly(step)) return mix_at_snr(step, make, 8 * step.sample_rate());
   const std::span<float> samples = step.samples();
-  if (!mixes_plainly(step)) {
-    std::vector<float> hum(samples.size());
-    for (std::size_t i = 0; i < hum.size(); ++i) hum[i] = cycle[i % cycle.size()];
-    return mix_at_snr(step, hum);
-  }
   const std::size_t whole_cycles = samples.size() / cycle.size();
   const std::span<const float> rest(cycle.data(), samples.size() % cycle.size());
   const float gain = gain_for_snr(
       step, static_cast<double>(whole_cycles) * sum_of_squares(cycle) + sum_of_squares(rest));
-  for (std::size_t i = 0; i <= whole_cycles; ++i) {
-    add_scaled(samples.subspan(i * cycle.size()), i < whole_cycles ? cycle : rest, gain);
-  }
+  Player(make()).add_to(samples, gain);
 }
 
 }  // namespace
@@ -71,7 +75,8 @@ StepType hum_step() {
                                    .min = 1,
                                    .max = 100,
                                    .default_value = 10}}),
-          .apply = apply_hum};
+          .apply = apply_hum,
+          .streams = true};
 }
 
 }  // namespace badline::detail

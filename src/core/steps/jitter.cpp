@@ -6,9 +6,9 @@ namespace badline::detail {
 namespace {
 
 void apply_jitter(StepContext& step) {
-  const std::vector<std::size_t> lengths(count_packets(step), samples_per_packet(step));
-  Random& random = step.random();
-  lose_packets(step, draw_late_packets(step.values(), lengths, step.sample_rate(), random));
+  const Random random = step.random();
+  lose_packets(step, [is_late = draw_late_packets(step.values(), step.sample_rate(), random),
+                      frame = samples_per_packet(step)] { return is_late(frame); });
 }
 
 }  // namespace
@@ -17,7 +17,8 @@ StepType jitter_step() {
   return {.name = "jitter",
           .summary = "Loses the packets of the waveform that miss their playout deadline.",
           .parameters = with_waveform_packets(jitter_parameters(), "plc"),
-          .apply = apply_jitter};
+          .apply = apply_jitter,
+          .streams = true};
 }
 
 }  // namespace badline::detail

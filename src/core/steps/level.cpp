@@ -1,15 +1,14 @@
-#include "badline/step.hpp"
 #include "dsp/levels.hpp"
-#include "dsp/vector_math.hpp"
+#include "steps/effects.hpp"
 
 namespace badline::detail {
 namespace {
 
 void apply_level(StepContext& step) {
-  const auto [power, offset] = measure_active_speech(step.samples(), step.sample_rate());
-  subtract(step.samples(), offset);  // It would take the headroom.
+  const auto [power, offset] = measure_active_speech(step.view(), step.sample_rate());
+  if (!step.is_live()) subtract(step.samples(), offset);  // It would take the headroom.
   const double gain_db = power > 0 ? step.number("level_dbov") - power_to_db(power) : 0;
-  scale(step.samples(), static_cast<float>(db_to_amplitude(gain_db)));
+  amplify(step, gain_db);
   step.record("gain_db", gain_db);
 }
 
@@ -23,7 +22,8 @@ StepType level_step() {
                           .min = -90,
                           .max = 0,
                           .default_value = -26}},
-          .apply = apply_level};
+          .apply = apply_level,
+          .streams = true};
 }
 
 }  // namespace badline::detail

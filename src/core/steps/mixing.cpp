@@ -29,6 +29,32 @@ std::span<const float> weighted(const StepContext& step, std::span<const float> 
   return filtered = convolved(filtered, filter->taps, filter->taps.size() / 2);
 }
 
+class Backdrop : public Kernel {
+ public:
+  Backdrop(std::unique_ptr<Sound> sound, float gain) : player_(std::move(sound)), gain_(gain) {}
+  void process(std::span<float> samples) override { player_.add_to(samples, gain_); }
+
+ private:
+  Player player_;
+  float gain_;
+};
+
+void mix_into_stream(StepContext& step, SoundFactory make, std::size_t measured) {
+  if (is_in_room(step)) make = placed_in_room(step, std::move(make));
+  Player player(make());
+  std::vector<float> part;
+  std::vector<float> filtered;
+  double energy = 0;
+  for (std::size_t left = measured; left > 0; left -= part.size()) {
+    part.resize(std::min<std::size_t>(left, 1 << 17));
+    player.fill(part);
+    energy += sum_of_squares(weighted(step, part, filtered));
+  }
+  const double share = static_cast<double>(step.view().size()) / static_cast<double>(measured);
+  const float gain = gain_for_snr(step, energy * share);
+  step.run([&] { return std::make_unique<Backdrop>(make(), gain); });
+}
+
 }  // namespace
 
 std::vector<Parameter> with_snr(std::vector<Parameter> own) {
@@ -66,7 +92,7 @@ bool mixes_plainly(const StepContext& step) { return !is_weighted(step) && !is_i
 
 float gain_for_snr(StepContext& step, double added_energy) {
   std::vector<float> filtered;
-  const std::span<const float> samples = weighted(step, step.samples(), filtered);
+  const std::span<const float> samples = weighted(step, step.view(), filtered);
   const double power = step.text("snr_reference") == "active"
                            ? measure_active_speech(samples, step.sample_rate()).power
                            : signal_power(samples);
@@ -82,11 +108,11 @@ float gain_for_snr(StepContext& step, double added_energy) {
 }
 
 float gain_for_unit_power(StepContext& step) {
-  return gain_for_snr(step, static_cast<double>(step.samples().size()));
+  return gain_for_snr(step, static_cast<double>(step.view().size()));
 }
 
-void add_burst(StepContext& step, std::size_t start, std::span<float> sound, float gain,
-               std::size_t fade) {
+Burst::Burst(const StepContext& step, std::vector<float> made, float level, std::size_t fade)
+    : sound(std::move(made)) {
   fade = std::min(fade, sound.size() / 2);
   for (std::size_t i = 0; i < fade; ++i) {
     const float weight = static_cast<float>(i + 1) / static_cast<float>(fade + 1);
@@ -95,10 +121,15 @@ void add_burst(StepContext& step, std::size_t start, std::span<float> sound, flo
   }
   std::vector<float> filtered;
   const double power = mean_power(weighted(step, sound, filtered));
-  if (power == 0) return;
-  const std::span<float> samples = step.samples();
-  add_scaled(samples.subspan(start), sound.first(std::min(sound.size(), samples.size() - start)),
-             static_cast<float>(gain / std::sqrt(power)));
+  if (power == 0) sound.clear();
+  if (power > 0) gain = static_cast<float>(level / std::sqrt(power));
+}
+
+void Burst::add_to(std::span<float> samples, std::ptrdiff_t start) const {
+  const std::ptrdiff_t from = std::max<std::ptrdiff_t>(start, 0);
+  const std::ptrdiff_t to = std::min(start + std::ssize(sound), std::ssize(samples));
+  if (from >= to) return;
+  add_scaled(samples.subspan(from), std::span(sound).subspan(from - start, to - from), gain);
 }
 
 void mix_at_snr(StepContext& step, std::span<float> added) {
@@ -106,6 +137,19 @@ void mix_at_snr(StepContext& step, std::span<float> added) {
   std::vector<float> filtered;
   const float gain = gain_for_snr(step, sum_of_squares(weighted(step, added, filtered)));
   add_scaled(step.samples(), added, gain);
+}
+
+void mix_at_snr(StepContext& step, const SoundFactory& make, std::size_t measured) {
+  if (step.is_live()) return mix_into_stream(step, make, measured);
+  // With two clip-sized buffers freed at once, glibc gives their pages back, and faulting them in
+  // again costs three times the step. So each thread keeps one for clips of up to a minute or so.
+  constexpr std::size_t kept_size = 1 << 20;
+  thread_local AlignedFloats kept(kept_size);
+  const std::size_t size = step.samples().size();
+  AlignedFloats own(size > kept_size ? size : 0);
+  const std::span<float> sound = (size > kept_size ? own : kept).span().first(size);
+  Player(make()).fill(sound);
+  mix_at_snr(step, sound);
 }
 
 }  // namespace badline::detail

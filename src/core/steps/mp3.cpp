@@ -16,7 +16,7 @@ void check_mp3(const StepSetup& setup) {
 }
 
 void apply_mp3(StepContext& step) {
-  transmit(step, *make_mp3(mp3_rate_for(step.sample_rate()), step.integer("bitrate_kbps")));
+  transmit(step, make_mp3(mp3_rate_for(step.sample_rate()), step.integer("bitrate_kbps")));
 }
 
 }  // namespace

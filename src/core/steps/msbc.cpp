@@ -6,7 +6,7 @@ namespace badline::detail {
 StepType msbc_step() {
   return with_network({.name = "msbc",
                        .summary = "A Bluetooth headset: mSBC at 16 kHz, in packets of 7.5 ms.",
-                       .apply = [](StepContext& step) { transmit(step, *make_msbc()); }});
+                       .apply = [](StepContext& step) { transmit(step, make_msbc()); }});
 }
 
 }  // namespace badline::detail

@@ -1,17 +1,21 @@
 #include "steps/excerpt.hpp"
 #include "steps/mixing.hpp"
+#include "steps/reel.hpp"
 
 namespace badline::detail {
 namespace {
 
-void draw_noise(DrawContext& step) {
-  for (auto& [name, value] : draw_noise_excerpt(step).describe()) {
-    step.record(name, std::move(value));
-  }
-}
+void draw_noise(DrawContext& step) { step.record(draw_noise_excerpt(step).describe()); }
 
 void apply_noise(StepContext& step) {
   const Excerpt noise = Excerpt::recall(step.bank("noise"), step.values(), step.sample_rate());
+  if (step.is_live()) {
+    const int rate = step.sample_rate();
+    const Excerpt::Held held = noise.hold(120 * rate);
+    const std::uint64_t seed = step.random().bits();
+    return mix_at_snr(
+        step, [&] { return make_reel({held}, false, rate, seed); }, held.size);
+  }
   const Excerpt::Level level = noise.level(step.samples().size());
   if (mixes_plainly(step)) {
     return noise.add_to(step.samples(), gain_for_snr(step, level.energy), level);
@@ -33,7 +37,8 @@ StepType noise_step() {
                 check_in_room(setup);
               },
           .draw = draw_noise,
-          .apply = apply_noise};
+          .apply = apply_noise,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -7,6 +7,13 @@ namespace badline::detail {
 namespace {
 
 void draw_noise_events(DrawContext& step) {
+  if (step.is_live()) {
+    return draw_event_pool(step, step.number("duration_s"), [&](std::size_t count) {
+      std::vector<Excerpt> excerpts;
+      while (excerpts.size() < count) excerpts.push_back(draw_noise_excerpt(step));
+      return excerpts;
+    });
+  }
   const double minutes = static_cast<double>(step.input().size()) / step.input_rate() / 60;
   // Rounding up by chance keeps the mean.
   const auto count =
@@ -21,6 +28,10 @@ void draw_noise_events(DrawContext& step) {
 
 void apply_noise_events(StepContext& step) {
   const float gain = gain_for_unit_power(step);
+  if (step.is_live()) {
+    return add_events_for_ever(step, step.bank("noise"), step.number("duration_s"),
+                               60 / step.number("per_minute"), gain);
+  }
   for (const Value& event : step.values().at("events").list()) {
     add_event(step, step.bank("noise"), event, gain);
   }
@@ -45,7 +56,8 @@ StepType noise_events_step() {
                               bank_parameter("noise")}),
       .check = [](const StepSetup& setup) { setup.needs_bank("noise"); },
       .draw = draw_noise_events,
-      .apply = apply_noise_events};
+      .apply = apply_noise_events,
+      .streams = true};
 }
 
 }  // namespace badline::detail

@@ -75,7 +75,7 @@ void apply_opus(StepContext& step) {
     model.complexity = step.integer("bandwidth_complexity");
     settings.bandwidth = opus_first_bandwidth(model);
   }
-  transmit(step, *make_opus(settings));
+  transmit(step, make_opus(settings));
 }
 
 }  // namespace

@@ -4,18 +4,26 @@
 namespace badline::detail {
 namespace {
 
+double viewed_s(StepContext& step) {
+  return static_cast<double>(step.view().size()) / step.sample_rate();
+}
+
 void draw_overlap(DrawContext& step) {
+  const double talk_s = step.number("share") * viewed_s(step);
+  if (step.is_live()) {
+    return draw_event_pool(step, talk_s,
+                           [&](std::size_t count) { return draw_other_talkers(step, count); });
+  }
   const double place = step.random().uniform();
   const Excerpt talker = draw_other_talkers(step, 1)[0];
-  const double clip_s = static_cast<double>(step.samples().size()) / step.sample_rate();
-  for (auto& [name, value] : draw_event(step, talker, step.number("share") * clip_s, place)) {
-    step.record(name, std::move(value));
-  }
+  step.record(draw_event(step, talker, talk_s, place));
 }
 
 void apply_overlap(StepContext& step) {
   const float gain = gain_for_unit_power(step);
-  add_event(step, step.bank("speech"), step.values(), gain);
+  const Bank& bank = step.bank("speech");
+  if (!step.is_live()) return add_event(step, bank, step.values(), gain);
+  add_events_for_ever(step, bank, step.number("share") * viewed_s(step), viewed_s(step), gain);
 }
 
 }  // namespace
@@ -31,7 +39,8 @@ StepType overlap_step() {
                                   bank_parameter("speech")}),
           .check = [](const StepSetup& setup) { setup.needs_bank("speech"); },
           .draw = draw_overlap,
-          .apply = apply_overlap};
+          .apply = apply_overlap,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -5,8 +5,8 @@ namespace badline::detail {
 namespace {
 
 void apply_packet_loss(StepContext& step) {
-  Random& random = step.random();
-  lose_packets(step, draw_losses(step.values(), count_packets(step), random));
+  const Random random = step.random();
+  lose_packets(step, draw_losses(step.values(), random));
 }
 
 }  // namespace
@@ -16,7 +16,8 @@ StepType packet_loss_step() {
           .summary = "Loses packets of the waveform, with no codec.",
           .parameters = with_waveform_packets(loss_parameters(), "zero"),
           .check = check_loss,
-          .apply = apply_packet_loss};
+          .apply = apply_packet_loss,
+          .streams = true};
 }
 
 }  // namespace badline::detail

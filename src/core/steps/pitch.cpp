@@ -26,6 +26,13 @@ void apply_pitch(StepContext& step) {
   const auto [higher, lower] = pitch_ratio(step.number("semitones"));
   if (higher == lower) return;
   // The clip is made longer at its own pitch, and then played faster to fit its old length.
+  if (step.is_live()) {
+    const auto longer = [up = higher, down = lower](std::size_t& length) {
+      return resampled_size(length, down, up);
+    };
+    step.append({stretching_stage(step.sample_rate(), higher, lower), step.sample_rate(), longer});
+    return step.append({resampling_stage(higher, lower), step.sample_rate()});
+  }
   const std::span<const float> samples = step.view();
   const std::vector<float> stretched =
       stretch(samples, step.sample_rate(), static_cast<double>(lower) / static_cast<double>(higher),
@@ -44,7 +51,8 @@ StepType pitch_step() {
                           .max = 12,
                           .steps_per_unit = 10}},
           .check = [](const StepSetup&) { require_soundtouch(); },
-          .apply = apply_pitch};
+          .apply = apply_pitch,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -8,6 +8,7 @@
 #include "dsp/levels.hpp"
 #include "dsp/room.hpp"
 #include "dsp/vector_math.hpp"
+#include "steps/effects.hpp"
 #include "steps/excerpt.hpp"
 
 namespace badline::detail {
@@ -105,7 +106,7 @@ void reverberate(StepContext& step, std::span<const float> response, std::size_t
   const auto is_click = [](std::span<const float> part) {
     return std::abs(sum_of(part)) < 10 * peak(part);
   };
-  const bool may_centre = !is_click(step.view());
+  const bool may_centre = !step.is_live() && !is_click(step.view());
   const bool centres = may_centre && has_offset(step.view());
   std::vector<float> samples;
   if (!centres) samples = convolved(step.view(), response, lead);
@@ -115,7 +116,13 @@ void reverberate(StepContext& step, std::span<const float> response, std::size_t
   }
   const double dry = sum_of_squares(step.view());
   const double wet = sum_of_squares(samples);
-  if (wet > 0) scale(samples, static_cast<float>(std::sqrt(dry / wet)));
+  const float gain = wet > 0 ? static_cast<float>(std::sqrt(dry / wet)) : 1;
+  if (step.is_live()) {
+    std::vector<float> scaled(response.begin(), response.end());
+    scale(scaled, gain);
+    return convolve(step, scaled, lead);
+  }
+  scale(samples, gain);
   step.replace(std::move(samples));
 }
 
@@ -140,7 +147,8 @@ StepType reverb_step() {
                          bank_parameter("rirs")},
           .check = check_reverb,
           .draw = draw_reverb,
-          .apply = apply_reverb};
+          .apply = apply_reverb,
+          .streams = true};
 }
 
 }  // namespace badline::detail

@@ -15,7 +15,7 @@ void draw_measured_response(DrawContext& step);
 /// Reverberates with the recording that was drawn, aligned on its direct path.
 void apply_measured_response(StepContext& step);
 
-/// Convolves the clip, keeping its level. `response[lead]` is the tap that has no delay.
+/// Convolves the audio, keeping its level. `response[lead]` is the tap that has no delay.
 void reverberate(StepContext& step, std::span<const float> response, std::size_t lead);
 
 }  // namespace badline::detail

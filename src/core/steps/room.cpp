@@ -1,10 +1,13 @@
 #include "steps/room.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 
 #include "base/fail.hpp"
 #include "dsp/convolve.hpp"
+#include "dsp/filters.hpp"
 #include "dsp/levels.hpp"
 #include "dsp/shoebox.hpp"
 #include "dsp/vector_math.hpp"
@@ -85,14 +88,16 @@ Parameter room_side(const char* name, const char* help, double min, double max) 
           .default_value = Value::Map{{"min", min}, {"max", max}}};
 }
 
-}  // namespace
-
-void place_in_room(StepContext& step, std::span<float> sound) {
+/// The way to the microphone of the last room, from the step's `source_m`, which it may draw.
+std::optional<RoomResponse> way_from_source(StepContext& step) {
   const Value* entry = nullptr;
   for (const Value& earlier : step.earlier().steps) {
     if (earlier.at("type") == "room") entry = &earlier;
   }
-  if (!entry) return step.forget("source_m");
+  if (!entry) {
+    step.forget("source_m");
+    return std::nullopt;
+  }
   const Shoebox room = shoebox_of(*entry);
   const Place microphone = place_in(room, *entry, "microphone_m");
   step.random();
@@ -101,8 +106,45 @@ void place_in_room(StepContext& step, std::span<float> sound) {
   Random of_place(derive_seed(seed, "place"));
   Random of_tail(derive_seed(seed, "tail"));
   if (!step.has("source_m")) step.record("source_m", listed(room.draw_place(microphone, of_place)));
-  const auto [taps, direct] = shoebox_response(room, place_in(room, step.values(), "source_m"),
-                                               microphone, step.sample_rate(), of_tail);
+  return shoebox_response(room, place_in(room, step.values(), "source_m"), microphone,
+                          step.sample_rate(), of_tail);
+}
+
+class SoundInRoom : public Sound {
+ public:
+  SoundInRoom(std::unique_ptr<Sound> sound, std::span<const float> response)
+      : player_(std::move(sound)), room_(make_fft_filter(response, 0, block_.size())) {
+    // The sound was there before the call began, so it fills the room first.
+    for (std::size_t heard = 0; heard < response.size(); heard += block_.size())
+      SoundInRoom::next();
+  }
+
+  std::span<const float> next() override {
+    player_.fill(block_);
+    room_->process(block_);
+    return block_;
+  }
+
+ private:
+  std::array<float, 512> block_{};
+  Player player_;
+  std::unique_ptr<Kernel> room_;
+};
+
+}  // namespace
+
+SoundFactory placed_in_room(StepContext& step, SoundFactory make) {
+  auto way = way_from_source(step);
+  if (!way) return make;
+  return [make = std::move(make), taps = std::move(way->taps)] {
+    return std::make_unique<SoundInRoom>(make(), taps);
+  };
+}
+
+void place_in_room(StepContext& step, std::span<float> sound) {
+  const auto way = way_from_source(step);
+  if (!way) return;
+  const auto& [taps, direct] = *way;
   // The sound was there before the clip began, so its own end fills the room first.
   const auto lead_in = sound.last(std::min(sound.size(), taps.size()));
   std::vector<float> longer(lead_in.begin(), lead_in.end());
@@ -129,7 +171,8 @@ StepType room_step() {
                          room_side("height_m", "Its height.", 2.4, 3.2)},
           .check = check_room,
           .draw = draw_room,
-          .apply = apply_room};
+          .apply = apply_room,
+          .streams = true};
 }
 
 }  // namespace badline::detail

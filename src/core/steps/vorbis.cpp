@@ -13,7 +13,7 @@ StepType vorbis_step() {
                        .max = 10,
                        .default_value = 3}},
        .apply = [](StepContext& step) {
-         transmit(step, *make_vorbis(step.sample_rate(), step.number("quality")));
+         transmit(step, make_vorbis(step.sample_rate(), step.number("quality")));
        }});
 }
 

@@ -12,9 +12,9 @@ namespace badline::detail {
 std::vector<Parameter> with_waveform_packets(std::vector<Parameter> own, const char* conceal);
 
 std::size_t samples_per_packet(const StepContext& step);
-std::size_t count_packets(StepContext& step);
 
-/// Silences or conceals these packets, and records how many there were.
-void lose_packets(StepContext& step, const std::vector<bool>& lost);
+/// Silences or conceals the packets that are lost, and records how many there were. `is_lost` is
+/// asked of each in turn.
+void lose_packets(StepContext& step, const std::function<bool()>& is_lost);
 
 }  // namespace badline::detail
