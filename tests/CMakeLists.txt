@@ -37,6 +37,13 @@ if(BADLINE_SANITIZE MATCHES fuzzer)
 endif()
 
 if(NOT BADLINE_SANITIZE)
+  # A program of its own, since it replaces malloc, as the sanitizers do.
+  add_executable(badline_realtime_tests realtime/audio_thread.cpp support/fixtures.cpp support/signals.cpp)
+  target_include_directories(badline_realtime_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_options(badline_realtime_tests PRIVATE -O0)
+  target_link_libraries(badline_realtime_tests PRIVATE badline_core_internals GTest::gtest_main ${CMAKE_DL_LIBS})
+  gtest_discover_tests(badline_realtime_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
+
   add_test(NAME Install.AnOutsideProjectFindsAndRunsIt
     COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples
             -DCOMPILER=${CMAKE_CXX_COMPILER} -DGENERATOR=${CMAKE_GENERATOR}

@@ -60,9 +60,9 @@ TEST(LossPattern, IsCheckedWhenTheRecipeIsLoaded) {
 
 TEST(Jitter, MakesPacketsLateAtTheRateOfItsModelAndInBursts) {
   const Value jitter = Value::Map{{"mean_ms", 25}, {"buffer_ms", 60}};
-  Random random(1);
-  const std::vector<bool> late =
-      detail::draw_late_packets(jitter, std::vector<std::size_t>(100'000, 160), 8000, random);
+  const auto is_late = detail::draw_late_packets(jitter, 8000, Random(1));
+  std::vector<bool> late(100'000);
+  for (auto&& each : late) each = is_late(160);
   double count = 0;
   double after_another = 0;
   for (std::size_t i = 1; i < late.size(); ++i) {
