@@ -71,7 +71,7 @@ class G722Codec : public FrameCodec {
   }
 
   // SpanDSP's concealment is for 8 kHz, so the project's own is used.
-  void conceal(Packet, std::span<float> frame) override { concealer_.fill(frame); }
+  void conceal(Packet, std::span<float> frame) override { concealer_.fill_frame(frame); }
 
  private:
   static constexpr int rate = 16000;

@@ -47,7 +47,7 @@ class MsbcCodec : public FrameCodec {
   }
 
   // libsbc has no concealment. Headsets repeat the last pitch period, as this does.
-  void conceal(Packet, std::span<float> frame) override { concealer_.fill(frame); }
+  void conceal(Packet, std::span<float> frame) override { concealer_.fill_frame(frame); }
 
  private:
   static constexpr std::size_t frame_samples = 120;

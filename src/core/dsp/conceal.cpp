@@ -37,6 +37,12 @@ void Concealer::fill(std::span<float> samples) {
   remember(samples);
 }
 
+void Concealer::fill_frame(std::span<float> frame) {
+  Gap& gap = gaps_.back();
+  if (in_gap_) gap.age = gap.length = std::min(gap.length, 60 * rate_ / 1000);
+  fill(frame);
+}
+
 /// The lag, from 5 to 15 ms, at which the 20 ms before `end` best match what came earlier.
 std::size_t Concealer::pitch_period(const float* end) {
   const std::size_t window = rate_ / 50;

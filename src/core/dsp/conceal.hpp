@@ -17,6 +17,9 @@ class Concealer {
   void pass(std::span<float> samples);
   /// Fills in for samples that were lost.
   void fill(std::span<float> samples);
+  /// The same for a codec's frame. Once the gap has faded out, each frame is the same as the last,
+  /// down to the signs of its zeros, which the pinned audio holds.
+  void fill_frame(std::span<float> frame);
 
  private:
   struct Gap {

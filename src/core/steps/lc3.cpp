@@ -21,8 +21,8 @@ void check_lc3(const StepSetup& setup) {
 void apply_lc3(StepContext& step) {
   const double frame_ms = step.number("frame_ms");
   const int bytes = lc3_bytes(step.number("bitrate_kbps"), frame_ms);
-  transmit(step, make_lc3(lc3_rate_for(step.sample_rate()), frame_ms, bytes));
   step.record("coded_kbps", 8 * bytes / frame_ms);
+  transmit(step, make_lc3(lc3_rate_for(step.sample_rate()), frame_ms, bytes));
 }
 
 }  // namespace

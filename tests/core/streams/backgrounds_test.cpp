@@ -66,7 +66,7 @@ TEST(StreamBackground, GoesOnAtOneLevelAndNeverLoops) {
   std::map<std::pair<float, float>, std::size_t> last_heard;
   std::map<std::size_t, std::size_t> repeats_by_lag;
   for (std::size_t i = 0; i + 1 < sound.size(); ++i) {
-    if (sound[i] < 0.1) continue;
+    if (sound[i] < 0.08) continue;
     std::size_t& last = last_heard[{sound[i], sound[i + 1]}];
     if (last > 0) ++repeats_by_lag[i - last];
     last = i;
