@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/streams/streaming.hpp"
 #include "support/fixtures.hpp"
 #include "support/signals.hpp"
 
@@ -80,6 +81,24 @@ TEST(CallPresets, RunWithNoBankAndAddBackgroundSoundWithOne) {
       noisy += with_noise(clip, 16000, {std::to_string(id)}).trace.find("noise") != nullptr;
     }
     EXPECT_GT(noisy, 0) << name;
+  }
+}
+
+TEST(CallPresets, StreamAtAboutTheLevelOfAWholeClip) {
+  const auto levelled = [](const Samples& audio) { return run_steps("{type: level}", audio); };
+  const Samples voice = levelled({speech().begin(), speech().begin() + 48000}).audio;
+  const GraphOptions banks{.noise = Bank({BankEntry{"hiss", {white_noise(20000), 16000}}})};
+  for (const char* name : {"phone-line", "voip", "mobile-2g", "mobile-hd", "voip-to-mobile",
+                           "call-center", "speakerphone", "bluetooth", "car", "meeting-app",
+                           "voice-note", "phone-processing", "mobile-network"}) {
+    const Graph graph(name, banks);
+    const Output whole = graph(voice, 16000, {"clip"});
+    const Output live = stream_through(graph, voice);
+    ASSERT_EQ(live.audio.size(), whole.audio.size()) << name;
+    EXPECT_NEAR(lag(whole.audio, live.audio), 0, 1) << name;
+    EXPECT_NEAR(levelled(live.audio).trace.steps[0].at("gain_db").number(),
+                levelled(whole.audio).trace.steps[0].at("gain_db").number(), 3)
+        << name;
   }
 }
 

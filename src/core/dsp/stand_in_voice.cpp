@@ -13,15 +13,18 @@
 namespace badline::detail {
 namespace {
 
-/// Power per hertz, rounded from the long-term average of Byrne et al. (1994).
-constexpr CurvePoint mean_speech_spectrum[] = {{60, -20},   {120, 0},    {500, -2},  {1000, -13},
-                                               {2000, -21}, {4000, -27}, {8000, -32}};
+/// Power per hertz: the long-term average of Byrne et al. (1994), with the lighter bass of speech
+/// that is not recorded from 20 cm.
+constexpr CurvePoint mean_speech_spectrum[] = {{60, -22},   {120, -3},   {250, 0},    {500, -2},
+                                               {1000, -12}, {2000, -19}, {4000, -25}, {8000, -32}};
 
 /// At an active power of 1.
 struct StandInVoice {
   explicit StandInVoice(int rate) : samples(5 * rate) {
     constexpr double syllable_s = 0.4;
-    constexpr double voiced_s = 0.27;
+    constexpr double voiced_s = 0.3;
+    constexpr double pause_from_s = 2;
+    constexpr double pause_to_s = 3.6;
     constexpr double edge_s = 0.02;
     // The pitch glides over an octave, so that the harmonics leave no frequency out.
     double phase = 1;
@@ -30,6 +33,7 @@ struct StandInVoice {
       phase += (100 + 200 * std::abs(std::fmod(time_s / 1.7, 1) - 0.5)) / rate;
       if (phase < 1) continue;
       phase -= 1;
+      if (time_s >= pause_from_s && time_s < pause_to_s) continue;
       const double within_s = std::fmod(time_s, syllable_s);
       samples[i] = static_cast<float>(std::clamp((voiced_s - within_s) / edge_s, 0.0, 1.0));
     }

@@ -5,8 +5,8 @@
 namespace badline::detail {
 
 /// Five seconds of a made-up voice at this P.56 level, which a stream's steps measure in place of
-/// a clip. It has the mean spectrum of speech, and the faint hiss of a clean recording. Its pauses
-/// show the background, and are so short that its mean power is its active level too.
+/// a clip. It has the mean spectrum of speech, the faint hiss of a clean recording, and a pause in
+/// which a room dies away and the background is heard alone.
 std::vector<float> stand_in_voice(int sample_rate, double level_dbov);
 
 }  // namespace badline::detail

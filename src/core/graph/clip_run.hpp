@@ -37,6 +37,8 @@ struct ClipRun {
   const ClipKey key;
   Trace trace;
   Pipeline* stream = nullptr;
+  double speech_level_dbov = 0;  ///< Of the stream.
+  bool step_has_looked = false;  ///< At the audio, so that a stream's trace must give that level.
   /// Kernels, with their rates, that the stand-in passes only if a later step asks to see it.
   std::vector<std::pair<std::unique_ptr<Kernel>, int>> deferred;
 

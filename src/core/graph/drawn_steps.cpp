@@ -1,6 +1,7 @@
 #include "graph/drawn_steps.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/fail.hpp"
 
@@ -81,6 +82,9 @@ std::vector<DrawnStep> draw_steps(const ClipRun& run) {
 void apply_step(DrawnStep& step, ClipRun& run) {
   StepContext context(run, step.values, step.seed);
   step.type->apply(context);
+  if (std::exchange(run.step_has_looked, false) && run.stream) {
+    context.record("stream_level_dbov", run.speech_level_dbov);
+  }
   run.trace.steps.push_back(std::move(step.values));
 }
 

@@ -29,8 +29,8 @@ void check_length(std::span<const DrawnStep> steps, const detail::ClipRun& run) 
 
 /// Steps measure these only when they apply, which after an edit, or on other audio, they may not.
 constexpr std::array occasional_measurements = {
-    "time_scale",        "time_shift_s", "skipped",           "headroom_gain_db", "late_packets",
-    "recovered_packets", "dtx_packets",  "keys_past_the_end", "limited_samples"};
+    "time_scale",   "time_shift_s",      "skipped",     "headroom_gain_db",
+    "late_packets", "recovered_packets", "dtx_packets", "keys_past_the_end"};
 
 void replay_step(DrawnStep& step, detail::ClipRun& run) {
   // They are blanked first, and not erased, so that a plain replay keeps its fields in order.
@@ -113,6 +113,9 @@ Output Graph::replay(std::span<const float> audio, int sample_rate, const Trace&
   detail::ClipRun run(*this, audio, sample_rate, {});
   std::vector<DrawnStep> steps;
   for (const detail::Node& entry : detail::Node(document).items()) {
+    if (entry.find("stream_level_dbov") || entry.find("limited_samples")) {
+      entry.fail("this step ran in a stream, and a clip would differ; stream the call again");
+    }
     if (entry.at("type").value() == detail::headroom_entry) continue;  // It is measured again.
     // A trace may have been edited, so it is checked as a recipe is, and given the defaults.
     detail::Surroundings around{recipe_.sample_rate(), true};

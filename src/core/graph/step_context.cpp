@@ -115,6 +115,7 @@ std::vector<float>& StepContext::samples() {
 }
 
 std::span<const float> StepContext::view(int sample_rate) {
+  run_.step_has_looked = true;
   if (sample_rate == 0) return run_.view();
   check_sample_rate(sample_rate);
   return run_.samples_at(sample_rate);

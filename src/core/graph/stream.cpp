@@ -45,6 +45,7 @@ Stream Graph::stream(int sample_rate, const ClipKey& key, const StreamOptions& o
   auto pipeline =
       std::make_unique<detail::Pipeline>(sample_rate, own_rate, options_.max_input_peak);
   run.stream = pipeline.get();
+  run.speech_level_dbov = options.speech_level_dbov;
   std::vector<detail::DrawnStep> steps = detail::draw_steps(run);
   detail::run_steps(steps, run);
   pipeline->start(std::move(run.trace), output_rate, options.pad_start);

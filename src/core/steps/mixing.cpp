@@ -93,7 +93,8 @@ bool mixes_plainly(const StepContext& step) { return !is_weighted(step) && !is_i
 float gain_for_snr(StepContext& step, double added_energy) {
   std::vector<float> filtered;
   const std::span<const float> samples = weighted(step, step.view(), filtered);
-  const double power = step.text("snr_reference") == "active"
+  // A stream's mean power is not known until it ends.
+  const double power = step.is_live() || step.text("snr_reference") == "active"
                            ? measure_active_speech(samples, step.sample_rate()).power
                            : signal_power(samples);
   if (power == 0 || added_energy == 0) {

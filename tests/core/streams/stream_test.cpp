@@ -94,6 +94,17 @@ TEST(Stream, LimitsOverloadAndTracesIt) {
   EXPECT_GT(snr_db(plain.audio, coded.audio), 20);
 }
 
+TEST(Stream, ItsTraceIsReplayedOnlyWhereAClipGivesTheSame) {
+  const Graph voip("voip");
+  const auto voice = std::span(speech()).first(8000);
+  const Output live = stream_through(voip, voice);
+  EXPECT_TRUE(voip.replay(voice, 16000, live.trace).audio == live.audio);
+  for (const char* steps : {"{type: hum, snr_db: 9}", "{type: gain, gain_db: 60}"}) {
+    const Trace trace = stream_through(graph_of(steps), voice).trace;
+    EXPECT_ERROR(voip.replay(voice, 16000, trace), "stream the call again");
+  }
+}
+
 TEST(Stream, RefusesByNameWhateverTheDraw) {
   for (const std::string step : {"speed, factor: 1.1", "shift, shift_ms: 10"}) {
     EXPECT_ERROR(graph_of("{type: one_of, steps: [{type: clean}, {p: 0.001, type: " + step + "}]}")
