@@ -116,7 +116,7 @@ void correct(CallLine& line, Stretches calls, Stretches made, double gain) {
   if (line.high_hz) {
     // The limits stay, since they keep the edge under half the sample rate.
     Bell moved = *line.high_hz;
-    by(moved, mark::high_edge_hz);
+    by(moved, line.edge_mark);
     line.high_hz->sd = moved.sd;
     line.high_hz->mean = std::clamp(moved.mean, *line.high_hz->min + 30, *line.high_hz->max - 30);
   }

@@ -46,6 +46,7 @@ struct CallLine {
   double share_at_60_hz = 0;
   std::vector<Bell> curve;  ///< Gains at the first of `band_hz`.
   std::optional<Bell> high_hz;
+  std::size_t edge_mark = mark::high_edge_hz;  ///< The one that it goes by.
   std::optional<Fault> overload;  ///< By the height of the peaks over the speech level.
   Bell level_dbov;
   bool g711 = false;

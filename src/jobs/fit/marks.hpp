@@ -29,6 +29,7 @@ enum : std::size_t {
   swing_db,
   low_edge_hz,
   high_edge_hz,
+  speech_edge_hz,
   snr_db,
   pause_depth_db,
   fade_db,

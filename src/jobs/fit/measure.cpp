@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "dsp/levels.hpp"
@@ -133,29 +134,42 @@ void mark_bands(std::span<const float> talk, std::span<const float> pause, Marks
   }
 }
 
-/// Speech falls by about 6 dB an octave from 500 Hz to 4 kHz. With that taken out, the band is
-/// where it is within 15 dB of its middle, and stands over the pauses.
-void mark_edges(std::span<const float> talk, std::span<const float> pause, Marks& marks) {
-  const auto around = [](std::span<const float> spectrum, std::size_t bin, std::size_t reach) {
-    const std::size_t first = bin - std::min(bin, reach);
-    const auto part = spectrum.subspan(first, std::min(bin + reach + 1, spectrum.size()) - first);
-    return std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(part.size());
-  };
-  std::vector<double> flat(talk.size());
-  for (std::size_t bin = 1; bin < talk.size(); ++bin) {
+double mean_around(std::span<const float> spectrum, std::size_t bin, std::size_t reach) {
+  const std::size_t first = bin - std::min(bin, reach);
+  const auto part = spectrum.subspan(first, std::min(bin + reach + 1, spectrum.size()) - first);
+  return std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(part.size());
+}
+
+/// Speech falls by about 6 dB an octave from 500 Hz to 4 kHz. With that taken out, a band is where
+/// the spectrum is within 15 dB of its middle. Returns its lower and upper edge.
+std::array<double, 2> edges_of(std::vector<double> spectrum) {
+  for (std::size_t bin = 0; bin < spectrum.size(); ++bin) {
     const double rise = std::clamp(static_cast<double>(bin) * Spectra::bin_hz / 500, 1.0, 8.0);
-    const bool stands_out = around(talk, bin, 3) > 1.5 * around(pause, bin, 3);
-    flat[bin] = stands_out ? (around(talk, bin, 1) - around(pause, bin, 1)) * rise * rise : 0;
+    spectrum[bin] *= rise * rise;
   }
-  std::vector<double> middle(&flat[13], &flat[80]);  // 400 to 2500 Hz.
-  std::erase_if(middle, [](double power) { return power <= 0; });
+  std::vector<double> middle(&spectrum[13], &spectrum[80]);  // 400 to 2500 Hz.
+  std::erase(middle, 0);
   const double limit = quantile(middle, 0.5) / db_to_power(15);
-  const auto is_in = [](double power, double least) { return power > least; };
-  const auto first = std::search_n(flat.begin(), flat.end(), 3, limit, is_in);
-  const auto last = std::search_n(flat.rbegin(), flat.rend(), 5, limit, is_in);
-  if (last == flat.rend()) return;
-  marks[mark::low_edge_hz] = static_cast<double>(first - flat.begin()) * Spectra::bin_hz;
-  marks[mark::high_edge_hz] = static_cast<double>(flat.rend() - last - 1) * Spectra::bin_hz;
+  const auto first = std::search_n(spectrum.begin(), spectrum.end(), 3, limit, std::greater());
+  const auto last = std::search_n(spectrum.rbegin(), spectrum.rend(), 6, limit, std::greater());
+  if (last == spectrum.rend()) return {unmeasured, unmeasured};
+  return {static_cast<double>(first - spectrum.begin()) * Spectra::bin_hz,
+          static_cast<double>(spectrum.rend() - last - 1) * Spectra::bin_hz};
+}
+
+void mark_edges(std::span<const float> talk, std::span<const float> pause,
+                std::span<const float> unsteadiness, Marks& marks) {
+  std::vector<double> all(talk.size());
+  std::vector<double> speech(talk.size());
+  for (std::size_t bin = 1; bin < talk.size(); ++bin) {
+    all[bin] = mean_around(talk, bin, 1);
+    if (mean_around(unsteadiness, bin, 2) < 2.25) continue;
+    speech[bin] = std::max(all[bin] - mean_around(pause, bin, 1), all[bin] / 8);
+  }
+  const auto [low, high] = edges_of(speech);
+  marks[mark::low_edge_hz] = low;
+  marks[mark::high_edge_hz] = edges_of(all)[1];
+  marks[mark::speech_edge_hz] = high;
 }
 
 /// `samples` are at 8 or 16 kHz, and have no offset. Returns false if they hold too little.
@@ -184,7 +198,7 @@ bool mark_sound(std::span<const float> samples, int sample_rate, Marks& marks) {
   marks[mark::snr_db] = depth_db(std::max(speech - noise, noise / 10), noise);
   mark_dynamics(spectra, frames, speech, marks);
   mark_bands(talk, pause, marks);
-  mark_edges(talk, pause, marks);
+  mark_edges(talk, pause, spectra.unsteadiness(frames), marks);
   marks[mark::dropout_percent] = 100 * dropouts.share;
   marks[mark::dropout_ms] = dropouts.mean_ms.value_or(unmeasured);
   if (const auto hum = find_hum(samples, sample_rate)) {

@@ -29,6 +29,8 @@ std::vector<double> overloaded_crests(Stretches stretches) {
   return crests;
 }
 
+void move_noise(CallLine& line) { line.noise->is_filtered = !line.noise->is_filtered; }
+
 class LineSearch {
  public:
   LineSearch(Stretches calls, Studio& studio, std::size_t draws)
@@ -37,7 +39,9 @@ class LineSearch {
   CallLine run() {
     start();
     find_faults();
+    // The curve's shape depends on where the noise comes in, so that is settled before the edge.
     adopt([](CallLine&) {});
+    attempt(move_noise);
     find_band();
     find_gate();
     find_gain_control();
@@ -174,10 +178,7 @@ class LineSearch {
   }
 
   void find_noise() {
-    const auto move_noise = [](CallLine& line) {
-      line.noise->is_filtered = !line.noise->is_filtered;
-    };
-    attempt(move_noise);
+    if (line_.gate || line_.high_hz) attempt(move_noise);
     if (studio_.has_noise()) return;  // A recipe that was given a bank must read it.
     const auto colour = [&](const std::vector<std::string>& colours) {
       return attempt([&](CallLine& line) { line.noise->colours = colours; });
@@ -194,11 +195,18 @@ class LineSearch {
   void find_band() {
     // A band_pass is flat up to its edge, and 15 dB down this much further on.
     constexpr double skirt = 1.06;
-    const Spread edge = spread_of(wanted(mark::high_edge_hz));
     const double highest = (line_.g711 ? 8000 : std::min(studio_.sample_rate(), 16000)) * 0.45;
+    // Noise from after the filter goes on above its edge. Speech that only sinks under noise ends
+    // at a different place for each talker.
+    const Spread sound = spread_of(wanted(mark::high_edge_hz));
+    const Spread speech = spread_of(wanted(mark::speech_edge_hz));
+    const bool sound_ends = sound.mean / skirt < highest - 100 &&
+                            (sound.mean < speech.mean + 150 || sound.sd < speech.sd);
+    const Spread edge = sound_ends ? sound : speech;
     if (!(edge.mean / skirt < highest - 100 && edge.mean > 1200)) return;
     const bool has_edge = attempt(
         [&](CallLine& line) {
+          line.edge_mark = sound_ends ? mark::high_edge_hz : mark::speech_edge_hz;
           line.high_hz = {edge.mean / skirt, edge.sd / 2, std::max(edge.mean / 2, 1000.0), highest};
           // The curve's points beyond the edge have nothing to measure. Those near it had been
           // standing in for the edge, and start again.

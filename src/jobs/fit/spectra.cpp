@@ -66,4 +66,18 @@ std::vector<float> Spectra::mean(std::span<const std::size_t> frames) const {
   return sum;
 }
 
+std::vector<float> Spectra::unsteadiness(std::span<const std::size_t> frames) const {
+  std::vector<float> scales = mean(frames);
+  for (float& scale : scales) scale = scale > 1e-20F ? 1 / scale : 0;
+  std::vector<float> sum(bins_);
+  std::vector<float> square(bins_);
+  for (const std::size_t frame : frames) {
+    std::ranges::copy((*this)[frame], square.begin());
+    multiply(square, scales.data());
+    multiply(square, square.data());
+    add_scaled(sum, square, 1 / static_cast<float>(frames.size()));
+  }
+  return sum;
+}
+
 }  // namespace badline::detail::matching

@@ -28,6 +28,8 @@ class Spectra {
   /// The power of `count` bins from `first` on.
   double band(std::size_t frame, std::size_t first, std::size_t count) const;
   std::vector<float> mean(std::span<const std::size_t> frames) const;
+  /// For each bin, its mean square over its squared mean. Steady noise of any colour has 2.
+  std::vector<float> unsteadiness(std::span<const std::size_t> frames) const;
 
  private:
   std::size_t bins_;
