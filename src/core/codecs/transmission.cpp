@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/crash_guard.hpp"
 #include "base/fail.hpp"
 #include "dsp/vector_math.hpp"
 
@@ -12,7 +13,9 @@ Transmission::Transmission(std::unique_ptr<FrameCodec> codec, Network network)
       format_(codec_->format()),
       network_(std::move(network)),
       frame_(format_.frame_samples),
-      packet_(format_.max_packet_bytes) {}
+      packet_(format_.max_packet_bytes) {
+  watch_for_crashes();
+}
 
 void Transmission::carry(std::span<float> samples) {
   waiting_.reserve(samples.size() / frame_.size() + 4);
@@ -51,7 +54,7 @@ void Transmission::finish(std::span<float> rest) {
     std::fill(frame_.data() + filled_, frame_.data() + frame_.size(), 0);
     encode_frame();
   }
-  while (cross_network(codec_->drain(packet_.data()))) continue;
+  while (cross_network(trapping_division([&] { return codec_->drain(packet_.data()); }))) continue;
   rest = play(waiting_.size(), rest);
   if (!rest.empty()) fail<AudioError>("the decoder stopped {} samples short", rest.size());
 }
@@ -73,7 +76,7 @@ std::span<const float> Transmission::send(std::span<const float> input) {
 void Transmission::encode_frame() {
   filled_ = 0;
   ++frames_;
-  cross_network(codec_->encode(frame_, packet_.data()));
+  cross_network(trapping_division([&] { return codec_->encode(frame_, packet_.data()); }));
 }
 
 bool Transmission::cross_network(std::size_t bytes) {
@@ -105,10 +108,10 @@ std::span<float> Transmission::play(std::size_t count, std::span<float> output) 
     const std::span<float> frame = inside ? output.first(length) : edge_;
     const Packet heard = waiting_[i].lost ? codec_->muted(packet(i)) : packet(i);
     if (!heard.empty()) {
-      codec_->decode(heard, frame);
+      trapping_division([&] { codec_->decode(heard, frame); });
     } else {
       const bool has_next = format_.looks_ahead && i + 1 < waiting_.size() && !waiting_[i + 1].lost;
-      codec_->conceal(has_next ? packet(i + 1) : Packet(), frame);
+      trapping_division([&] { codec_->conceal(has_next ? packet(i + 1) : Packet(), frame); });
     }
     const std::size_t skipped = std::min(*to_skip_, length);
     const std::size_t kept = std::min(length - skipped, output.size());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/crash_guard.hpp"
 #include "base/fail.hpp"
 
 namespace badline::detail {
@@ -80,6 +81,7 @@ std::vector<DrawnStep> draw_steps(const ClipRun& run) {
 }
 
 void apply_step(DrawnStep& step, ClipRun& run) {
+  const CrashNote note(run.key.id, step.type->name);
   StepContext context(run, step.values, step.seed);
   step.type->apply(context);
   if (std::exchange(run.step_has_looked, false) && run.stream) {

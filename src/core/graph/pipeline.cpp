@@ -5,6 +5,7 @@
 #include <functional>
 #include <numeric>
 
+#include "base/crash_guard.hpp"
 #include "base/fail.hpp"
 #include "dsp/limiter.hpp"
 #include "dsp/resample.hpp"
@@ -13,8 +14,8 @@
 
 namespace badline::detail {
 
-Pipeline::Pipeline(int input_rate, int graph_rate, float max_input_peak)
-    : input_rate_(input_rate), graph_rate_(graph_rate), max_input_peak_(max_input_peak) {
+Pipeline::Pipeline(std::string_view id, int input_rate, int graph_rate, float max_input_peak)
+    : id_(id), input_rate_(input_rate), graph_rate_(graph_rate), max_input_peak_(max_input_peak) {
   convert_whole(input_rate, graph_rate);
 }
 
@@ -120,6 +121,7 @@ std::span<float> Pipeline::process(std::span<const float> audio, std::span<float
   }
   check_input_samples(audio, max_input_peak_);
 
+  const CrashNote note(id_, "a stream");
   state_ = State::failed;
   std::size_t written = 0;
   for (std::size_t start = 0; start < audio.size(); start += piece_samples) {
@@ -144,6 +146,7 @@ std::span<float> Pipeline::process(std::span<const float> audio, std::span<float
 
 std::vector<float> Pipeline::finish() {
   check_open();
+  const CrashNote note(id_, "a stream");
   state_ = State::failed;
   std::size_t length = taken_;
   std::vector<float> tail;

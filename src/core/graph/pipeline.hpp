@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "badline/stream.hpp"
@@ -14,7 +15,7 @@ namespace badline::detail {
 /// one pace, a fixed latency behind the input.
 class Pipeline {
  public:
-  Pipeline(int input_rate, int graph_rate, float max_input_peak);
+  Pipeline(std::string_view id, int input_rate, int graph_rate, float max_input_peak);
 
   /// Adds a stage, after a change of rate if it needs one. Its measurements go to that entry of the
   /// trace.
@@ -48,6 +49,7 @@ class Pipeline {
   std::size_t due(std::size_t taken) const;
   void check_open() const;
 
+  const std::string id_;
   const int input_rate_;
   const int graph_rate_;
   const float max_input_peak_;

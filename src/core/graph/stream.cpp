@@ -43,7 +43,7 @@ Stream Graph::stream(int sample_rate, const ClipKey& key, const StreamOptions& o
   detail::ClipRun run(*this, voice, own_rate, key);
   check_streams(recipe_.plan().root, run);
   auto pipeline =
-      std::make_unique<detail::Pipeline>(sample_rate, own_rate, options_.max_input_peak);
+      std::make_unique<detail::Pipeline>(key.id, sample_rate, own_rate, options_.max_input_peak);
   run.stream = pipeline.get();
   run.speech_level_dbov = options.speech_level_dbov;
   std::vector<detail::DrawnStep> steps = detail::draw_steps(run);
