@@ -13,6 +13,7 @@ foreach(example IN ITEMS
     make_features
     prepare_corpus
     score_text
+    stream_call
     typed_recipe)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE badline::badline)

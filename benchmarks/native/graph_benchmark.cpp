@@ -1,5 +1,5 @@
 // Times a graph on a job's clips. The job has `recipe`, `clips`, and optionally `noise`, `speech`,
-// `rirs`, `copies` (of each clip, under other ids) and `threads`.
+// `rirs`, `copies` (of each clip, under other ids) and `threads`, and for streams `bare`.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -114,6 +114,45 @@ void batch(benchmark::State& state) {
   state.counters["seconds"] = best.total();
 }
 BENCHMARK(batch);
+
+/// Every clip is a call, and all are open at once: each gets 20 ms in turn, as on a server.
+void streams(benchmark::State& state) {
+  const GraphJob work;
+  const std::size_t count = work.clips.size();
+  const std::size_t frame = work.rate() / 50;
+  const std::size_t ticks = work.clips[0].size() / frame;
+  std::vector<std::function<void()>> bare;
+  for (std::size_t i = 0; i < count && work.given.find("bare"); ++i) {
+    std::ranges::move(bare_work(work, i), std::back_inserter(bare));
+  }
+  std::vector<float> buffer(work.graph.sample_rate());
+  BestTimes making(count);
+  BestTimes ours(1);
+  BestTimes library(1);
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (int pass = 0; pass < 3; ++pass) {
+      std::vector<Stream> calls;
+      for (std::size_t i = 0; i < count; ++i) {
+        making.time(i, [&] { calls.push_back(work.graph.stream(work.rate(), {work.ids[i]})); });
+      }
+      ours.time(0, [&] {
+        for (std::size_t tick = 0; tick < ticks; ++tick) {
+          for (std::size_t i = 0; i < count; ++i) {
+            benchmark::DoNotOptimize(
+                calls[i].process(work.clips[i].subspan(tick * frame, frame), buffer));
+          }
+        }
+      });
+      library.time(0, [&] {
+        for (const auto& call : bare) call();
+      });
+    }
+  }
+  state.counters["seconds"] = ours.total();
+  state.counters["making_seconds"] = making.total();
+  if (!bare.empty()) state.counters["bare_seconds"] = library.total();
+}
+BENCHMARK(streams);
 
 }  // namespace
 }  // namespace badline::benchmarks

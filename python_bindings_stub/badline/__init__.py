@@ -9,7 +9,7 @@ from badline import steps
 from badline._core.command import version as _version
 from badline._core.command import versions
 from badline._typed import ByEpoch, Choice, Normal, Range
-from badline.audio import load, resample, save
+from badline.audio import load, resample, save, to_int16
 from badline.bank import Bank
 from badline.corpus import (
     check_splits,
@@ -33,6 +33,7 @@ from badline.ray_evaluation import evaluate_on_ray
 from badline.report import BreakingPoint, Comparison, ConditionScores, Report, compare
 from badline.scoring import Scores, align, normalize_text, score, score_files
 from badline.steps import register_step, step_types
+from badline.stream import Stream
 from badline.transformers_recognizer import TransformersRecognizer
 from badline.writing import AugmentSummary, augment
 
@@ -65,6 +66,7 @@ __all__ = [
     "Report",
     "Scores",
     "SpecAugment",
+    "Stream",
     "TransformersRecognizer",
     "UsageError",
     "align",
@@ -95,6 +97,7 @@ __all__ = [
     "split_clips",
     "step_types",
     "steps",
+    "to_int16",
     "versions",
     "write_manifest",
 ]

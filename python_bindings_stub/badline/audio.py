@@ -2,7 +2,8 @@
 
 from typing import Literal, TypeAlias
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from badline._arrays import Samples, as_samples
 from badline._checks import AnyPath, whole_number
@@ -31,6 +32,11 @@ def save(
 ) -> None:
     """Writes a 16-bit .wav or .flac, or a "float", "ulaw" or "alaw" WAV, whole or not at all."""
     _native.save(path, as_samples(audio), whole_number("sample_rate", sample_rate), format)
+
+
+def to_int16(audio: ArrayLike) -> NDArray[np.int16]:
+    """Rounds to 16 bits as `save` does. Its `tobytes()` is the PCM that calls are sent as."""
+    return _native.to_int16(as_samples(audio))
 
 
 def resample(audio: ArrayLike, from_rate: int, to_rate: int) -> Samples:

@@ -5,18 +5,20 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, SupportsFloat, SupportsIndex, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from badline._arrays import MAX_FLOAT_PEAK, Samples, as_samples
+from badline._arrays import MAX_FLOAT_PEAK, Samples, as_samples, check_out, copied_into
 from badline._checks import AnyPath, clip_id, clip_ids, whole_number
 from badline._core import graph as _native
 from badline._core.manifest import speaker_names
+from badline._core.stream import Stream as NativeStream
 from badline.bank import BankSource, as_bank, native_bank
 from badline.errors import UsageError
 from badline.features import Array, Layout, LogMel, SpecAugment, masked_features
 from badline.steps import python_steps_in
+from badline.stream import Stream
 
 Trace: TypeAlias = list[dict[str, Any]]
 RecipeSource: TypeAlias = AnyPath | Mapping[str, Any] | Sequence[Mapping[str, Any]]
@@ -134,24 +136,56 @@ class Graph:
         `when` goes by its fields.
         With `out`, a flat float32 array that is long enough, the audio is a view of its start.
         """
-        result = Output(
-            *self._for_arrays.degrade(
-                as_samples(audio),
+        samples, rate = as_samples(audio), whole_number("sample_rate", sample_rate)
+        key = self._key(id, epoch, speaker, row)
+        result = Output(*self._for_arrays.degrade(samples, rate, key))
+        if out is not None:
+            check_out(out, len(result.audio))
+            result.audio = copied_into(out, result.audio)
+        return result
+
+    def stream(
+        self,
+        sample_rate: int,
+        *,
+        id: str | int | None = None,
+        epoch: int = 0,
+        speaker: str | int | None = None,
+        row: Mapping[str, Any] | None = None,
+        speech_level_dbov: float = -26,
+        output_rate: int | None = None,
+        pad_start: bool = False,
+    ) -> Stream:
+        """Starts a live call at `sample_rate`, with the draws that a clip of this `id` gets.
+
+        `id`, which is required, `epoch`, `speaker` and `row` are as for a clip.
+        `speech_level_dbov` is the input's level while someone speaks: steps that would measure a
+        clip go by it. `output_rate` is by default the graph's. With `pad_start` the output opens
+        with `latency` samples of silence, so that each frame gives as much time as it took.
+        """
+        if not isinstance(speech_level_dbov, SupportsFloat):
+            raise UsageError(f"speech_level_dbov is {speech_level_dbov!r}; pass a number, like -26")
+        return Stream(
+            NativeStream(
+                self._for_arrays,
                 whole_number("sample_rate", sample_rate),
-                clip_id(id),
-                whole_number("epoch", epoch, 64),
-                "" if speaker is None else clip_id(speaker, "speaker"),
-                None if row is None else _origin_fields(row),
-                None if row is None else self._fields_in(row),
+                self._key(id, epoch, speaker, row),
+                float(speech_level_dbov),
+                0 if output_rate is None else whole_number("output_rate", output_rate),
+                bool(pad_start),
             )
         )
-        if out is not None:
-            size = len(result.audio)
-            if getattr(out, "dtype", None) != "float32" or out.ndim != 1 or len(out) < size:
-                raise UsageError(f"out must be a flat float32 array of at least {size} samples")
-            out[:size] = result.audio
-            result.audio = out[:size]
-        return result
+
+    def _key(
+        self, id: object, epoch: int, speaker: object, row: Mapping[str, Any] | None
+    ) -> "_native._Key":
+        return (
+            clip_id(id),
+            whole_number("epoch", epoch, 64),
+            "" if speaker is None else clip_id(speaker, "speaker"),
+            None if row is None else _origin_fields(row),
+            None if row is None else self._fields_in(row),
+        )
 
     def _fields_in(self, row: Mapping[str, Any]) -> dict[str, Any]:
         """Those of the row's fields that the recipe goes by. The others may be large arrays."""

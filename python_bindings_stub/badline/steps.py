@@ -15,7 +15,7 @@ from badline._core import steps as _native
 from badline._typed_steps import *  # noqa: F403
 from badline.errors import UsageError
 
-StepFunction: TypeAlias = Callable[..., ArrayLike]
+StepFunction: TypeAlias = Callable[..., ArrayLike | Callable[[Samples], ArrayLike]]
 _Function = TypeVar("_Function", bound=StepFunction)
 
 _KINDS = {
@@ -70,20 +70,37 @@ class PythonStep:
     name: str
     function: StepFunction
     stretches: bool
+    streams: bool = False
 
     def register(self) -> None:
+        if self.streams and self.stretches:
+            raise UsageError(f"step '{self.name}': a step that stretches time cannot stream")
+        leading = ["sample_rate", "rng"] if self.streams else ["audio", "sample_rate", "rng"]
         parameters = list(inspect.signature(self.function).parameters.values())
-        if len(parameters) < 3 or parameters[2].kind is inspect.Parameter.KEYWORD_ONLY:
+        given, own = parameters[: len(leading)], parameters[len(leading) :]
+        if (
+            len(given) < len(leading)
+            or given[-1].kind is inspect.Parameter.KEYWORD_ONLY
+            or (self.streams and own and own[0].name == "rng")
+        ):
+            returns = ", and return a function of a frame" if self.streams else ""
             raise UsageError(
-                f"step '{self.name}': its function must take (audio, sample_rate, rng)"
+                f"step '{self.name}': its function must take ({', '.join(leading)}){returns}"
             )
-        declared = [_declare(self.name, parameter, self.function) for parameter in parameters[3:]]
-        names = [parameter.name for parameter in parameters[3:]]
+        declared = [_declare(self.name, parameter, self.function) for parameter in own]
+
+        def call(*first: object, seed: int, values: dict[str, Any]) -> Any:
+            drawn = {each.name: values[each.name] for each in own if each.name in values}
+            return self.function(*first, np.random.default_rng(seed), **drawn)
 
         def apply(audio: Samples, sample_rate: int, seed: int, values: dict[str, Any]) -> Samples:
-            drawn = {name: values[name] for name in names if name in values}
-            result = self.function(audio, sample_rate, np.random.default_rng(seed), **drawn)
-            return self._checked(result, len(audio))
+            return self._checked(call(audio, sample_rate, seed=seed, values=values), len(audio))
+
+        def start(rate: int, seed: int, values: dict[str, Any]) -> Callable[[Samples], Samples]:
+            process = call(rate, seed=seed, values=values)
+            if not callable(process):
+                raise UsageError(f"the step '{self.name}' must return a function of a frame")
+            return lambda frame: self._checked(process(frame), len(frame))
 
         earlier = _registered.get(self.name)
         if earlier == self:
@@ -91,7 +108,8 @@ class PythonStep:
         # A notebook's cell may be run again, but another function may not take the name.
         replace = earlier is not None and _origin(earlier.function) == _origin(self.function)
         summary = (inspect.getdoc(self.function) or "").partition("\n")[0]
-        _native.register(self.name, summary, declared, apply, replace)
+        run = start if self.streams else apply
+        _native.register(self.name, summary, declared, run, self.streams, replace)
         _registered[self.name] = self
 
     def _checked(self, result: ArrayLike | None, size: int) -> Samples:
@@ -99,10 +117,10 @@ class PythonStep:
             raise UsageError(f"the step '{self.name}' returned None; return the audio")
         samples = as_samples(result)
         if len(samples) != size and not self.stretches:
+            advice = "if it stretches time evenly, register it with stretches=True"
             raise UsageError(
                 f"the step '{self.name}' turned {size} samples into {len(samples)}, which would "
-                "leave word times wrong; if it stretches time evenly, register it with "
-                "stretches=True"
+                f"leave word times wrong; {'return as many' if self.streams else advice}"
             )
         return samples
 
@@ -117,14 +135,24 @@ def python_steps_in(recipe: Mapping[str, Any]) -> Iterator[PythonStep]:
 
 @overload
 def register_step(
-    function: _Function, /, *, name: str | None = None, stretches: bool = False
+    function: _Function,
+    /,
+    *,
+    name: str | None = None,
+    stretches: bool = False,
+    streams: bool = False,
 ) -> _Function: ...
 @overload
 def register_step(
-    *, name: str | None = None, stretches: bool = False
+    *, name: str | None = None, stretches: bool = False, streams: bool = False
 ) -> Callable[[_Function], _Function]: ...
 def register_step(
-    function: _Function | None = None, /, *, name: str | None = None, stretches: bool = False
+    function: _Function | None = None,
+    /,
+    *,
+    name: str | None = None,
+    stretches: bool = False,
+    streams: bool = False,
 ) -> _Function | Callable[[_Function], _Function]:
     """Lets recipes use `function(audio, sample_rate, rng, ...)` as a step of its name.
 
@@ -132,10 +160,14 @@ def register_step(
     seeded like any other step's; draw from nothing else. Further parameters become the step's,
     so a recipe may give them ranges and choices. With `stretches` it may change the length, and
     labels are scaled to match.
+
+    With `streams` it can be in a stream too. It is then `function(sample_rate, rng, ...)`, and
+    returns a function from each frame to one of the same length, which keeps its own state. A
+    whole clip goes through the same function, so its output must not depend on the frames' sizes.
     """
 
     def register(target: _Function) -> _Function:
-        PythonStep(name or target.__name__, target, stretches).register()
+        PythonStep(name or target.__name__, target, stretches, streams).register()
         return target
 
     return register if function is None else register(function)

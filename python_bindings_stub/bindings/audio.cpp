@@ -1,8 +1,10 @@
 #include "badline/audio.hpp"
 
 #include "audio/audio_writer.hpp"
+#include "base/fail.hpp"
 #include "convert.hpp"
 #include "dsp/channels.hpp"
+#include "dsp/vector_math.hpp"
 
 namespace badline::python {
 
@@ -16,6 +18,14 @@ void bind_audio(nb::module_& module) {
                         const std::optional<std::string>& name) {
     const auto format = name ? std::optional(detail::audio_format_named(*name)) : std::nullopt;
     without_gil([&] { save(path, span_of(samples), sample_rate, format); });
+  });
+  module.def("to_int16", [](const Samples& samples) {
+    if (const float peak = detail::peak(span_of(samples)); !(peak <= 1)) {
+      detail::fail<AudioError>("a sample is {}, and full scale is 1", peak);
+    }
+    std::vector<std::int16_t> rounded(samples.size());
+    detail::to_int16(span_of(samples), rounded.data());
+    return to_array(std::move(rounded));
   });
   module.def("mix_channels", [](const nb::ndarray<const float, nb::ndim<2>, nb::f_contig,
                                                   nb::device::cpu>& channels) {

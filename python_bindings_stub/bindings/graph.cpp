@@ -3,6 +3,7 @@
 #include "audio/fingerprint.hpp"
 #include "badline/pairs.hpp"
 #include "base/fields.hpp"
+#include "clip_key.hpp"
 #include "clips/origin.hpp"
 #include "convert.hpp"
 #include "graph/clip_run.hpp"
@@ -79,6 +80,18 @@ nb::list degrade_batch(const Graph& graph, const std::vector<Samples>& audios, i
 
 }  // namespace
 
+ClipKey clip_key_of(const nb::tuple& key) {
+  const auto text = [](nb::handle name) {
+    Py_ssize_t size = 0;
+    const char* const bytes = PyUnicode_AsUTF8AndSize(name.ptr(), &size);
+    if (!bytes) throw nb::python_error();
+    return std::string_view(bytes, size);
+  };
+  return {text(key[0]), nb::cast<std::uint64_t>(key[1]), text(key[2]),
+          key[3].is_none() ? Origin() : origin_of_row(nb::cast<nb::dict>(key[3])),
+          to_value(key[4])};
+}
+
 void bind_graph(nb::module_& module) {
   bind_recipes(module);
   bind_banks(module);
@@ -100,11 +113,8 @@ void bind_graph(nb::module_& module) {
       .def("log_mel", &Graph::log_mel, nb::rv_policy::copy)
       .def("spec_augment", &Graph::spec_augment)
       .def("degrade",
-           [](const Graph& self, const Samples& audio, int sample_rate, std::string_view id,
-              std::uint64_t epoch, std::string_view speaker, const std::optional<nb::dict>& row,
-              const std::optional<nb::dict>& fields) {
-             const ClipKey key{id, epoch, speaker, row ? origin_of_row(*row) : Origin(),
-                               fields ? to_value(*fields) : Value()};
+           [](const Graph& self, const Samples& audio, int sample_rate, const nb::tuple& clip) {
+             const ClipKey key = clip_key_of(clip);
              return output_tuple(
                  without_gil([&] { return self(span_of(audio), sample_rate, key); }));
            })

@@ -7,7 +7,7 @@ namespace badline::python {
 using Bind = void(nb::module_& module);
 Bind bind_audio, bind_command, bind_corpus, bind_cuda, bind_dialogue, bind_evaluation,
     bind_features, bind_graph, bind_loader, bind_manifest, bind_matching, bind_preview,
-    bind_recognizers, bind_scoring, bind_steps, bind_writing;
+    bind_recognizers, bind_scoring, bind_steps, bind_stream, bind_writing;
 
 constexpr std::pair<const char*, Bind*> topics[] = {{"audio", bind_audio},
                                                     {"command", bind_command},
@@ -24,6 +24,7 @@ constexpr std::pair<const char*, Bind*> topics[] = {{"audio", bind_audio},
                                                     {"recognizers", bind_recognizers},
                                                     {"scoring", bind_scoring},
                                                     {"steps", bind_steps},
+                                                    {"stream", bind_stream},
                                                     {"writing", bind_writing}};
 
 }  // namespace badline::python

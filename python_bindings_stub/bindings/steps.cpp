@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "base/fail.hpp"
@@ -16,6 +17,11 @@ Parameter declared_parameter(const Value& declaration) {
           .optional = declaration.at("optional").flag()};
 }
 
+void check_finite(std::span<const float> samples, std::string_view step) {
+  if (std::isfinite(detail::peak(samples))) return;
+  detail::fail<AudioError>("the step '{}' returned samples that are NaN or infinite", step);
+}
+
 /// `apply(audio, sample_rate, seed, values)` returns the new audio.
 void apply_in_python(nb::handle apply, StepContext& step) {
   const std::uint64_t seed = step.random().bits();
@@ -27,11 +33,39 @@ void apply_in_python(nb::handle apply, StepContext& step) {
         apply(to_array(std::move(samples)), step.sample_rate(), seed, to_python(step.values())));
     samples.assign(result.data(), result.data() + result.size());
   }
-  if (!std::isfinite(detail::peak(samples))) {
-    detail::fail<AudioError>("the step '{}' returned samples that are NaN or infinite",
-                             step.text("type"));
-  }
+  check_finite(samples, step.text("type"));
   if (old_size > 0) step.record_time_map(static_cast<double>(samples.size()) / old_size);
+}
+
+/// `start(sample_rate, seed, values)` returns a function from a frame to one of the same length.
+class PythonKernel : public Kernel {
+ public:
+  PythonKernel(nb::handle start, const StepContext& step, std::uint64_t seed)
+      : name_(step.text("type")) {
+    const nb::gil_scoped_acquire acquired;
+    process_ = start(step.sample_rate(), seed, to_python(step.values()));
+  }
+  ~PythonKernel() override {
+    const nb::gil_scoped_acquire acquired;
+    process_.reset();
+  }
+
+  void process(std::span<float> samples) override {
+    const nb::gil_scoped_acquire acquired;
+    const auto result =
+        nb::cast<Samples>(process_(to_array(std::vector(samples.begin(), samples.end()))));
+    check_finite(span_of(result), name_);
+    std::ranges::copy(span_of(result), samples.begin());
+  }
+
+ private:
+  std::string name_;
+  nb::object process_;
+};
+
+void run_python_kernel(nb::handle start, StepContext& step) {
+  const std::uint64_t seed = step.random().bits();
+  step.run([&] { return std::make_unique<PythonKernel>(start, step, seed); });
 }
 
 }  // namespace
@@ -44,10 +78,12 @@ void bind_steps(nb::module_& module) {
       .value("text", Parameter::Kind::text);
 
   module.def("register", [](const std::string& name, const std::string& summary,
-                            nb::handle declarations, nb::handle apply, bool replace) {
-    StepType type{.name = name, .summary = summary, .apply = [apply](StepContext& step) {
-                    apply_in_python(apply, step);
-                  }};
+                            nb::handle declarations, nb::handle apply, bool streams, bool replace) {
+    const auto run = streams ? run_python_kernel : apply_in_python;
+    StepType type{.name = name,
+                  .summary = summary,
+                  .apply = [=](StepContext& step) { run(apply, step); },
+                  .streams = streams};
     for (const nb::handle declaration : declarations) {
       type.parameters.push_back(declared_parameter(to_value(declaration)));
     }

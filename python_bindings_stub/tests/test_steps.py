@@ -130,7 +130,6 @@ def test_the_interpreter_ends_cleanly_with_a_loader_in_a_python_step(manifest):
 
 
 def test_the_example_runs(run_example, manifest, tmp_path):
-    assert "flutter" in run_example(
-        "python_step.py", manifest.parent / "clip-01.flac", tmp_path / "a.wav"
-    )
+    printed = run_example("python_step.py", manifest.parent / "clip-01.flac", tmp_path / "a.wav")
+    assert "flutter" in printed and "the same audio" in printed
     assert (tmp_path / "a.wav").exists()

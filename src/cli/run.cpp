@@ -17,15 +17,15 @@ using MakeCommand = Command();
 MakeCommand profile_command, fit_command;
 MakeCommand augment_command, dialogue_command, eval_command, breaking_point_command, score_command,
     compare_command, split_command, sample_command, segment_command, filter_command, stats_command,
-    convert_command, presets_command, preview_command, steps_command;
+    convert_command, presets_command, preview_command, steps_command, stream_command;
 
 namespace {
 
 constexpr MakeCommand* command_makers[] = {
-    augment_command,        profile_command, fit_command,     dialogue_command, eval_command,
-    breaking_point_command, score_command,   compare_command, split_command,    sample_command,
-    segment_command,        filter_command,  stats_command,   convert_command,  presets_command,
-    preview_command,        steps_command};
+    augment_command, stream_command,         profile_command, fit_command,     dialogue_command,
+    eval_command,    breaking_point_command, score_command,   compare_command, split_command,
+    sample_command,  segment_command,        filter_command,  stats_command,   convert_command,
+    presets_command, preview_command,        steps_command};
 
 struct OptionAdder {
   CLI::App& app;

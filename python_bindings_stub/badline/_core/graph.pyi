@@ -6,6 +6,7 @@ from badline._checks import AnyPath
 from badline._core.features import LogMel, SpecAugment
 
 _Output: TypeAlias = tuple[Samples, int, list[dict[str, Any]]]
+_Key: TypeAlias = tuple[str, int, str, dict[str, Any] | None, dict[str, Any] | None]
 _Trace: TypeAlias = Sequence[Mapping[str, Any]]
 
 class Recipe:
@@ -37,17 +38,7 @@ class Graph:
     def sample_rate(self) -> int: ...
     def log_mel(self) -> LogMel: ...
     def spec_augment(self) -> SpecAugment | None: ...
-    def degrade(
-        self,
-        audio: Samples,
-        sample_rate: int,
-        id: str,
-        epoch: int,
-        speaker: str,
-        row: dict[str, Any] | None,
-        fields: dict[str, Any] | None,
-        /,
-    ) -> _Output: ...
+    def degrade(self, audio: Samples, sample_rate: int, key: _Key, /) -> _Output: ...
     def batch(
         self,
         audios: list[Samples],

@@ -14,7 +14,9 @@ def register(
     name: str,
     summary: str,
     parameters: list[dict[str, Any]],
-    apply: Callable[[Samples, int, int, dict[str, Any]], Samples],
+    apply: Callable[[Samples, int, int, dict[str, Any]], Samples]
+    | Callable[[int, int, dict[str, Any]], Callable[[Samples], Samples]],
+    streams: bool,
     replace: bool,
     /,
 ) -> None: ...
