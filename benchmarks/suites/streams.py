@@ -15,19 +15,8 @@ from benchmarks.suites.devices import handset_response
 
 FRAME = RATE // 50
 CLIPS = 10
-PRESETS = [
-    "phone-line",
-    "voip",
-    "call-center",
-    "mobile-2g",
-    "mobile-hd",
-    "voip-to-mobile",
-    "speakerphone",
-    "bluetooth",
-    "car",
-    "meeting-app",
-    "voice-note",
-]
+PRESETS = ["phone-line", "voip", "call-center", "mobile-2g", "mobile-hd", "voip-to-mobile"]
+PRESETS += ["speakerphone", "bluetooth", "car", "meeting-app", "voice-note"]
 HOURS = 3
 MAX_MIB = 64
 

@@ -105,8 +105,9 @@ def test_each_read_is_answered_at_once_even_if_it_splits_a_sample(blocking):
 
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "mp3", "aiff", "au", "caf", "webm", "w64"])
 def test_an_audio_file_is_refused_with_the_command_that_decodes_it(kind):
-    encode = ["ffmpeg", "-v", "error", "-f", "s16le", "-ar", "16000", "-i", "-", "-f", kind, "-"]
-    file = subprocess.check_output(encode, input=PCM)
+    encode = ["ffmpeg", "-v", "error", "-f", "s16le", "-ar", "16000", "-i", "-", f"a.{kind}"]
+    subprocess.run(encode, input=PCM, check=True)
+    file = Path(f"a.{kind}").read_bytes()
     ended = run(pcm=file)
     assert (ended.returncode, ended.stdout) == (2, b"")
     advice = ended.stderr.decode().partition("pipe it through: ")[2].split()

@@ -1,7 +1,9 @@
 import copy
 import pickle
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -86,7 +88,7 @@ def test_the_speaker_and_the_row_count_as_for_a_clip(manifest):
     steps = [{"type": "babble", "snr_db": 5, "when": {"domain": "cafe"}}]
     graph = badline.Graph(steps, speech=manifest)
     assert graph.stream(RATE, id="a", row={"domain": "car"}).trace == []
-    alone = [clip for clip in badline.Clips(manifest) if clip.speaker == "speaker-1"]
+    alone = [{"audio_filepath": str(manifest.parent / "clip-01.flac"), "speaker": "speaker-1"}]
     graph = badline.Graph(steps, speech=alone)
     assert graph.stream(RATE, id="a", row={"domain": "cafe"}).trace[0]["type"] == "babble"
     for key in {"speaker": "speaker-1", "row": {}}, {"row": {"speaker": "speaker-1"}}:
@@ -220,3 +222,13 @@ def test_to_int16_rounds_as_files_do_and_never_wraps(tmp_path):
     for sample in 1.5, np.nan:
         with pytest.raises(badline.AudioError, match="full scale is 1"):
             badline.to_int16([sample])
+
+
+def test_the_manual_has_the_presets_latencies():
+    page = (Path(__file__).parents[2] / "docs/streams.md").read_text()
+    rows = re.findall(r"^\| `([\w-]+)` \| (\d+) \| \d+ \| (\d+) \|$", page, re.MULTILINE)
+    assert len(rows) > 9
+    for preset, least_ms, most_ms in rows:
+        graph = badline.Graph(preset)
+        for id in range(4):
+            assert int(least_ms) <= round(graph.stream(RATE, id=id).latency / 16) <= int(most_ms)
