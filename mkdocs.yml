@@ -14,6 +14,7 @@ nav:
       - recipes.md
       - steps.md
       - calls.md
+      - streams.md
       - determinism.md
   - Training models:
       - training.md
