@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pedalboard
 
 import badline
@@ -116,6 +117,10 @@ def pedalboard_rows(bench: Bench) -> Iterator[Row]:
         our_cost, their_cost = (best_time(work) * 1e6 / 5 for work in works)
         parts = plugin if isinstance(plugin, pedalboard.Pedalboard) else [plugin]
         name = " and ".join(dict.fromkeys(f"`{type(part).__name__}`" for part in parts))
+        # Some of its plugins do their work frame by frame, but give next to nothing.
+        heard = np.concatenate([plugin.process(each, RATE, FRAME, reset=False) for each in frames])
+        if heard.std() < np.std(frames) / 100:
+            name += ", whose output is near silence"
         yield Row(f"`{step['type']}`, from Python", our_cost, f"pedalboard {name}", their_cost, 2)
 
 

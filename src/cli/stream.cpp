@@ -1,6 +1,7 @@
 #include "badline/stream.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <memory>
 
 #include "augment/protect_inputs.hpp"
@@ -82,13 +83,13 @@ ExitStatus run_stream(const StreamArguments& given) {
   const auto save_trace = [&] {
     if (!given.trace.empty()) detail::write_file(given.trace, stream.trace().to_json() + '\n');
   };
+  save_trace();  // A path that cannot be written should fail now, and not after the call.
+  std::fprintf(stderr, "badline: 16-bit mono at %d Hz, with a latency of %zu samples (%.1f ms)\n",
+               stream.sample_rate(), stream.latency(),
+               1000.0 * static_cast<double>(stream.latency()) / stream.sample_rate());
 
   // A live call often ends by Ctrl-C, and its trace is wanted then too.
   const StopSignals stop;
-  save_trace();  // A path that cannot be written should fail now, and not after the call.
-  fmt::print(stderr, "badline: 16-bit mono at {} Hz, with a latency of {} samples ({:.1f} ms)\n",
-             stream.sample_rate(), stream.latency(),
-             1000.0 * static_cast<double>(stream.latency()) / stream.sample_rate());
   PcmReader input(stop, given.rate);
   for (auto samples = input.read(); !samples.empty(); samples = input.read()) {
     write_pcm(stream.process(samples), stop);
