@@ -8,6 +8,7 @@ hooks: [scripts/site_pages.py]
 nav:
   - Home: index.md
   - Tutorials:
+      - tutorials/like-your-calls.md
       - tutorials/release-gate.md
       - tutorials/phone-table.md
   - Degrading audio:

@@ -5,7 +5,10 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
+import matplotlib.pyplot as plt
+import numpy as np
 from PIL import Image, ImageChops
 
 import badline
@@ -48,9 +51,66 @@ def report(data: Path) -> None:
     picture.save(ROOT / "docs/report.png", optimize=True)
 
 
+def printed(*arguments: str | Path) -> Any:
+    return json.loads(subprocess.check_output(["badline", *arguments, "--json"]))
+
+
+def draw_spectrogram(axes: Any, audio: Any) -> None:
+    """Of 16 kHz audio, to the same scale for every clip."""
+    frames = np.lib.stride_tricks.sliding_window_view(audio[:64000], 400)[::80]
+    power_db = 20 * np.log10(np.abs(np.fft.rfft(frames * np.hanning(400), 512)) + 1e-9)
+    scale = {"vmin": -70, "vmax": 20, "extent": (0, 4, 0, 8), "origin": "lower"}
+    axes.imshow(power_db.T, aspect="auto", cmap="magma", **scale)
+    axes.set_xticks([])
+    axes.set_yticks([0, 4, 8], ["0", "4", "8 kHz"])
+
+
+def match(data: Path) -> None:
+    """Clean speech, real calls, and the speech through a recipe that is fitted to the calls."""
+    calls, speech = data / "calls/harper-valley/sides.jsonl", data / "speech/test.jsonl"
+    recipe, matched = WORK / "calls.yaml", WORK / "matched"
+    recipe.unlink(missing_ok=True)
+    printed("fit", calls, "--speech", speech, "-o", recipe)
+    augment = ["badline", "augment", speech, "-o", matched, "--recipe", recipe, "--overwrite"]
+    subprocess.run(list(map(str, augment)), check=True)
+    real, clean, fitted = printed("profile", calls, speech, matched / "manifest.jsonl")["inputs"]
+
+    segments = badline.Clips(calls.with_name("manifest.jsonl"))
+    longest = max((segments.load(i) for i in range(len(segments))), key=lambda clip: len(clip[0]))
+    columns = [
+        ("Clean speech", "#6b7280", clean, badline.Clips(speech).load(0)),
+        ("Real calls", "#d9730d", real, longest),
+        (
+            "Clean speech, fitted to the calls",
+            "#2563c9",
+            fitted,
+            badline.Clips(matched / "manifest.jsonl").load(0),
+        ),
+    ]
+    marks = {
+        "high_edge_hz": "Highest frequency, Hz",
+        "pause_depth_db": "Speech above pauses, dB",
+        "band_120_db": "Bass, dB",
+    }
+    figure, axes = plt.subplots(2, 3, figsize=(11, 3.3), height_ratios=(2, 1), layout="constrained")
+    for row, (title, color, profile, (audio, rate)) in enumerate(columns):
+        draw_spectrogram(axes[0, row], badline.resample(audio, rate, 16000))
+        axes[0, row].set_title(title, color=color, weight="bold", size=11)
+        for panel, name in zip(axes[1], marks, strict=True):
+            mark = profile["marks"][name]
+            panel.plot([mark["p5"], mark["p95"]], [-row, -row], color=color, linewidth=3)
+            panel.plot(mark["median"], -row, "o", color=color, markersize=8)
+    for panel, label in zip(axes[1], marks.values(), strict=True):
+        panel.set(xlabel=label, ylim=(-2.6, 0.6), yticks=[])
+        panel.spines[["left", "right", "top"]].set_visible(False)
+    axes[1, 0].set_yticks([0, -1, -2], ["clean", "calls", "fitted"])
+    axes[1, 0].tick_params(left=False)
+    figure.savefig(ROOT / "docs/match.png", dpi=110)
+
+
 def main() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
-    makers = {"report": report}
+    makers = {"match": match, "report": report}
     for name in sys.argv[2:] or makers:
         makers[name](Path(sys.argv[1]))
 

@@ -3,8 +3,10 @@
 import importlib.metadata
 import os
 import re
+import runpy
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +43,10 @@ written = badline.Clips("calls/manifest.jsonl")
 assert [clip.id for clip in written] == batch["id"]
 for row, length in enumerate(batch["lengths"]):
     np.testing.assert_allclose(written.load(row)[0], batch["audio"][row, :length], 0, 2**-15)
+
+assert (package / "_samples/librivox").is_dir()
+tutorial = runpy.run_path(str(Path(__file__).with_name("tutorial.py")))
+tutorial["follow"]("like-your-calls.md", tempfile.mkdtemp(dir=place))
 
 faster = badline.Graph({"steps": [{"type": "tempo", "factor": 2}]})
 assert len(faster(np.zeros(16000), 16000, id="a").audio) == 8000

@@ -14,6 +14,13 @@ TWO_CLIPS = """
 python() { command python "$@" && sed -i -nE '/reader-2|dealer-1/p' "$3/clips.jsonl"; }"""
 
 
+def test_training_data_is_made_like_the_calls(tmp_path):
+    follow("like-your-calls.md", tmp_path, COMMAND)
+    corpora = ("calls", "samples/clips.jsonl", "train/manifest.jsonl")
+    clean, matched = badline.profile(*(tmp_path / name for name in corpora)).distances
+    assert matched < clean / 3
+
+
 def test_a_release_is_gated(tmp_path):
     follow("release-gate.md", tmp_path, COMMAND)
     assert ElementTree.parse(tmp_path / "gates.xml").findall(".//failure")

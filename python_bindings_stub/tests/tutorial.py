@@ -15,16 +15,17 @@ def _form(text):
 
 
 def follow(name, folder, prelude=""):
-    """Runs each `sh` block, and requires it to print the lines of a `text` block after it."""
+    """Runs each block of code, and requires it to print the lines of a `text` block after it."""
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     printed = ""
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", (TUTORIALS / name).read_text(), re.M | re.S)
     assert blocks
     for language, code in blocks:
-        if language == "sh":
+        if language != "text":
             shell = ["bash", "-euc", f"exec 2>&1\n{prelude}\n{code}"]
+            command = {"sh": shell, "python": [sys.executable, "-c", code]}[language]
             env = {**os.environ, "PATH": path}
-            ended = subprocess.run(shell, cwd=folder, env=env, stdout=subprocess.PIPE, text=True)
+            ended = subprocess.run(command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True)
             printed = ended.stdout
             assert ended.returncode == 0, code + printed
         else:
