@@ -29,7 +29,7 @@ struct StreamArguments {
 
 /// What stands in for a manifest's row, where the recipe has a `when`.
 Value fields_of(const StreamArguments& given, const Recipe& recipe) {
-  const std::vector<std::string> read = recipe.fields();
+  const std::vector<std::string>& read = recipe.fields();
   Value fields = Value::Map();
   for (const std::string& field : given.fields) {
     const std::size_t sign = field.find('=');
