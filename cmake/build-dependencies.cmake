@@ -15,6 +15,25 @@ if(NOT BADLINE_CORE_ONLY)
 endif()
 badline_report_missing()
 
+# Only libarchive's tar reader is used. The shared library would load half a dozen others at every
+# start, and Debian's needs a newer glibc than Ubuntu 22.04 has, which would tie the wheel to that.
+find_library(badline_static_libarchive libarchive.a)
+if(badline_static_libarchive AND TARGET PkgConfig::badline_libarchive)
+  include(CheckCXXSourceCompiles)
+  block()
+    set(CMAKE_REQUIRED_QUIET TRUE)
+    set(CMAKE_REQUIRED_FLAGS -fPIC)
+    set(CMAKE_REQUIRED_LINK_OPTIONS -shared LINKER:--no-undefined)
+    set(CMAKE_REQUIRED_LIBRARIES ${badline_static_libarchive} z)
+    check_cxx_source_compiles("#include <archive.h>
+      int main() { return archive_read_support_format_tar(archive_read_new()); }" badline_tar_links_alone)
+  endblock()
+  if(badline_tar_links_alone)
+    set_property(TARGET PkgConfig::badline_libarchive
+                 PROPERTY INTERFACE_LINK_LIBRARIES ${badline_static_libarchive} z)
+  endif()
+endif()
+
 # Loaded when first needed: see src/core/dsp/stretch.cpp.
 find_path(badline_soundtouch_include SoundTouchDLL.h)
 if(badline_soundtouch_include AND NOT SOUNDTOUCH IN_LIST BADLINE_WITHOUT)
