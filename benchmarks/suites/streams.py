@@ -86,6 +86,9 @@ def opus_rows(bench: Bench) -> Iterator[Row]:
 def shared_steps() -> list[tuple[dict[str, Any], Any]]:
     bands = [pedalboard.PeakFilter(250 * 2**i, 3) for i in range(5)]
     edges = [pedalboard.HighpassFilter(300), pedalboard.LowpassFilter(3400)]
+    click = np.zeros(RATE // 2, np.float32)
+    click[0] = 0.5
+    room = badline.apply({"type": "reverb", "rt60_s": 0.5}, click, RATE).audio
     return [
         ({"type": "gain", "gain_db": -6}, pedalboard.Gain(-6)),
         ({"type": "clip", "threshold_db": -12}, pedalboard.Clipping(-12)),
@@ -95,6 +98,7 @@ def shared_steps() -> list[tuple[dict[str, Any], Any]]:
         ({"type": "band_pass", "low_hz": 300, "high_hz": 3400}, pedalboard.Pedalboard(edges)),
         ({"type": "equalizer"}, pedalboard.Pedalboard(bands)),
         ({"type": "handset"}, pedalboard.Convolution(handset_response(), sample_rate=RATE)),
+        ({"type": "reverb", "rt60_s": 0.5}, pedalboard.Convolution(room, sample_rate=RATE)),
         ({"type": "reverb", "rt60_s": 0.5}, pedalboard.Reverb()),
         ({"type": "pitch", "semitones": 2}, pedalboard.PitchShift(2)),
         ({"type": "gsm"}, pedalboard.GSMFullRateCompressor()),

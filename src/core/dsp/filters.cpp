@@ -1,6 +1,7 @@
 #include "dsp/filters.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -15,30 +16,29 @@ class DirectFilter : public Kernel {
   explicit DirectFilter(std::shared_ptr<const Polyphase> filter)
       : filter_(std::move(filter)),
         history_(2 * filter_->reach()),
-        line_(history_ + filter_->whole_periods(most) + filter_->margin()),
-        output_(filter_->whole_periods(most)) {}
+        line_(history_ + most + filter_->margin()) {}
 
   std::size_t delay_samples() const override { return filter_->reach(); }
 
   void process(std::span<float> samples) override {
+    std::array<float, most> output;
     const float* const centre = line_.data() + filter_->reach();
     for (std::size_t start = 0; start < samples.size(); start += most) {
       const auto part = samples.subspan(start, std::min(most, samples.size() - start));
       std::ranges::copy(part, &line_[history_]);
       filter_->apply([centre](std::ptrdiff_t at, std::size_t) { return centre + at; },
-                     std::span(output_).first(filter_->whole_periods(part.size())));
-      std::copy_n(output_.data(), part.size(), part.data());
+                     std::span(output).first(filter_->whole_periods(part.size())));
+      std::copy_n(output.data(), part.size(), part.data());
       std::copy_n(&line_[part.size()], history_, line_.data());
     }
   }
 
  private:
-  static constexpr std::size_t most = 16 * 8 * periods_in_flight;
+  static constexpr std::size_t most = 16 * 8 * periods_in_flight;  ///< Whole periods.
 
   std::shared_ptr<const Polyphase> filter_;
   std::size_t history_;
   std::vector<float> line_;
-  std::vector<float> output_;
 };
 
 /// Small blocks keep the latency down, and large ones the work. So the response's start goes in

@@ -5,23 +5,24 @@
 namespace badline::detail {
 
 void WindowedStage::reserve(std::size_t inputs, std::size_t outputs) {
-  held_.reserve(inputs + 2 * (timing_.delay + timing_.down / timing_.up + 2));
   // A rehearsal on silence brings the filter's own buffers to their full size.
   next(outputs + run_);
   given_ = 0;
+  held_.reserve(held_.size() + inputs + 2 * (timing_.delay + timing_.down / timing_.up + 2));
+  edge_.reserve(held_.capacity());
 }
 
 std::span<float> WindowedStage::push(std::span<float> input) {
   const Timing back{.up = timing_.down, .down = timing_.up};
-  const std::ptrdiff_t spent = std::clamp<std::ptrdiff_t>(
-      back.ready(static_cast<std::int64_t>(given_)) - timing_.delay - held_from_, 0,
-      std::ssize(held_));
-  held_.erase(held_.begin(), held_.begin() + spent);
-  held_from_ += spent;
+  const std::ptrdiff_t needed_from = std::clamp<std::ptrdiff_t>(
+      back.ready(static_cast<std::int64_t>(given_ - given_ % run_)) - timing_.delay, held_from_,
+      taken_);
+  held_.resize(taken_ - held_from_);
+  held_.erase(held_.begin(), held_.begin() + (needed_from - held_from_));
+  held_from_ = needed_from;
   held_.insert(held_.end(), input.begin(), input.end());
-  const std::size_t ready =
-      std::max<std::int64_t>(timing_.ready(held_from_ + std::ssize(held_)), 0);
-  return next(ready - given_);
+  taken_ += std::ssize(input);
+  return next(std::max<std::int64_t>(timing_.ready(taken_), 0) - given_);
 }
 
 void WindowedStage::finish(std::span<float> rest) {
@@ -30,7 +31,9 @@ void WindowedStage::finish(std::span<float> rest) {
 
 SampleSource WindowedStage::window() {
   return [this](std::ptrdiff_t start, std::size_t count) {
-    return read_zero_padded(held_, start - held_from_, count, edge_);
+    start -= held_from_;
+    held_.resize(std::max(std::ssize(held_), start + static_cast<std::ptrdiff_t>(count)));
+    return read_zero_padded(held_, start, count, edge_);
   };
 }
 

@@ -28,8 +28,9 @@ class WindowedStage : public Stage {
 
   Timing timing_;
   std::size_t run_;
-  std::vector<float> held_;
+  std::vector<float> held_;  ///< The input from `held_from_` on, and silence after `taken_`.
   std::ptrdiff_t held_from_ = 0;
+  std::ptrdiff_t taken_ = 0;
   std::vector<float> edge_;
   std::vector<float> output_;
   std::size_t given_ = 0;

@@ -1,6 +1,7 @@
 #include "graph/pipeline.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -62,7 +63,6 @@ void Pipeline::start(Trace drawn, int output_rate, bool pad_start) {
     most = timing.ready(static_cast<std::int64_t>(inputs) + 2 * (timing.block + timing.delay)) + 2;
     part.stage->reserve(inputs, most);
   }
-  piece_.resize(piece_samples);
   ready_.reserve(latency_ + most);
   ready_.resize(pad_start ? latency_ : 0);
   held_back_ = latency_ - ready_.size();
@@ -124,8 +124,10 @@ std::span<float> Pipeline::process(std::span<const float> audio, std::span<float
   const CrashNote note(id_, "a stream");
   state_ = State::failed;
   std::size_t written = 0;
+  // On the stack it stays in the cache, however many streams take turns.
+  std::array<float, piece_samples> piece;
   for (std::size_t start = 0; start < audio.size(); start += piece_samples) {
-    std::span samples(piece_.data(), std::min(piece_samples, audio.size() - start));
+    std::span samples(piece.data(), std::min(piece_samples, audio.size() - start));
     std::copy_n(&audio[start], samples.size(), samples.data());
     taken_ += samples.size();
     for (auto part = parts_.begin(); part != parts_.end() && !samples.empty(); ++part) {

@@ -60,7 +60,6 @@ class Pipeline {
   std::size_t latency_ = 0;
   std::size_t held_back_ = 0;  ///< The latency, unless silence has gone out in its place.
 
-  std::vector<float> piece_;
   std::vector<float> ready_;
   std::size_t taken_ = 0;
   std::size_t given_ = 0;
