@@ -15,6 +15,7 @@ nav:
       - recipes.md
       - steps.md
       - calls.md
+      - matching.md
       - streams.md
       - determinism.md
   - Training models:

@@ -195,7 +195,7 @@ def distance(a: Array, b: Array, scale: Array) -> float:
 
 
 def auc(real: tuple[Array, list[str]], made: tuple[Array, list[str]]) -> float:
-    """Of logistic regression on the marks and their squares, tested on speakers that it never saw."""
+    """Of logistic regression on the marks and their squares, tested on unseen speakers."""
     x = stats.zscore(np.vstack([real[0], made[0]]))
     x = np.column_stack([x, stats.zscore(x**2), np.ones(len(x))])
     y = np.arange(len(x)) < len(real[0])

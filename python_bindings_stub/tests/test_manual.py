@@ -45,6 +45,8 @@ STAND_INS = {
     "max_epochs=100": "max_epochs=2",
     "max_steps=1000, per_device_train_batch_size=16": "max_steps=1, per_device_train_batch_size=1",
     "--dev-hours 5 --test-hours 10": "--dev-hours 0.002 --test-hours 0.004",
+    "-o my-calls.yaml": "-o my-calls.yaml --draws 4",
+    'output="my-calls.yaml"': 'output="my-calls.yaml", draws=4',
     "num_workers=8": "num_workers=2",
     '"/shared/': '"',
 }
@@ -61,6 +63,9 @@ def files(tmp_path_factory, noise):
         labels = {"speaker": i % 10, "gender": "fm"[i % 2], "domain": "news", "speech_type": "read"}
         row = {"id": str(i), "audio_filepath": f"{i}.wav", "duration": 3, "text": "hello there"}
         rows.append(row | labels | {"channel": f"station-{i % 3}", "pred_text": "hello"})
+    (folder / "calls").mkdir()
+    for i in range(4):
+        badline.save(folder / f"calls/{i}.wav", voice(i, 3, 8000), 8000)
     for name in ("all", "captions"):
         write_rows(folder / f"{name}.jsonl", rows)
     for name, speakers in (("train", (0, 1, 2)), ("dev", (3,)), ("test", (4, 5, 6, 7, 8))):

@@ -117,7 +117,11 @@ void correct(CallLine& line, Stretches calls, Stretches made, double gain) {
     // The limits stay, since they keep the edge under half the sample rate.
     Bell moved = *line.high_hz;
     by(moved, line.edge_mark);
-    line.high_hz->sd = moved.sd;
+    // Noise can mask the edge, and the mark then says little of where it is.
+    constexpr double longest_step_hz = 150;
+    moved.mean = line.high_hz->mean +
+                 std::clamp(moved.mean - line.high_hz->mean, -longest_step_hz, longest_step_hz);
+    line.high_hz->sd = std::min(moved.sd, line.high_hz->sd + longest_step_hz);
     line.high_hz->mean = std::clamp(moved.mean, *line.high_hz->min + 30, *line.high_hz->max - 30);
   }
   if (line.noise) {

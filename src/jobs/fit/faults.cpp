@@ -147,8 +147,10 @@ std::optional<Hum> find_hum(std::span<const float> samples, int sample_rate) {
     Hum hum{10 * step};
     int standing_out = 0;
     for (int tone = step; tone <= 8 * step; tone += step) {
-      const double around =
-          (tones[tone - 2] + tones[tone - 1] + tones[tone + 1] + tones[tone + 2]) / 4;
+      // The middle two, since a neighbour may be the other mains, or rumble.
+      std::array beside = {tones[tone - 2], tones[tone - 1], tones[tone + 1], tones[tone + 2]};
+      std::ranges::sort(beside);
+      const double around = (beside[1] + beside[2]) / 2;
       if (tones[tone] <= 6 * around) continue;
       hum.power += tones[tone] - around;
       // A held vowel can give one such tone, but not so clear a one.

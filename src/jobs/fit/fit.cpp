@@ -60,8 +60,8 @@ FitCheck check_on(const Halves& halves, const Yardstick& yardstick, const Kinds&
     return yardstick(halves[1], studio.take(yaml, first, count));
   };
   ProfileDistance after = from_held_out(recipe_for(kinds, studio, draws));
-  return {from_held_out(fmt::format("sample_rate: {}\nsteps: []", studio.sample_rate())).total,
-          after.total, yardstick(halves[1], halves[0]).total, std::move(after.parts)};
+  return {from_held_out(no_steps(studio.sample_rate())).total, after.total,
+          yardstick(halves[1], halves[0]).total, std::move(after.parts)};
 }
 
 std::string heading_of(const Fit& fit, bool has_bank) {

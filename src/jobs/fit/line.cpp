@@ -88,10 +88,6 @@ class LineWriter {
       write("# Assumed: a noise suppressor, since it brings the pauses nearer to the calls'.");
       write("- {}", denoise_step_yaml);
     }
-    if (line_.agc) {
-      write("# Assumed: gain control, since it brings the peaks and syllables nearer.");
-      write("- {{type: agc, max_gain_db: 6, target_dbov: -24}}");
-    }
     if (line_.background) {
       write("# Measured: noise under the speech, which is gone in the pauses.");
       add_noise(line_.background->p, line_.background->amount, {"pink"});

@@ -38,7 +38,6 @@ struct CallLine {
 
   double share = 1;
   bool denoise = false;
-  bool agc = false;
   std::optional<Fault> background;  ///< Noise before the gate, by its SNR.
   std::optional<Gate> gate;
   std::optional<Noise> noise;
@@ -57,6 +56,10 @@ struct CallLine {
 
 /// A recipe's YAML. With `has_bank`, noise comes from recordings.
 std::string recipe_of(std::span<const CallLine> lines, int sample_rate, bool has_bank);
+
+inline std::string no_steps(int sample_rate) {
+  return "sample_rate: " + std::to_string(sample_rate) + "\nsteps: []";
+}
 
 /// The step that `denoise` stands for.
 inline constexpr const char* denoise_step_yaml = "{type: denoise, strength: high}";

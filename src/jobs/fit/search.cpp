@@ -39,13 +39,13 @@ class LineSearch {
   CallLine run() {
     start();
     find_faults();
-    // The curve's shape depends on where the noise comes in, so that is settled before the edge.
     adopt([](CallLine&) {});
-    attempt(move_noise);
-    find_band();
     find_gate();
-    find_gain_control();
     find_noise();
+    find_band();
+    // A recipe that was given a bank must read it.
+    if (!studio_.has_noise())
+      attempt([](CallLine& line) { line.noise.reset(); }, -worth_a_step / 2);
     settle();
     return line_;
   }
@@ -114,8 +114,10 @@ class LineSearch {
     if (line_.hum) line_.share_at_60_hz = (average(wanted(mark::hum_hz)) - 50) / 10;
     line_.overload = lacking(overloaded_crests(calls_), overloaded_crests(faultless_));
     if (line_.overload) line_.overload->amount.mean = std::min(line_.overload->amount.mean, 20.0);
+    // Added noise would hide the speech's own dropouts.
+    const auto untouched = studio_.take(no_steps(studio_.sample_rate()), 0, draws_);
     const double lost =
-        average(wanted(mark::dropout_percent)) - average(column(faultless_, mark::dropout_percent));
+        average(wanted(mark::dropout_percent)) - average(column(untouched, mark::dropout_percent));
     if (lost > 0.15) {
       line_.loss = {1, {std::min(lost, 40.0)}};
       line_.burst_ms = average(wanted(mark::dropout_ms));
@@ -178,8 +180,8 @@ class LineSearch {
   }
 
   void find_noise() {
-    if (line_.gate || line_.high_hz) attempt(move_noise);
-    if (studio_.has_noise()) return;  // A recipe that was given a bank must read it.
+    attempt(move_noise);
+    if (studio_.has_noise()) return;
     const auto colour = [&](const std::vector<std::string>& colours) {
       return attempt([&](CallLine& line) { line.noise->colours = colours; });
     };
@@ -189,7 +191,6 @@ class LineSearch {
     const std::string other = slope(calls_) < slope(made_) ? "brown" : "white";
     const bool is_other = colour({other});
     if (colour({"pink", other}) || is_other) attempt(move_noise);
-    attempt([](CallLine& line) { line.noise.reset(); }, -worth_a_step / 2);
   }
 
   void find_band() {
@@ -200,33 +201,27 @@ class LineSearch {
     // at a different place for each talker.
     const Spread sound = spread_of(wanted(mark::high_edge_hz));
     const Spread speech = spread_of(wanted(mark::speech_edge_hz));
-    const bool sound_ends = sound.mean / skirt < highest - 100 &&
-                            (sound.mean < speech.mean + 150 || sound.sd < speech.sd);
+    const bool sound_ends =
+        sound.mean < spread_of(column(faultless_, mark::high_edge_hz)).mean - 100 &&
+        (sound.mean < speech.mean + 150 || sound.sd < speech.sd);
     const Spread edge = sound_ends ? sound : speech;
     if (!(edge.mean / skirt < highest - 100 && edge.mean > 1200)) return;
     const bool has_edge = attempt(
         [&](CallLine& line) {
           line.edge_mark = sound_ends ? mark::high_edge_hz : mark::speech_edge_hz;
-          line.high_hz = {edge.mean / skirt, edge.sd / 2, std::max(edge.mean / 2, 1000.0), highest};
+          line.high_hz = {edge.mean / skirt, 0, std::max(edge.mean / 2, 1000.0), highest};
           // The curve's points beyond the edge have nothing to measure. Those near it had been
           // standing in for the edge, and start again.
           const auto below = [&](double hz) {
             const std::size_t count = std::ranges::lower_bound(band_hz, hz) - band_hz.begin();
             return std::clamp(count, first_core_band + 2, line.curve.size());
           };
-          line.curve.resize(below(line.high_hz->mean - line.high_hz->sd));
+          line.curve.resize(below(line.high_hz->mean - (sound_ends ? edge.sd : 0)));
           line.curve.back() = line.curve.end()[-2];
         },
         -worth_a_step);
     if (has_edge && line_.g711 && !line_.share_of_a_law) {
       attempt([](CallLine& line) { line.g711 = false; }, worth_a_step);
-    }
-  }
-
-  void find_gain_control() {
-    const auto swing = [](Stretches some) { return spread_of(column(some, mark::swing_db)).mean; };
-    if (swing(calls_) < swing(made_) - 0.5) {
-      attempt([](CallLine& line) { line.agc = true; }, 2 * worth_a_step);
     }
   }
 
@@ -246,7 +241,7 @@ class LineSearch {
   CallLine line_;
   std::vector<MarkedStretch> made_;  ///< By `line_`.
   double distance_ = 0;
-  std::vector<MarkedStretch> faultless_;
+  std::vector<MarkedStretch> faultless_;  ///< With only a level, noise and G.711.
 };
 
 }  // namespace

@@ -8,6 +8,27 @@
 
 namespace badline::detail::matching {
 
+namespace {
+
+/// Digital silence around the talk is hold, unless the pauses within it are silent too.
+void trim_muted_margins(std::vector<SampleRange>& ranges, std::span<const float> samples,
+                        std::size_t tenth) {
+  const auto is_muted = [&](std::size_t start) {
+    return block_variance(samples.subspan(start, tenth)) < 1e-11;
+  };
+  std::vector<SampleRange> trimmed = ranges;
+  for (SampleRange& range : trimmed) {
+    while (range.size() > tenth && is_muted(range.start)) range.start += tenth;
+    while (range.size() > tenth && is_muted(range.end - tenth)) range.end -= tenth;
+    for (std::size_t start = range.start; start + tenth <= range.end; start += tenth) {
+      if (is_muted(start)) return;
+    }
+  }
+  ranges = std::move(trimmed);
+}
+
+}  // namespace
+
 std::vector<float> block_powers(std::span<const float> samples, int sample_rate) {
   const std::size_t block = sample_rate / blocks_per_second;
   std::vector<float> powers(samples.size() / block);
@@ -60,6 +81,7 @@ std::vector<SampleRange> find_talk(std::span<const float> samples, int sample_ra
     ++active;
   }
   drop_if_short();
+  trim_muted_margins(ranges, samples, rate / 10);
   return ranges;
 }
 
