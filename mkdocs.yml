@@ -20,6 +20,7 @@ nav:
       - determinism.md
   - Training models:
       - training.md
+      - finetuning.md
       - features.md
   - Testing models:
       - evaluation.md

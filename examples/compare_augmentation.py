@@ -1,6 +1,6 @@
 """Fine-tunes one model in equal steps under each kind of augmentation, and prints one table.
 
-python compare_augmentation.py train.jsonl test.jsonl calls.jsonl --fit-to calls/ --noise musan/noise
+python compare_augmentation.py train.jsonl test.jsonl calls.jsonl --fit-to more/ --noise noise/
 
 docs/finetuning.md has the method. What is finished in --output is kept, so arms can be run apart.
 """

@@ -1,14 +1,15 @@
 """What the adapters have in common: a graph, and the epoch to run it at."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from badline._arrays import Samples
+from badline._core.graph import same_field_name
 from badline._core.manifest import require_fields
 from badline._epoch import Epoch
 from badline._settings import FixedSettings
-from badline.errors import AudioError
+from badline.errors import AudioError, UsageError
 from badline.graph import Graph, Output, checked_graph
 from badline.manifest import Clips
 
@@ -34,6 +35,7 @@ class Source:
 class Adapter(FixedSettings):
     graph: Graph
     clean = False
+    _optional_fields: tuple[str, ...] = ()
 
     def __init__(self, graph: Graph, epoch: int | None, clean: bool = False) -> None:
         self._fix(graph=checked_graph(graph), clean=bool(clean))
@@ -53,12 +55,24 @@ class Adapter(FixedSettings):
     def _require_fields(self, *clips: Clips) -> None:
         """Refuses a `when` on a field that none of the clips has."""
         require_fields(self.graph._native, [each._native for each in clips])
+        self._allow_missing(self.graph._fields)
+
+    def _allow_missing(self, fields: str | Iterable[str]) -> None:
+        """Lets rows lack these fields. Any other that a `when` names is then a slip."""
+        self._optional_fields = (fields,) if isinstance(fields, str) else tuple(fields)
+        for name in self._optional_fields:
+            if not self.graph._goes_by(name):
+                raise UsageError(f"optional_fields has no effect: no step goes by '{name}'")
 
     def _degrade(self, source: Source, epoch: int) -> tuple[Output, Samples | None]:
         """The degraded clip, and with `clean` the clean one in step with it."""
         audio, rate = source.audio, source.sample_rate
+        row = dict(source.row)
+        for name in self._optional_fields:
+            if not any(same_field_name(str(key), name) for key in row):
+                row[name] = None
         try:
-            output = self.graph(audio, rate, id=source.id, epoch=epoch, row=source.row)
+            output = self.graph(audio, rate, id=source.id, epoch=epoch, row=row)
             return output, self.graph.clean(audio, rate, output) if self.clean else None
         except AudioError as error:
             raise AudioError(f"clip '{source.id}': {error}") from None

@@ -102,9 +102,9 @@ def _stored_rows(rows: Any, audio: str, held: _HeldAudio) -> Iterator[dict[str, 
         fields = dict(row)
         if audio in row:
             fields[audio] = _audio_file(row[audio], row, held)
-            if fields[audio] is not row[audio]:
+            if fields[audio] is not row[audio] or audio != "audio":
                 fields["audio_filepath"] = fields[audio]
-            if audio == "audio" and isinstance(fields[audio], _Member):
+            if isinstance(fields[audio], _Member) and audio != "audio_filepath":
                 del fields[audio]  # It would carry a passing path into what is written.
         yield _plain(fields)
 
@@ -134,6 +134,11 @@ def as_path(source: AnyPath | Rows, audio: str = "audio") -> Path:
     if held.members:
         _archives[manifest] = path
     return manifest
+
+
+def holds_audio(manifest: Path) -> bool:
+    """Whether `as_path` stored audio for it. Its rows then name theirs in `audio_filepath`."""
+    return manifest in _archives
 
 
 def with_audio_kept(manifest: Path, folder: Path) -> Path:

@@ -17,7 +17,8 @@ class Bank(Listed):
     """Noise, speech or room responses, from a file, a folder, a manifest or an iterable of rows.
 
     A graph makes its own banks from paths. Make one yourself to share it among graphs, or to size
-    the cache of decoded audio, which each process fills as it goes.
+    the cache of decoded audio, which each process fills as it goes. It is listed on
+    `threads` threads (0: all cores).
     """
 
     def __init__(
@@ -26,17 +27,25 @@ class Bank(Listed):
         cache_bytes: int = DEFAULT_CACHE_BYTES,
         *,
         allow_commands: bool = False,
+        threads: int = 0,
     ) -> None:
         self.allow_commands = bool(allow_commands)
         self.source = as_path(source)
         self.cache_bytes = whole_number("cache_bytes", cache_bytes, 64)
-        self._native = _native.Bank(self.source, self.cache_bytes, self.allow_commands)
+        self._threads = whole_number("threads", threads)
+        self._native = _native.Bank(
+            self.source, self.cache_bytes, self.allow_commands, self._threads
+        )
 
     def __len__(self) -> int:
         return len(self._native)
 
     def _arguments(self) -> dict[str, Any]:
-        return {"cache_bytes": self.cache_bytes, "allow_commands": self.allow_commands}
+        return {
+            "cache_bytes": self.cache_bytes,
+            "allow_commands": self.allow_commands,
+            "threads": self._threads,
+        }
 
     def _fingerprint(self) -> str:
         return self._native.fingerprint()
@@ -45,9 +54,9 @@ class Bank(Listed):
 class NamedBanks:
     """Several banks of one kind, of which a step's `bank` picks one."""
 
-    def __init__(self, sources: Mapping[str, Bank | AnyPath | Rows]) -> None:
+    def __init__(self, sources: Mapping[str, Bank | AnyPath | Rows], threads: int = 0) -> None:
         self.banks = {
-            str(name): source if isinstance(source, Bank) else Bank(source)
+            str(name): source if isinstance(source, Bank) else Bank(source, threads=threads)
             for name, source in sources.items()
         }
         self._native = _native.Bank.named(
@@ -68,10 +77,12 @@ BankSource: TypeAlias = (
 )
 
 
-def as_bank(source: BankSource) -> Bank | NamedBanks | None:
+def as_bank(source: BankSource, threads: int = 0) -> Bank | NamedBanks | None:
     if source is None or isinstance(source, Bank | NamedBanks):
         return source
-    return NamedBanks(source) if isinstance(source, Mapping) else Bank(source)
+    if isinstance(source, Mapping):
+        return NamedBanks(source, threads)
+    return Bank(source, threads=threads)
 
 
 def native_bank(bank: Bank | NamedBanks | None) -> _native.Bank | None:

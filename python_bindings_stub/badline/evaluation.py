@@ -56,6 +56,7 @@ def _inputs(
     options: Mapping[str, Any],
     default: str | None = "phone-table",
 ) -> dict[str, Any]:
+    _native.discard_junit(options.get("junit") or "")
     for name in options.keys() - JobOptions.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
     rules = {name: options[name] for name in options.keys() & TextRules.__optional_keys__}
@@ -81,7 +82,7 @@ def _inputs(
         inputs[name] = source._native if isinstance(source, Report) else source
     for name in ("noise", "speech", "rirs"):
         if (source := inputs.pop(name, None)) is not None:
-            inputs[name] = native_bank(as_bank(source))
+            inputs[name] = native_bank(as_bank(source, options.get("threads", 0)))
     return inputs
 
 

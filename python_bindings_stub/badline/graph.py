@@ -133,7 +133,7 @@ class Graph:
         out of the clip's babble, and is not needed when the speech bank lists the clip.
         `row` is the clip's manifest row, if it has one. Its file, speakers and sources stay out of
         the babble too, and a row that has a `trace` gets other draws than the first time. A step's
-        `when` goes by its fields.
+        `when` goes by its fields, and one that this clip lacks must be there as None.
         With `out`, a flat float32 array that is long enough, the audio is a view of its start.
         """
         samples, rate = as_samples(audio), whole_number("sample_rate", sample_rate)
@@ -188,13 +188,13 @@ class Graph:
         )
 
     def _fields_in(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        """Those of the row's fields that the recipe goes by. The others may be large arrays."""
-        return {
-            str(key): value
-            for name in self._fields
-            for key, value in row.items()
-            if _native.same_field_name(str(key), name)
-        }
+        """The row with only the values that the recipe goes by. The others may be large arrays."""
+        if not self._fields:
+            return {}
+        return {str(key): value if self._goes_by(str(key)) else None for key, value in row.items()}
+
+    def _goes_by(self, field: str) -> bool:
+        return any(_native.same_field_name(field, name) for name in self._fields)
 
     def batch(
         self,

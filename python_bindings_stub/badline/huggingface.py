@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 from badline._adapter import Adapter, Source
 from badline._arrays import Samples, as_samples
 from badline._checks import whole_number
-from badline._core.graph import same_field_name
 from badline._items import ItemReader, followed_fields
 from badline._map_cache import cache_key
 from badline._model_inputs import Masker, ModelInputs, model_inputs, padded_labels
@@ -65,7 +64,6 @@ class Transform(Adapter):
     def _degrade_row(self, row: Mapping[str, Any]) -> dict[str, Any]:
         source = self._reader.read(row)
         epoch = self._epoch.for_clip(source.id)
-        _require_columns(self.graph, source)
         output, clean = self._degrade(source, epoch)
         audios = {self._reader.audio: output.audio} | ({} if clean is None else {"clean": clean})
         return {
@@ -195,7 +193,6 @@ class Collator(Adapter):
     ) -> tuple[list[Samples], int]:
         """The degraded clip, then the clean one if that is wanted, and their rate."""
         if not _is_degraded(row):
-            _require_columns(self.graph, source)
             output, clean = self._degrade(source, epoch)
             return [output.audio] + ([] if clean is None else [clean]), output.sample_rate
         audios = [source.audio]
@@ -213,16 +210,6 @@ class Collator(Adapter):
             )
 
         return mask
-
-
-def _require_columns(graph: Graph, source: Source) -> None:
-    """Every row has every column, so a field that one row lacks is a slip."""
-    for name in graph._fields:
-        if not any(same_field_name(str(column), name) for column in source.row):
-            raise UsageError(
-                f"a step goes by the field '{name}', and the dataset has no such column. "
-                f"It has: {', '.join(map(str, source.row))}"
-            )
 
 
 def _is_degraded(row: Mapping[str, Any]) -> bool:

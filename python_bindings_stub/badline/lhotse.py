@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import soundfile
@@ -109,13 +109,13 @@ def _row(cut: Cut) -> dict[str, Any]:
 
 
 def _labels(cut: Cut) -> dict[str, Any]:
-    """Each field on which the cut's supervisions agree."""
+    """Each field of the cut's supervisions, which is None unless they agree on it."""
     names = "speaker", "language", "gender", "text"
     rows = [
         {name: getattr(each, name) for name in names} | (each.custom or {})
         for each in cut.supervisions
     ]
-    return {
+    return dict.fromkeys([*names, *(name for row in rows for name in row)]) | {
         name: value
         for name, value in (rows[0] if rows else {}).items()
         if isinstance(value, str | int | float | list)
@@ -134,6 +134,7 @@ class Transform(Adapter):
     `trace`. Supervisions and alignments follow a speed change. Stored features are dropped, as
     they describe the clean audio. `id` gives the name that seeds a cut's draws. With `clean`,
     `cut.load_clean()` gives the clean audio, moved in time as the degraded was.
+    `optional_fields` names the fields of a `when` that only some cuts have.
     """
 
     def __init__(
@@ -143,8 +144,10 @@ class Transform(Adapter):
         id: Callable[[Cut], str] = cut_id,
         epoch: int | None = None,
         clean: bool = False,
+        optional_fields: str | Iterable[str] = (),
     ) -> None:
         super().__init__(graph, epoch, clean)
+        self._allow_missing(optional_fields)
         self._id = id
 
     def __call__(self, cuts: CutSet | Cut) -> CutSet | Cut:
@@ -157,8 +160,9 @@ class Transform(Adapter):
             raise AudioError(f"cut '{cut.id}' has no recording; badline needs audio, not features")
         id = self._id(cut)
         epoch = self._epoch.for_clip(id)
-        labels = self.graph._fields_in(_labels(cut)) if self.graph._fields else {}
-        row = labels | _row(cut)
+        row = _row(cut)
+        if self.graph._fields:
+            row = self.graph._fields_in(_labels(cut)) | row
         source = Source(mixed(cut.load_audio()), cut.sampling_rate, id, row)
         output, clean = self._degrade(source, epoch)
         custom = _kept_custom(cut, output) | source.history | {"trace": output.trace}

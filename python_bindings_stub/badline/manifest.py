@@ -11,7 +11,7 @@ from badline._arrays import Samples
 from badline._checks import AnyPath, whole_number
 from badline._core import manifest as _native
 from badline._listed import Listed
-from badline._rows import Rows, as_path, with_audio_kept
+from badline._rows import Rows, as_path, holds_audio, with_audio_kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +60,8 @@ class Clips(Listed):
     ) -> None:
         columns = dict(columns or {})
         self.source = as_path(source, columns.get("audio", "audio"))
+        if holds_audio(self.source):
+            columns.pop("audio", None)
         if not isinstance(source, str | os.PathLike):
             audio_root = audio_root or Path.cwd()
         side = None if channel is None or channel == "each" else whole_number("channel", channel)

@@ -84,7 +84,7 @@ def fit(
     if output is not None and Path(output).suffix.lower() not in (".yaml", ".yml"):
         raise UsageError(f"output is '{output}', and must end in .yaml")
     real, clean = (as_clips(each, threads=threads) for each in (calls, speech))
-    bank = as_bank(noise)
+    bank = as_bank(noise, threads)
     definition, yaml, report, failures = _native.fit(
         real._native, clean._native, native_bank(bank), locals()
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from badline._checks import whole_number
+from badline._core.evaluation import discard_junit
 from badline.errors import UsageError
 from badline.evaluation import ConditionSource, EvalOptions, evaluate, evaluate_hypotheses
 from badline.manifest import ClipSource, as_clips
@@ -61,6 +62,7 @@ def evaluate_on_ray(
     """
     import ray
 
+    discard_junit(options.get("junit") or "")
     if whole_number("shards", shards) == 0 or "shard" in options:
         raise UsageError("pass shards, 1 or more, and no shard")
     job: dict[str, Any] = dict(options)

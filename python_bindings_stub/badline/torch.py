@@ -1,6 +1,6 @@
 """Datasets, a sampler, a collate function and the native loader, for PyTorch."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -67,6 +67,7 @@ class AugmentedDataset(_Dataset):
 
     Its items must be dicts, or `read` must turn them into dicts. `audio`, `id` and `speaker` name
     their keys. The audio is an array, a tensor or a path. `sample_rate` is for items without one.
+    `optional_fields` names the fields of a `when` that only some items have.
     """
 
     dataset: Any
@@ -83,8 +84,10 @@ class AugmentedDataset(_Dataset):
         sample_rate: int | None = None,
         epoch: int | None = None,
         clean: bool = False,
+        optional_fields: str | Iterable[str] = (),
     ) -> None:
         super().__init__(graph, epoch, clean)
+        self._allow_missing(optional_fields)
         self._fix(dataset=dataset)
         self._read = read
         self._reader = ItemReader(audio, id, speaker, sample_rate)

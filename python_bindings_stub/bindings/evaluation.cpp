@@ -67,6 +67,7 @@ void bind_reports(nb::module_& module) {
   module.def("comparison_table", [](nb::handle data, std::string_view format) {
     return Comparison::from_value(to_value(data)).table(table_format_named(format));
   });
+  module.def("discard_junit", &detail::discard_junit);
   module.def("check_gates",
              [](const Report& report, const std::map<std::string, double>& max_wer,
                 const std::optional<Report>& baseline, std::optional<double> max_rise) {

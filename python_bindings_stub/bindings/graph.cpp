@@ -6,6 +6,7 @@
 #include "clip_key.hpp"
 #include "clips/origin.hpp"
 #include "convert.hpp"
+#include "graph/bank_needs.hpp"
 #include "graph/clip_run.hpp"
 
 namespace badline::python {
@@ -32,8 +33,8 @@ void bind_banks(nb::module_& module) {
   nb::class_<Bank>(module, "Bank")
       .def("__init__",
            [](Bank* self, const std::filesystem::path& source, std::size_t cache_bytes,
-              bool allow_commands) {
-             const ReadOptions options{.allow_commands = allow_commands};
+              bool allow_commands, int threads) {
+             const ReadOptions options{.allow_commands = allow_commands, .threads = threads};
              new (self) Bank(without_gil([&] { return Bank(source, options, cache_bytes); }));
            })
       .def_static("named",
@@ -100,8 +101,10 @@ void bind_graph(nb::module_& module) {
       .def("__init__",
            [](Graph* self, const Recipe& recipe, std::uint64_t seed, MaybeBank noise,
               MaybeBank speech, MaybeBank rirs) {
-             new (self) Graph(recipe, {seed, noise.value_or(Bank()), speech.value_or(Bank()),
-                                       rirs.value_or(Bank())});
+             const GraphOptions options{seed, noise.value_or(Bank()), speech.value_or(Bank()),
+                                        rirs.value_or(Bank())};
+             detail::refuse_misnamed_banks({&recipe, 1}, options);
+             new (self) Graph(recipe, options);
            })
       .def("with_max_input_peak",
            [](const Graph& self, float peak) {

@@ -5,6 +5,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 import jsonschema
 import numpy as np
@@ -123,10 +124,11 @@ def test_a_graph_and_the_adapters_go_by_a_rows_fields(here):
     graph, audio = car_graph(), voice(9)
     rows = [row | {"audio": audio, "sample_rate": RATE} for row in read_rows("in.jsonl")]
     rows[0]["domain"] = np.str_("car")
-    outputs = graph.batch([audio] * 4, RATE, ids=list(IN_CAR), fields=rows)
+    whole = [{"domain": None} | row for row in rows]
+    outputs = graph.batch([audio] * 4, RATE, ids=list(IN_CAR), fields=whole)
     assert [bool(out.trace) for out in outputs] == list(IN_CAR.values())
-    assert noisy(list(AugmentedDataset(rows, graph, epoch=0))) == IN_CAR
-    mapped = [Transform(graph, epoch=0)({"domain": None} | row) for row in rows]
+    assert noisy(list(AugmentedDataset(rows, graph, epoch=0, optional_fields="domain"))) == IN_CAR
+    mapped = [Transform(graph, epoch=0)(row) for row in whole]
     assert noisy([row | {"trace": json.loads(row["trace"])} for row in mapped]) == IN_CAR
     assert "car/one" in badline.preview(graph, audio, RATE, draws=1, row=rows[0])
     with pytest.raises(badline.UsageError, match="row="):
@@ -144,8 +146,73 @@ def test_datasets_refuse_a_field_that_no_clip_has(here):
         ManifestDataset("in.jsonl", graph)
     assert noisy(list(ManifestDataset("in.jsonl", car_graph(), epoch=0))) == IN_CAR
     table = datasets.Dataset.from_dict({"id": ["a"], "audio": ["a.wav"], "domain": ["car"]})
-    with pytest.raises(badline.UsageError, match="'domian', and the dataset has no such column"):
+    with pytest.raises(badline.UsageError, match="did you mean 'domain'"):
         table.with_transform(Transform(graph, epoch=0))[0]
+
+
+def test_a_row_that_comes_alone_must_name_each_field_or_have_leave_to_lack_it(here):
+    from lhotse import Recording
+
+    from badline.lhotse import Transform
+    from badline.torch import AugmentedDataset
+
+    slip = badline.Graph([{"type": "gain", "gain_db": -3, "when": {"domian": {"not": "car"}}}])
+    row = {"id": "a", "audio": voice(0), "sample_rate": RATE, "domain": "car"}
+    cut = Recording.from_file("a.wav").to_cut()
+    cut.custom = {"domain": "car"}
+    for degrade in (
+        lambda: slip(row["audio"], RATE, id="a", row=row),
+        lambda: slip.batch([row["audio"]], RATE, ids=["a"], fields=[row]),
+        lambda: badline.preview(slip, row["audio"], RATE, row=row),
+        lambda: AugmentedDataset([row], slip, epoch=0)[0],
+        lambda: Transform(slip, epoch=0)(cut),
+    ):
+        with pytest.raises(badline.UsageError, match=r"'domian'.*did you mean 'domain'"):
+            degrade()
+    with pytest.raises(badline.UsageError, match="no step goes by 'domain'"):
+        Transform(slip, optional_fields=["domain"])
+    lenient = Transform(car_graph(), epoch=0, optional_fields=["domain"])
+    assert lenient(cut).trace
+    cut.custom = None
+    assert not lenient(cut).trace
+
+
+def test_if_bank_never_leaves_a_step_out_for_a_bank_that_was_given_under_another_name(here):
+    car = {"type": "noise", "bank": "car", "if_bank": True, "snr_db": 5}
+    office, anywhere = car | {"bank": "office"}, {"type": "noise", "snr_db": 5}
+    for recipe, noise in (
+        ([car], {"vehicle": "cars"}),
+        ([car], "cars"),
+        ([car, office], {"office": "offices", "vehicle": "cars"}),
+        ([car, anywhere], {"cra": "cars"}),
+    ):
+        with pytest.raises(badline.UsageError, match="for want of the noise bank 'car'"):
+            badline.Graph(recipe, noise=noise)
+        with pytest.raises(badline.UsageError, match="for want of the noise bank 'car'"):
+            badline.evaluate("in.jsonl", list, {"steps": recipe}, noise=noise)
+    (here / "r.yaml").write_text(json.dumps({"steps": [car, anywhere]}))
+    assert "given: cra" in command("augment in.jsonl -o o --recipe r.yaml --noise cra=cars").stderr
+
+    for recipe, noise, ran in (
+        ([car], None, 0),
+        ([car], {"car": "cars", "office": "offices"}, 1),
+        ([car, office], {"office": "offices"}, 1),
+        ([car, anywhere], {"office": "offices"}, 1),
+        ([car, anywhere], "offices", 1),
+    ):
+        assert len(badline.Graph(recipe, noise=noise)(voice(0), RATE, id="a").trace) == ran
+    apart = {"conditions": [{"name": each["bank"], "steps": [each]} for each in (car, office)]}
+    assert not badline.evaluate("in.jsonl", lambda _: ["x"], apart, noise={"car": "cars"}).failures
+
+
+def test_a_bank_is_listed_on_the_threads_that_were_asked_for(here, monkeypatch):
+    with pytest.raises(badline.UsageError, match="threads is 5000"):
+        badline.Bank("in.jsonl", threads=5000)
+    native = mock.Mock(wraps=badline.bank._native.Bank)
+    monkeypatch.setattr(badline.bank._native, "Bank", native)
+    pickle.loads(pickle.dumps(badline.Bank("cars", threads=3)))
+    badline.evaluate("in.jsonl", lambda _: ["x"], "r.yaml", noise={"car": "cars"}, threads=1)
+    assert [call.args[-1] for call in native.call_args_list] == [3, 3, 1]
 
 
 def test_a_folder_has_durations_to_go_by(here):

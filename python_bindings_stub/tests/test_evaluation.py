@@ -215,3 +215,12 @@ def test_the_example_program_is_a_recognizer(tmp_path):
         conditions={"conditions": [{"name": "clean", "steps": []}]},
     )
     assert report["clean"].wer < 0.5
+
+
+def test_a_refused_run_leaves_no_earlier_verdicts(manifest, tmp_path):
+    junit = tmp_path / "ci.xml"
+    badline.evaluate(manifest, lambda _: [""], {"steps": []}, junit=junit)
+    assert junit.exists()
+    with pytest.raises(badline.UsageError):
+        badline.evaluate(tmp_path / "absent.jsonl", lambda _: [""], junit=junit)
+    assert not junit.exists()

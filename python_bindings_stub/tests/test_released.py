@@ -95,6 +95,26 @@ def test_an_old_run_that_counted_tags_is_no_baseline():
     assert "counted tags" in result.stderr
 
 
+def test_an_old_report_is_a_baseline_only_if_it_is_known_to_have_counted_no_tags():
+    now = badline.evaluate_hypotheses("clips.jsonl", ["results"], conditions="conditions.yaml")
+    hypotheses = Path("results/hypotheses.jsonl")
+    rows = read_rows(hypotheses)
+    hypotheses.unlink()
+    now.check(baseline="results")  # PocketSphinx writes none.
+    old = json.loads(Path("results/report.json").read_text())
+    old["recognizer"]["name"] = "another"
+    Path("results/report.json").write_text(json.dumps(old))
+    assert "may count tags" in run("compare", "results", "results")
+    for baseline in "results", badline.Report(old):
+        with pytest.raises(badline.UsageError, match=r"Keep its hypotheses\.jsonl beside it"):
+            now.check(baseline=baseline)
+    write_rows(hypotheses, rows[1:])
+    with pytest.raises(badline.UsageError, match="older run"):
+        now.check(baseline="results")
+    write_rows(hypotheses, rows)
+    now.check(baseline="results")
+
+
 def test_hypotheses_are_scored_again_and_the_report_opens(stored):
     report = badline.Report.load(stored / "results/report.json")
     again = badline.evaluate_hypotheses("clips.jsonl", ["results"], conditions="conditions.yaml")

@@ -66,6 +66,20 @@ def test_held_audio_reaches_workers_and_a_kill_leaves_only_what_was_asked_for(tm
     assert badline.Clips(tmp_path / "kept.jsonl").load(0)[0].sum() == 200
 
 
+@pytest.mark.parametrize("column", ["audio", "audio_filepath", "wav", "sound"])
+def test_held_audio_leaves_no_passing_path_in_what_is_written(call, tmp_path, column):
+    held = {"array": np.full(800, 0.25, np.float32), "sampling_rate": 8000}
+    rows = [{"id": "held", column: held}, {"id": "stored", column: "left.wav"}]
+    clips = pickle.loads(pickle.dumps(badline.Clips(rows, columns={"audio": column})))
+    badline.augment(badline.Graph(CLEAN), clips, "out")
+    badline.write_manifest(clips, "kept.jsonl")
+    for manifest in "out/manifest.jsonl", "kept.jsonl":
+        assert "held-audio" not in (tmp_path / manifest).read_text()
+        written = badline.Clips(manifest)
+        np.testing.assert_array_equal(written.load(0)[0], held["array"])
+        np.testing.assert_array_equal(written.load(1)[0], call[0])
+
+
 def test_a_side_in_a_mono_file_is_read_alike_everywhere(call):
     from badline.torch import AugmentedDataset
 

@@ -68,6 +68,9 @@ def test_the_caller_can_supply_the_buffer():
     assert np.array_equal(out.audio, graph(TONE, 16000, id="a").audio)
     with pytest.raises(badline.UsageError, match="at least 8000 samples"):
         graph(TONE, 16000, id="a", out=buffer[:10])
+    buffer.flags.writeable = False
+    with pytest.raises(badline.UsageError, match="read-only"):
+        graph(TONE, 16000, id="a", out=buffer)
 
 
 def test_the_schema_takes_every_preset_and_refuses_slips():

@@ -28,6 +28,8 @@ struct Argument {
   std::vector<std::string> choices;
   /// The options that this one sets, and which are refused beside it.
   std::vector<std::string> sets;
+  /// Is shown the value before the command runs, even if the command line is then refused.
+  std::function<void(const std::string&)> on_given;
 };
 
 struct Command {

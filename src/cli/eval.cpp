@@ -5,6 +5,7 @@
 #include "cli/run_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "eval/job.hpp"
+#include "report/gates.hpp"
 
 namespace badline::cli {
 namespace {
@@ -108,7 +109,11 @@ Command eval_command() {
            {"--max-rise", &given->max_rise,
             "Fail too at a rise in WER from it above this (default 0.05; more on a small set)",
             "RATE"},
-           {"--junit", &given->junit, "Write the gates' verdicts for CI", "FILE.xml"}}),
+           {.names = "--junit",
+            .target = &given->junit,
+            .help = "Write the gates' verdicts for CI",
+            .placeholder = "FILE.xml",
+            .on_given = detail::discard_junit}}),
       .run = [given] { return run_eval(*given); }};
 }
 

@@ -8,6 +8,7 @@
 #include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/terminal.hpp"
+#include "graph/bank_needs.hpp"
 #include "graph/plan.hpp"
 
 namespace badline::cli {
@@ -178,6 +179,7 @@ GraphOptions JobArguments::graph_options(std::span<const Clip> input,
   if (is_needed("speech") && options.speech.empty() && input.size() > 1) {
     options.speech = Bank(std::vector(input.begin(), input.end()));
   }
+  detail::refuse_misnamed_banks(recipes, options);
   return options;
 }
 

@@ -84,6 +84,16 @@ void refuse_options_set_twice(const CLI::App& parsed, const Command& command) {
   }
 }
 
+void announce_given(const CLI::App& app, const std::vector<Command>& commands) {
+  for (const Command& command : commands) {
+    for (const Argument& argument : command.arguments) {
+      if (!argument.on_given) continue;
+      const CLI::Option* option = app.get_subcommand(command.name)->get_option(argument.names);
+      std::ranges::for_each(option->results(), argument.on_given);
+    }
+  }
+}
+
 std::string describe_versions() {
   const Value all = versions();
   std::vector<std::string> lines;
@@ -118,8 +128,14 @@ int dispatch(std::vector<std::string> arguments) {
     std::ranges::reverse(arguments);
     app.parse(arguments);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? done : bad_usage;
+    if (app.exit(error) == 0) return done;
+    announce_given(app, commands);
+    return bad_usage;
+  } catch (const UsageError&) {
+    announce_given(app, commands);
+    throw;
   }
+  announce_given(app, commands);
   for (const Command& command : commands) {
     if (!app.got_subcommand(command.name)) continue;
     refuse_options_set_twice(*app.get_subcommand(command.name), command);

@@ -1,5 +1,8 @@
+#include <fstream>
+
 #include "badline/manifest.hpp"
 #include "base/files.hpp"
+#include "storage/gzip.hpp"
 #include "support/command.hpp"
 #include "support/signals.hpp"
 
@@ -94,6 +97,25 @@ TEST_F(Limits, OfSweepsAndTranscripts) {
   expect_refusal({"eval", manifest, "-o", folder_ / "out", "--render", "--conditions", sweep}, 2,
                  "set.yaml:1");
   expect_refusal({"score", huge_file("ref.txt", 9), manifest}, 2, "larger than the limit");
+}
+
+TEST_F(Limits, OfGzippedTranscripts) {
+  std::string lines;
+  while (lines.size() < 1 << 20) lines += "clip A ann 0 1 some words\n";
+  const std::string part = detail::gzip(lines);
+  std::string packed;
+  for (int i = 0; i < 1100; ++i) packed += part;
+  const char* const message = "larger than the limit of 1073741824 bytes for a gzipped file";
+  const auto small = folder_.write("text", "clip a");
+  const auto large = folder_.write("r.stm.gz", packed);
+  expect_refusal({"score", small, large}, 2, message);
+  expect_refusal({"stats", large}, 2, message);
+
+  // Real text takes seconds to inflate that far, so a large file is known by its last bytes.
+  const auto whole = folder_.write("r.txt.gz", part);
+  std::filesystem::resize_file(whole, 400 << 20);
+  std::ofstream(whole, std::ios::app) << "PPPP";  // 1.25 GiB
+  expect_refusal({"score", whole, small}, 2, message);
 }
 
 }  // namespace badline::test

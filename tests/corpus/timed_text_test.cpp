@@ -80,6 +80,21 @@ TEST_F(TimedTextFiles, WordsAreScoredInTheTurnAndOnTheSideWhereTheyFall) {
   EXPECT_EQ(read_clips(said)[1].segment.channel, 1);
 }
 
+TEST_F(TimedTextFiles, ASideThatACtmLacksIsAllDeletions) {
+  const auto said =
+      folder.write("r.stm", "c1 A p 0 1 a b\nc1 B q 0 1 c\nc2 A r 0 1 d e\nc2 A s 1 2 f g\n");
+  const auto heard = folder.write("h.ctm", "C1 b 0 1 c\n");
+  const FileScores result = score_files(said, heard, {.by = {"speaker"}});
+  EXPECT_EQ(result.word_edits, (Edits{0, 6, 0}));
+  EXPECT_EQ(result.breakdowns.at(0).groups.size(), 4);
+  EXPECT_EQ(
+      score_files(folder.write("text", "c1 c\nc2 d e\n"), folder.write("h.ctm", "c1 1 0 1 c\n"))
+          .word_edits,
+      (Edits{0, 2, 0}));
+  EXPECT_ERROR(score_files(said, folder.write("h.ctm", "c3 A 0 1 d\n")), "'c3' is missing");
+  EXPECT_ERROR(score_files(said, folder.write("h.ctm", "c1 C 0 1 d\n")), "'c1' is missing");
+}
+
 TEST_F(TimedTextFiles, FaultsAreNamedWithTheirLine) {
   const auto read = [&](const char* name, const char* text) {
     read_clips(folder.write(name, text));

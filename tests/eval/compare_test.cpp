@@ -43,6 +43,28 @@ class SideBySide : public testing::Test {
   NoiseShyRecognizer recognizer;
 };
 
+TEST_F(SideBySide, OneTextInOtherAudioIsAnotherTestSet) {
+  const auto run = [&](const char* name, std::uint64_t seed) {
+    evaluate(corpus.clips, recognizer, noise_conditions("[20]"),
+             {.output = corpus.folder / name,
+              .seed = seed,
+              .resamples = 100,
+              .worst_clips = 0,
+              .input = name});
+  };
+  run("near", 0);
+  for (Clip& clip : corpus.clips) clip.speaker += "x";
+  run("reseeded", 1);
+  EXPECT_TRUE(contains(printed({"near", "reseeded"}, {"--columns", "set"}), "The audio differs"));
+  for (const Clip& clip : corpus.clips) {
+    std::vector<float> samples = load(clip).samples;
+    for (float& sample : samples) sample /= 2;
+    save(clip.path, samples, 16000);
+  }
+  run("far", 0);
+  EXPECT_TRUE(contains(printed({"near", "far"}, {"--columns", "set"}), "near far\n"));
+}
+
 TEST_F(SideBySide, MarksTheBestOnlyWhereThePairedTestSupportsIt) {
   EXPECT_TRUE(contains(
       printed({"eval-small", "eval-big"}),

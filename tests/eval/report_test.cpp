@@ -183,6 +183,38 @@ TEST_F(Reports, RecordEachGateForPeopleAndForCi) {
   EXPECT_ERROR(run(0, {.junit = corpus.manifest}), "ends in .xml");
 }
 
+TEST_F(Reports, LeaveNoEarlierVerdictsForCiWhenARunIsRefused) {
+  const std::string junit = run(0).junit();
+  const auto is_left = [&](const std::string& contents, const char* flag, const char* value) {
+    const auto file = corpus.folder.write("gates.xml", contents);
+    const CommandResult result =
+        run_badline({"eval", corpus.manifest, "-o", corpus.folder / "out", flag, value, "--junit",
+                     file, "--hypotheses", corpus.folder / "absent"});
+    EXPECT_EQ(result.status, 2);
+    return exists(file);
+  };
+  EXPECT_FALSE(is_left(junit, "--seed", "1"));
+  EXPECT_FALSE(is_left(junit, "--seed", "x"));
+  EXPECT_FALSE(is_left(junit, "--sede", "1"));
+  EXPECT_FALSE(is_left(junit, "--baseline", "absent"));
+  EXPECT_TRUE(is_left("<of-another-program/>", "--seed", "1"));
+  const auto file = corpus.folder.write("gates.xml", junit);
+  EXPECT_ERROR(run(0, {.gates = {.max_wer = {{"absent", 0.1}}}, .junit = file}), "to gate");
+  EXPECT_FALSE(exists(file));
+}
+
+TEST_F(Reports, HideFoldersAndLeaveOtherSlashesAlone) {
+  const auto shared = [&](const std::string& name) {
+    recognizer.settings.name = name;
+    return run(0, {.resamples = 100, .worst_clips = 0}).recognizer.name;
+  };
+  for (const char* text : {"<i>a</i> <b>c</b>", "<br />", "+/- 3 m/s", "/ə/", "5%/9%", "a / b"})
+    EXPECT_EQ(shared(text), text);
+  EXPECT_EQ(shared("v2@/home/ann/my model/"), "v2@my model");
+  EXPECT_EQ(shared("<i>a</i> </home/ann/b"), "<i>a</i> <b");
+  EXPECT_EQ(shared("//server/ann/b"), "b");
+}
+
 TEST_F(Reports, AreRepeatedAndSayWhatDiffers) {
   const SmallCorpus other(3);
   conditions = load_conditions("snr-sweep");

@@ -35,7 +35,8 @@ struct ClipKey {
   std::string_view speaker;
   /// Whatever else is known of it. A `Clip` brings its own.
   Origin origin;
-  /// A map of its row's fields, if the recipe has a `when`.
+  /// A map of its row's fields, if the recipe has a `when`. One that it lacks must be there as
+  /// null.
   Value fields;
   /// For `by_epoch`, where `epoch` counts something else too, such as copies.
   std::optional<std::uint64_t> training_epoch;

@@ -130,9 +130,9 @@ struct Report : Summary<ConditionReport> {
   std::vector<GateResult> gates;
   std::optional<Repetition> like;
   std::vector<BreakingPoint> breaking_points;
-  /// Not stored. `load` sets it for a run under the first rules for text, which took tags such as
-  /// [noise] for words, if the hypotheses beside the report hold any.
-  bool counted_tags = false;
+  /// Not stored. Whether tags such as [noise] were taken for words, as the first rules for text
+  /// did. It is unknown for such a run unless `load` finds all its hypotheses beside the report.
+  std::optional<bool> counted_tags = false;
 
   /// Throws UsageError unless `json` is a report of this version.
   static Report from_value(const Value& json);

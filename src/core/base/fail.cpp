@@ -39,8 +39,8 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
   return joined;
 }
 
-std::string suggest(std::string_view word, const std::vector<std::string>& known) {
-  if (known.empty()) return "none is allowed here";
+const std::string* near_name(std::string_view word, const std::vector<std::string>& known) {
+  if (known.empty()) return nullptr;
   const std::string typed = ascii_lower(word.substr(0, 64));
   // Leaving off the unit, or adding a prefix, is a common slip that costs many edits.
   const auto distance = [&](const std::string& given) {
@@ -49,8 +49,14 @@ std::string suggest(std::string_view word, const std::vector<std::string>& known
     return has_part ? 1 : spelling_distance(typed, name);
   };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  if (typed.size() < 2 || distance(nearest) > 1 + typed.size() / 8) return "known: " + join(known);
-  return fmt::format("did you mean '{}'? Known: {}", nearest, join(known));
+  return typed.size() < 2 || distance(nearest) > 1 + typed.size() / 8 ? nullptr : &nearest;
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& known) {
+  if (known.empty()) return "none is allowed here";
+  const std::string* nearest = near_name(word, known);
+  if (!nearest) return "known: " + join(known);
+  return fmt::format("did you mean '{}'? Known: {}", *nearest, join(known));
 }
 
 std::string system_reason() { return std::generic_category().message(errno); }

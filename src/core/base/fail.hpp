@@ -23,6 +23,8 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
 /// The end of a message about an unknown word: "did you mean 'x'? Known: x, y, z", or with no word
 /// that is close, "known: x, y, z".
 std::string suggest(std::string_view word, const std::vector<std::string>& known);
+/// The one that `suggest` would offer, or null.
+const std::string* near_name(std::string_view word, const std::vector<std::string>& known);
 
 /// The system's words for the current `errno`.
 std::string system_reason();

@@ -1,9 +1,12 @@
 #include "graph/bank_needs.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/fail.hpp"
 #include "graph/clip_run.hpp"
+#include "graph/plan.hpp"
 
 namespace badline::detail {
 
@@ -30,6 +33,34 @@ void require_banks(std::span<const BankNeed> needs, const GraphOptions& options)
     if (std::ranges::count(problems, problem) == 0) problems.push_back(std::move(problem));
   }
   if (!problems.empty()) fail("{}", join(problems, "; "));
+}
+
+void refuse_misnamed_banks(std::span<const Recipe> recipes, const GraphOptions& options) {
+  std::map<std::string, std::set<std::string>> read;
+  for (const Recipe& recipe : recipes) {
+    require_banks(recipe.plan().required_banks, options);
+    for (const auto& [kind, names] : recipe.plan().banks)
+      read[kind].insert(names.begin(), names.end());
+  }
+  for (const auto& entry : read) {
+    const std::set<std::string>& names = entry.second;
+    const Bank& bank = bank_named(options, entry.first);
+    for (const std::string& name : names) {
+      if (bank.empty() || bank.part(name).count > 0) continue;
+      std::vector<std::string> spare = bank.names();
+      std::erase_if(spare, [&](const std::string& given) { return names.contains(given); });
+      const auto is_read = [&](const std::string& other) { return bank.part(other).count > 0; };
+      const bool has_unread =
+          !names.contains("") && (!spare.empty() || std::ranges::none_of(names, is_read));
+      if (!has_unread && !near_name(name, spare)) continue;
+      fail(
+          "if_bank would leave out a step for want of the {} bank '{}', though {}. Give it that "
+          "name, or leave it out",
+          entry.first, name,
+          spare.empty() ? "one with no name was given"
+                        : "one that no step names was given: " + join(spare));
+    }
+  }
 }
 
 }  // namespace badline::detail

@@ -58,6 +58,21 @@ bool passes(const FieldTest& test, const Value& field) {
   });
 }
 
+/// One row cannot show whether other rows have a field, so it must name even those that it lacks.
+void require_named(const ClipKey& key, const std::string& field) {
+  if (every_clip_has(field) || same_field_name(field, speaker_field.standard()) ||
+      !key.fields.is_map() || find_field(key.fields, field))
+    return;
+  std::vector<std::string> known = {"id"};
+  for (const auto& entry : key.fields.map()) {
+    if (entry.first != "id") known.push_back(entry.first);
+  }
+  fail(
+      "a step goes by the field '{}', which the row of '{}' does not name. If only some clips have "
+      "it, give the others None or null there, or pass optional_fields= to the adapter; {}",
+      field, key.id, suggest(field, known));
+}
+
 }  // namespace
 
 bool every_clip_has(std::string_view field) {
@@ -78,6 +93,7 @@ Value field_of(const ClipKey& key, std::string_view name) {
 }
 
 bool FieldTest::holds(const ClipKey& key, double duration_s) const {
+  require_named(key, field);
   const bool is_duration = same_field_name(field, "duration");
   return passes(*this, is_duration ? Value(duration_s) : field_of(key, field)) != negated;
 }

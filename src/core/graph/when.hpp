@@ -16,7 +16,7 @@ struct FieldTest {
   double max = 0;
   bool negated = false;
 
-  /// Throws UsageError if the caller gave no fields at all.
+  /// Throws UsageError unless the clip's fields name this one, if only as null.
   bool holds(const ClipKey& key, double duration_s) const;
 };
 

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t manifest_block_bytes = 1 << 18;
 constexpr std::size_t max_manifest_row_bytes = std::size_t{256} << 20;
+constexpr std::size_t max_unzipped_transcript_bytes = std::size_t{1} << 30;
 constexpr std::size_t max_json_list_bytes = std::size_t{1} << 30;
 
 std::size_t occurrences(std::string_view text, char letter) {
@@ -68,11 +69,12 @@ Value::List rows_by_id(Value& object) {
 
 }  // namespace
 
-ManifestFile::ManifestFile(const std::filesystem::path& path, int threads)
+ManifestFile::ManifestFile(const std::filesystem::path& path, int threads, bool is_transcript)
     : path_(path), threads_(threads), reader_(path) {
   if (std::error_code pipe; file_size(path, pipe) > max_text_file_bytes && !pipe) {
     fail("{}: larger than the limit of {} bytes", path_, max_text_file_bytes);
   }
+  if (is_transcript) limit_as_transcript();
   reader_.append_to(unread_, 4096);
   refuse_binary_table(unread_, path_);
   if (marked_encoding(unread_)) {
@@ -91,6 +93,12 @@ ManifestFile::ManifestFile(const std::filesystem::path& path, int threads)
   is_json_list_ = start.starts_with('[') ? inside.find_first_of("{[]\"0123456789") == 0
                                          : start.starts_with("{\n") || start.starts_with("{\r");
   if (is_json_list_) decode_head();
+}
+
+void ManifestFile::limit_as_transcript() {
+  if (is_gzipped_transcript_ || !reader_.is_gzipped()) return;
+  is_gzipped_transcript_ = true;
+  check_unzipped_size(path_, max_unzipped_transcript_bytes);
 }
 
 bool ManifestFile::is_json() const {
@@ -124,7 +132,9 @@ std::size_t ManifestFile::fill_block(bool quoted) {
     const std::size_t size = unread_.size();
     if (!reader_.append_to(unread_, std::max(manifest_block_bytes, size / 2))) return size;
     bytes_read_ += unread_.size() - size;
-    const std::size_t limit = is_json_list_ ? max_json_list_bytes : max_text_file_bytes;
+    const std::size_t limit = is_json_list_            ? max_json_list_bytes
+                              : is_gzipped_transcript_ ? max_unzipped_transcript_bytes
+                                                       : max_text_file_bytes;
     if (bytes_read_ > limit) fail("{}: larger than the limit of {} bytes", path_, limit);
     // Text never holds a NUL, and decoding the block says so.
     if (unread_.find('\0', size) != std::string::npos) return unread_.size();

@@ -37,7 +37,12 @@ inline std::filesystem::path without_gz(std::filesystem::path path) {
 /// is never in memory twice, and its blocks are parsed in parallel.
 class ManifestFile {
  public:
-  explicit ManifestFile(const std::filesystem::path& path, int threads = 1);
+  explicit ManifestFile(const std::filesystem::path& path, int threads = 1,
+                        bool is_transcript = false);
+
+  /// Transcripts are held whole, so a gzipped file of them has a lower limit. Throws UsageError at
+  /// once if it is past that, or for a pipe when the reading gets there.
+  void limit_as_transcript();
 
   const std::string& path() const { return path_; }
   /// The first lines.
@@ -95,6 +100,7 @@ class ManifestFile {
   std::string head_;
   std::size_t next_line_ = 1;
   std::size_t bytes_read_ = 0;
+  bool is_gzipped_transcript_ = false;
   bool is_json_list_ = false;  ///< Or one object that spans lines.
 };
 

@@ -110,6 +110,7 @@ std::string timed_format_of(const ManifestFile& file) {
 }
 
 std::vector<TimedText> read_timed_text(ManifestFile& file, std::string_view format) {
+  file.limit_as_transcript();
   const auto* const known = std::ranges::find(timed_readers, format, &TimedFormat::name);
   std::vector<TimedText> texts =
       known == std::end(timed_readers) ? read_seglst(file) : known->read(file.rest(), file.path());

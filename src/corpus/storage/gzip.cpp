@@ -2,12 +2,24 @@
 
 #include <zlib.h>
 
+#include <array>
+#include <fstream>
 #include <new>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
 
 namespace badline::detail {
+namespace {
+
+/// What a gzip file ends with: the unzipped size of its last part, modulo 4 GiB.
+std::size_t size_in_trailer(const std::filesystem::path& path) {
+  std::array<unsigned char, 4> bytes{};
+  std::ifstream(path).seekg(-4, std::ios::end).read(reinterpret_cast<char*>(bytes.data()), 4);
+  return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | std::size_t{bytes[3]} << 24;
+}
+
+}  // namespace
 
 InflatingReader::InflatingReader(const std::filesystem::path& path)
     : path_(path.string()), file_(gzopen(path.c_str(), "rbe")) {
@@ -37,6 +49,11 @@ void check_unzipped_size(const std::filesystem::path& path, std::size_t max_byte
   if (unknown || packed <= max_bytes / best_ratio) return;
   InflatingReader reader(path);
   if (!reader.is_gzipped()) return;
+  // Only a large file is slow to inflate. One that was cut off ends in any bytes at all.
+  if (packed > max_bytes / 16 && size_in_trailer(path) > max_bytes) {
+    fail("{}: cut off, or larger than the limit of {} bytes for a gzipped file; unzip it first",
+         path.string(), max_bytes);
+  }
   std::size_t size = packed > max_bytes ? packed : 0;
   for (std::string block; size <= max_bytes && reader.append_to(block, 1 << 18); block.clear()) {
     size += block.size();

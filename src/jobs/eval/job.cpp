@@ -11,6 +11,8 @@
 #include "base/fields.hpp"
 #include "base/parallel.hpp"
 #include "clips/key.hpp"
+#include "graph/bank_needs.hpp"
+#include "report/gates.hpp"
 
 namespace badline::detail {
 namespace {
@@ -74,6 +76,7 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
       clips(given.shard.of(input)),
       conditions(condition_set),
       groupings(given.by) {
+  discard_junit(options.junit);
   if (input.empty() || conditions.empty()) fail("an evaluation needs a clip and a condition");
   check_distinct_ids(input);
   for (const Condition& condition : conditions) {
@@ -105,6 +108,7 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
   groupings.require_fields();
 
   GraphOptions banks{options.seed, options.noise, options.speech, options.rirs};
+  std::vector<Recipe> recipes;
   for (const Condition& condition : conditions) {
     if (banks.speech.empty() && input.size() > 1 && condition.recipe.needs_bank("speech")) {
       banks.speech = Bank(std::vector(input.begin(), input.end()));
@@ -112,7 +116,9 @@ EvalJob::EvalJob(std::span<const Clip> input, std::span<const Condition> conditi
     if (!clean && leaves_audio_alone(condition)) clean = graphs.size();
     require_fields(condition.recipe, input);
     graphs.emplace_back(condition.recipe, banks);
+    recipes.push_back(condition.recipe);
   }
+  refuse_misnamed_banks(recipes, banks);
   if (options.assign && (!clean || conditions.size() < 2)) {
     fail("assigning conditions needs one with no steps, and at least one other");
   }

@@ -26,9 +26,9 @@ void require_comparable(const Report& a, const Report& b) {
   };
   // Versions of the default rules are comparable if they make the same of every reference.
   const bool rules_differ = setting(a, "rules_version") != setting(b, "rules_version");
-  if (rules_differ && (a.counted_tags || b.counted_tags)) {
+  if (rules_differ && (a.counted_tags == true || b.counted_tags == true)) {
     fail("the older run of {} counted tags such as [noise] as errors; score it again with {}",
-         a.counted_tags ? a_name : b_name,
+         a.counted_tags == true ? a_name : b_name,
          detail::option("evaluate_hypotheses", "eval --hypotheses"));
   }
   const bool rewrites_numbers =
@@ -138,6 +138,11 @@ void add_shared_conditions(const std::vector<Report>& all, Comparison& compariso
         "Not in every report: " + detail::join({unshared.begin(), unshared.end()}) + ".");
   }
   for (const Report& each : all) {
+    if (!each.counted_tags.has_value()) {
+      comparison.notes.push_back(
+          each.recognizer.name +
+          " is of an older run, and may count tags such as [noise] as errors.");
+    }
     if (each.failed() == 0) continue;
     comparison.notes.push_back(
         fmt::format("{} has {} failed clips.", each.recognizer.name, each.failed()));
@@ -189,6 +194,15 @@ struct TestSet {
   std::vector<Report> reports;
 };
 
+/// Two microphones give two test sets with one text. Two seeds, or two kinds of file, give one.
+bool share_a_test_set(const Report& a, const Report& b) {
+  if (a.data.text_fingerprint != b.data.text_fingerprint) return false;
+  return a.data.audio_fingerprint == b.data.audio_fingerprint ||
+         std::ranges::any_of(a.conditions, [&](const ConditionReport& entry) {
+           return column_of(b, entry.name) < b.conditions.size() && hear_alike(a, b, entry.name);
+         });
+}
+
 std::vector<TestSet> test_sets(std::span<const Report> reports, std::span<const std::string> names,
                                const TableLayout& layout) {
   const bool may_differ =
@@ -198,7 +212,7 @@ std::vector<TestSet> test_sets(std::span<const Report> reports, std::span<const 
     Report report = reports[i];
     std::ranges::sort(report.clips, {}, &ClipErrors::id);
     auto set = std::ranges::find_if(sets, [&](const TestSet& other) {
-      return !may_differ || other.reports[0].data.text_fingerprint == report.data.text_fingerprint;
+      return !may_differ || share_a_test_set(other.reports[0], report);
     });
     if (set == sets.end()) {
       std::string name = std::filesystem::path(report.data.manifest).stem();

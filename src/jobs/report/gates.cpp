@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <numbers>
 
 #include "base/fail.hpp"
@@ -49,6 +50,12 @@ void add_baseline_gates(const Report& report, const Gates& gates,
   const std::vector<std::string> names = {"the baseline", "this run"};
   Comparison comparison;
   try {
+    if (!gates.baseline->counted_tags.has_value() && report.counted_tags == false) {
+      detail::fail(
+          "the baseline is of an older run, which counted any tags such as [noise] as errors, and "
+          "only its hypotheses can show that it had none. Keep its hypotheses.jsonl beside it, or "
+          "make a new baseline");
+    }
     comparison = compare(std::vector{*gates.baseline, report}, names);
   } catch (const UsageError& error) {
     results.push_back({"baseline", "*", "refused", error.what(), NAN, NAN});
@@ -177,6 +184,16 @@ std::vector<std::string> detail::tripped_gates(std::span<const GateResult> resul
 
 std::vector<std::string> check_gates(const Report& report, const Gates& gates) {
   return detail::tripped_gates(apply_gates(report, gates));
+}
+
+void detail::discard_junit(const std::filesystem::path& file) {
+  std::error_code error;
+  if (file.extension() != ".xml" || !is_regular_file(file, error)) return;
+  std::string start(std::size_t{1} << 16, ' ');
+  std::ifstream(file).read(start.data(), std::ssize(start));
+  if (start.find("<testcase classname=\"badline.") == start.npos) return;
+  std::filesystem::remove(file, error);
+  if (error) fail<IoError>("cannot replace {}: {}", file.string(), error.message());
 }
 
 std::string Report::junit() const {

@@ -44,10 +44,13 @@ void respell_sweeps(Report& report) {
   }
 }
 
-/// Whether a hypothesis in a run's file has something in brackets, other than <sc>.
-bool hypotheses_hold_tags(const std::filesystem::path& file) {
+/// Whether a hypothesis in a run's file has something in brackets, other than <sc>. Nothing if the
+/// file is too short to tell.
+std::optional<bool> hypotheses_hold_tags(const std::filesystem::path& file, const Report& report) {
+  std::size_t rows = 0;
   std::ifstream lines(file);
   for (std::string line; std::getline(lines, line);) {
+    ++rows;
     if (line.find_first_of("[<") == line.npos) continue;
     Value row;
     try {
@@ -62,7 +65,17 @@ bool hypotheses_hold_tags(const std::filesystem::path& file) {
         return true;
     }
   }
+  for (const ConditionReport& entry : report.conditions) {
+    if (rows < entry.clips - entry.failed) return std::nullopt;
+    rows -= entry.clips - entry.failed;
+  }
   return false;
+}
+
+bool may_have_counted_tags(const Report& report) {
+  const Value* rules = report.normalizer.find("rules_version");
+  const Value* normalizes = report.normalizer.find("normalize");
+  return (!rules || *rules == Value(1)) && (!normalizes || *normalizes != Value(false));
 }
 
 }  // namespace
@@ -81,6 +94,9 @@ Report Report::from_value(const Value& json) {
     if (has_a_count_for_each(clip, report)) continue;
     detail::fail("the clip '{}' does not have one count per condition", clip.id);
   }
+  // PocketSphinx leaves its fillers out of its text.
+  if (may_have_counted_tags(report) && report.recognizer.name != "pocketsphinx")
+    report.counted_tags.reset();
   respell_sweeps(report);
   detail::make_shareable(report);
   return report;
@@ -92,11 +108,10 @@ Report Report::load(const std::filesystem::path& path) {
   const std::string text = detail::read_text(file);
   try {
     Report report = from_value(Value::from_json(text));
-    const Value* rules = report.normalizer.find("rules_version");
-    const Value* normalizes = report.normalizer.find("normalize");
-    report.counted_tags = (!rules || *rules == Value(1)) &&
-                          (!normalizes || *normalizes != Value(false)) &&
-                          hypotheses_hold_tags(file.parent_path() / "hypotheses.jsonl");
+    if (may_have_counted_tags(report)) {
+      const auto found = hypotheses_hold_tags(file.parent_path() / "hypotheses.jsonl", report);
+      if (found.has_value()) report.counted_tags = found;
+    }
     return report;
   } catch (const UsageError& error) {
     detail::fail("{}: {}", file.string(), error.what());

@@ -1,5 +1,6 @@
 #include "report/shareable.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <cstring>
 
@@ -9,12 +10,21 @@
 namespace badline::detail {
 namespace {
 
+/// Whether what follows a slash is a folder's name, and then more of a path. That of "</i>" or
+/// "+/- 3 m/s" is not.
+bool starts_with_folder(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of('/'), text.size()));
+  const std::size_t end = text.find_first_of("/<>");
+  return end != text.npos && text[end] == '/' && text.find_first_not_of('/', end) != text.npos &&
+         text.find_first_of(" -+") != 0;
+}
+
 /// Where an absolute path starts: at a slash that follows no name, as in "/a/b" and "v2@/a/b".
 std::size_t path_start(std::string_view text) {
   for (std::size_t at = text.find('/'); at < text.size(); at = text.find('/', at + 1)) {
     const auto before = static_cast<unsigned char>(at > 0 ? text[at - 1] : ' ');
     const bool follows_name = before > 127 || std::isalnum(before) || std::strchr(".)]", before);
-    if (!follows_name && at + 1 < text.size() && text[at + 1] != ' ') return at;
+    if (!follows_name && starts_with_folder(text.substr(at))) return at;
   }
   return text.npos;
 }

@@ -60,7 +60,7 @@ void match_by_time(TranscriptFile& said, TranscriptFile& heard) {
     const TimedText& own = said.timed[i];
     const auto place = places.find(said.rows[i].id);
     if (place == places.end() || own.channel.empty() || own.turns.empty() || !own.words.empty() ||
-        heard.timed[place->second].words.empty()) {
+        (heard.timed[place->second].words.empty() && heard.format != "ctm")) {
       references.push_back(said.rows[i]);
       continue;
     }
@@ -72,6 +72,29 @@ void match_by_time(TranscriptFile& said, TranscriptFile& heard) {
   }
   said.rows = std::move(references);
   heard.rows = std::move(hypotheses);
+}
+
+/// CTM has no line for a side on which nothing was heard, so one that it lacks is all deletions.
+/// Its ids then tell no sides apart where it has only one of them.
+void add_unheard_sides(const TranscriptFile& said, TranscriptFile& heard) {
+  const auto side_of = [](const TimedText& timed) {
+    return std::pair(ascii_lower(timed.recording), ascii_lower(timed.channel));
+  };
+  std::map<std::pair<std::string, std::string>, const std::string*> ids_of_sides;
+  for (const TimedText& timed : said.timed) ids_of_sides.emplace(side_of(timed), &timed.id);
+  std::set<std::string> unheard;
+  for (const Transcript& row : said.rows) unheard.insert(row.id);
+  for (const Transcript& row : heard.rows) unheard.erase(row.id);
+  for (std::size_t i = 0; i < heard.rows.size(); ++i) {
+    const auto found = ids_of_sides.find(side_of(heard.timed[i]));
+    if (found != ids_of_sides.end() && unheard.erase(*found->second) > 0)
+      heard.rows[i].id = *found->second;
+  }
+  for (const Transcript& row : said.rows) {
+    if (unheard.erase(row.id) == 0) continue;
+    heard.rows.push_back({row.id, "", "", 0});
+    heard.timed.emplace_back();
+  }
 }
 
 /// Subtitles and the like are of one recording, whatever the file is called.
@@ -132,6 +155,7 @@ void match_rows(TranscriptFile& references, TranscriptFile& hypotheses) {
     if (references.format == format || hypotheses.format == format)
       match_letter_case(references, hypotheses);
   }
+  if (hypotheses.format == "ctm") add_unheard_sides(references, hypotheses);
   if (!references.timed.empty() && !hypotheses.timed.empty()) match_by_time(references, hypotheses);
 }
 

@@ -11,8 +11,6 @@ namespace badline {
 namespace detail {
 namespace {
 
-constexpr std::size_t max_unzipped_transcript_bytes = std::size_t{1} << 30;
-
 const FieldNames reference_field = [] {
   FieldNames field = text_field;
   field.names.insert(field.names.begin(), {"ref", "reference"});
@@ -114,8 +112,7 @@ TranscriptFile::TranscriptFile(const std::filesystem::path& path, Side side, con
   if (std::error_code absent; is_directory(path, absent)) {
     read_folder(path);
   } else {
-    check_unzipped_size(path, max_unzipped_transcript_bytes);
-    ManifestFile source(path);
+    ManifestFile source(path, 1, /*is_transcript=*/true);
     read_file(source, reader, given_format);
   }
   reader.name_by_audio();
@@ -179,8 +176,7 @@ void TranscriptFile::read_folder(const std::filesystem::path& folder) {
   for (const std::filesystem::path& path : files) {
     const std::string file = without_gz(path).filename();
     if (file.starts_with('.') || !may_label_a_clip(file)) continue;
-    check_unzipped_size(path, max_unzipped_transcript_bytes);
-    ManifestFile source(path);
+    ManifestFile source(path, 1, /*is_transcript=*/true);
     if (const std::string own = timed_format_of(source); !own.empty()) {
       add_timed(source, own);
       continue;

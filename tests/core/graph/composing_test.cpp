@@ -81,8 +81,11 @@ TEST(Yaml, EveryRecipeReadsBackAsItWasWritten) {
 TEST(When, GoesByValuesListsRangesAndTheirOpposites) {
   EXPECT_TRUE(runs_when("{domain: car}", R"({"Domain": "car"})"));
   EXPECT_FALSE(runs_when("{domain: car}", R"({"domain": "Car"})"));
-  EXPECT_FALSE(runs_when("{domain: car}", "{}"));
-  EXPECT_TRUE(runs_when("{domain: {not: car}}", "{}"));
+  EXPECT_FALSE(runs_when("{domain: car}", R"({"domain": null})"));
+  EXPECT_ERROR(runs_when("{domian: car}", R"({"domain": "car"})"), "did you mean 'domain'?");
+  EXPECT_ERROR(runs_when("{domain: {not: car}}", "{}"), "which the row of 'a' does not name");
+  EXPECT_FALSE(runs_when("{speaker: ann}", "{}"));
+  EXPECT_TRUE(runs_when("{domain: {not: car}}", R"({"domain": null})"));
   EXPECT_TRUE(runs_when("{domain: [bus, car]}", R"({"domain": "car"})"));
   EXPECT_FALSE(runs_when("{domain: {not: [bus, car]}}", R"({"domain": "car"})"));
   EXPECT_TRUE(runs_when("{tags: car}", R"({"tags": ["rain", "car"]})"));
@@ -104,8 +107,8 @@ TEST(When, NeedsTheClipsFieldsAndLeavesAChoiceToTheStepsThatFit) {
       "{type: one_of, steps: [{type: gain, gain_db: -1, weight: 99, when: {a: 1}}, {type: clean, "
       "when: {b: 1}}]}");
   EXPECT_EQ(graph.recipe().fields(), (std::vector<std::string>{"a", "b"}));
-  EXPECT_TRUE(trace_for(graph, "a", Value::Map{{"b", 1}}).find("clean"));
-  EXPECT_TRUE(trace_for(graph, "a", Value::Map()).steps.empty());
+  EXPECT_TRUE(trace_for(graph, "a", Value::Map{{"a", 0}, {"b", 1}}).find("clean"));
+  EXPECT_TRUE(trace_for(graph, "a", Value::Map{{"a", 0}, {"b", 0}}).steps.empty());
   EXPECT_ERROR(trace_for(graph), "goes by the field 'a', and the clip came with no fields");
   EXPECT_ERROR(graph_of("{type: clean, when: car}"), "such as {domain: car}");
 }
