@@ -101,9 +101,10 @@ def training_set(arm: str, given: argparse.Namespace) -> ManifestDataset:
         return AudiomentationsDataset(given.train, given.noise, given.seed)
     recipe: Any = UNTOUCHED if arm == "none" else arm
     if arm == "fitted":
-        recipe = badline.fit(given.fit_to, speech=given.train, noise=given.noise)
+        recipe = given.output / arm / "recipe.yaml"
+        if not recipe.exists():
+            badline.fit(given.fit_to, speech=given.train, noise=given.noise, output=recipe)
     graph = badline.Graph(recipe, seed=given.seed, noise=given.noise, speech=given.train)
-    (given.output / arm / "recipe.json").write_text(json.dumps(graph.recipe, indent=2))
     return ManifestDataset(given.train, graph)
 
 

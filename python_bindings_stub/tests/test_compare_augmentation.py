@@ -1,6 +1,5 @@
 """The example that compares kinds of augmentation, on a model that is small and untrained."""
 
-import json
 import runpy
 from pathlib import Path
 
@@ -57,7 +56,7 @@ def test_arms_run_apart_on_the_same_clips_and_end_in_one_table(compare, monkeypa
 
     table = compare("--arms fitted")
     assert list(table) == ["untuned", "none", "call-train", "fitted"]
-    assert json.loads(Path("comparison/fitted/recipe.json").read_text())["steps"]
+    assert "type: " in Path("comparison/fitted/recipe.yaml").read_text()
     before, after = (badline.Report.load(f"comparison/{arm}/calls") for arm in ("none", "fitted"))
     wer, change = after["calls"].wer, after["calls"].wer - before["calls"].wer
     assert table["fitted"][0].startswith(f"{100 * wer:.1f} ({100 * change:+.1f}: ")
