@@ -56,8 +56,9 @@ def printed(*arguments: str | Path) -> Any:
 
 
 def draw_spectrogram(axes: Any, audio: Any) -> None:
-    """Of 16 kHz audio, to the same scale for every clip."""
-    frames = np.lib.stride_tricks.sliding_window_view(audio[:64000], 400)[::80]
+    """Of 16 kHz audio, with every clip brought to the same level."""
+    audio = audio[:64000] * 0.08 / audio[:64000].std()
+    frames = np.lib.stride_tricks.sliding_window_view(audio, 400)[::80]
     power_db = 20 * np.log10(np.abs(np.fft.rfft(frames * np.hanning(400), 512)) + 1e-9)
     scale = {"vmin": -70, "vmax": 20, "extent": (0, 4, 0, 8), "origin": "lower"}
     axes.imshow(power_db.T, aspect="auto", cmap="magma", **scale)

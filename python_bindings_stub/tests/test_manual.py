@@ -34,7 +34,6 @@ STAND_INS = {
     "--recognizer pocketsphinx": "--recognizer 'command:sh asr.sh'",
     "--recognizer transformers:openai/whisper-base": "--recognizer 'command:sh asr.sh'",
     "openai:http://localhost:8000/v1 --model openai/whisper-base": "'command:sh asr.sh'",
-    "my-calls/ --speech": "test.jsonl --speech",
     "build/quickstart/clips.jsonl": "test.jsonl",
     "--recognizer sherpa-onnx:model": "--recognizer 'command:sh asr.sh'",
     'badline.TransformersRecognizer("openai/whisper-base", language="en")': "load_model()",
