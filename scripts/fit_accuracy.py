@@ -113,7 +113,7 @@ def probe(clean: Rows, degraded: Rows) -> Array:
     levels, snrs, responses, losses = [], [], [], []
     for before, after in zip(clean, degraded, strict=True):
         x, y = (soundfile.read(row["audio_filepath"])[0] for row in (before, after))
-        muted = ~frames_of(y, 160).any(axis=1)
+        muted = np.abs(frames_of(y, 160)).max(axis=1) == 0
         power = (frames_of(x, 160) ** 2).mean(axis=1)
         active = power > power.mean() / 30
         losses.append(muted[active].mean())

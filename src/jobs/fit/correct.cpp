@@ -82,7 +82,7 @@ Matrix covariance_of(Stretches stretches, std::span<const std::size_t> marks) {
 
 }  // namespace
 
-Bell bell_of(std::vector<double> values, double margin) {
+Bell bell_of(const std::vector<double>& values, double margin) {
   const Spread spread = spread_of(values);
   return {spread.mean, spread.sd, quantile(values, 0.005) - margin,
           quantile(values, 0.995) + margin};

@@ -6,7 +6,7 @@
 namespace badline::detail::matching {
 
 /// A mark's middle and spread, kept within a margin of the values that were seen.
-Bell bell_of(std::vector<double> values, double margin);
+Bell bell_of(const std::vector<double>& values, double margin);
 
 /// The SNR that would give each stretch's depth of pauses.
 std::vector<double> pause_snrs(Stretches stretches);

@@ -39,6 +39,7 @@ Parting part_by(Stretches calls, const Telltale& telltale, std::size_t least_str
   }
   std::ranges::sort(order);
   std::vector<double> values;
+  values.reserve(order.size());
   for (const auto& entry : order) values.push_back(entry.first);
 
   // Ashman's D. Halves of one bell curve have 2.7 and of an even spread 3.5, and few have more.

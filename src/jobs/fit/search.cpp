@@ -145,10 +145,10 @@ class LineSearch {
 
   void find_gate() {
     if (quantile(wanted(mark::pause_depth_db), 0.75) > 30) {
-      attempt([](CallLine& line) { line.gate.emplace(); }, worth_a_step);
+      attempt([](CallLine& line) { line.gate = CallLine::Gate(); }, worth_a_step);
       // The clean speech's own noise can hold a gate open.
       const auto denoise = [](CallLine& line) {
-        line.gate.emplace();
+        line.gate = CallLine::Gate();
         line.denoise = true;
       };
       if (studio_.can_denoise()) attempt(denoise, 2 * worth_a_step);
