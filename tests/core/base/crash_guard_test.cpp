@@ -61,4 +61,28 @@ TEST(CodecCrash, AnyOtherNamesItsClipAndReachesTheProgramsOwnHandler) {
               testing::ExitedWithCode(42), "^$");
 }
 
+// In both cases, a real fault would otherwise come again without end.
+TEST(CodecCrash, AHandlerThatHasLeftIsNotCalled) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto put_in = [](unsigned flags) {
+    struct sigaction idle {};
+    struct sigaction saved {};
+    idle.sa_handler = [](int) {};
+    idle.sa_flags = static_cast<int>(flags);
+    ::sigaction(SIGFPE, &idle, &saved);
+    detail::watch_for_crashes();
+    return saved;
+  };
+  const auto restore_and_crash = [&] {
+    std::signal(SIGFPE, SIG_DFL);
+    detail::watch_for_crashes();
+    const struct sigaction saved = put_in(0);
+    ::sigaction(SIGFPE, &saved, nullptr);
+    std::raise(SIGFPE);
+  };
+  EXPECT_EXIT(restore_and_crash(), testing::KilledBySignal(SIGFPE), "");
+  EXPECT_EXIT((put_in(SA_RESETHAND), std::raise(SIGFPE), std::raise(SIGFPE)),
+              testing::KilledBySignal(SIGFPE), "");
+}
+
 }  // namespace badline::test
