@@ -153,14 +153,14 @@ def test_an_output_that_cannot_take_it_is_named(output, status, advice):
     assert advice in ended.stderr
 
 
-def start_with_a_trace(program):
+def start_with_a_trace(program, **options):
     recipe = recipe_of({"type": "g711", "loss": {"rate": 0.3}})
     process = subprocess.Popen(
         command("--trace", "t.json", recipe=recipe, program=program),
         # A shell starts background jobs with Ctrl-C ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         bufsize=0,
-        **PIPES,
+        **PIPES | options,
     )
     process.stderr.readline()
     return process
@@ -198,6 +198,15 @@ def test_a_closed_pipe_ends_it_quietly_with_its_trace(program):
         process.stdin.write(PCM[:4000])
         assert (process.wait(60), process.stderr.read()) == (-signal.SIGPIPE, b"")
     assert json.loads(Path("t.json").read_text()) == expected("recipe.json", PCM[:4000]).trace
+
+
+def test_a_closed_pipe_leaves_a_trace_though_its_signal_is_ignored():
+    with start_with_a_trace(BUILT, restore_signals=False) as process:
+        process.stdout.close()
+        process.stdin.write(PCM[:4000])
+        assert process.wait(60) != 0
+        assert b"Broken pipe" in process.stderr.read()
+    assert json.loads(Path("t.json").read_text())[0]["packets"] == 5
 
 
 @pytest.mark.parametrize(

@@ -91,11 +91,16 @@ ExitStatus run_stream(const StreamArguments& given) {
   // A live call often ends by Ctrl-C, and its trace is wanted then too.
   const StopSignals stop;
   PcmReader input(stop, given.rate);
-  for (auto samples = input.read(); !samples.empty(); samples = input.read()) {
-    write_pcm(stream.process(samples), stop);
+  try {
+    for (auto samples = input.read(); !samples.empty(); samples = input.read()) {
+      write_pcm(stream.process(samples), stop);
+    }
+    if (input.bytes_read() == 0 && !stop.caught()) throw AudioError("standard input was empty");
+    write_pcm(stream.finish(), stop);
+  } catch (const IoError&) {
+    save_trace();  // Where SIGPIPE is ignored, as under systemd, a closed pipe comes this way.
+    throw;
   }
-  if (input.bytes_read() == 0 && !stop.caught()) throw AudioError("standard input was empty");
-  write_pcm(stream.finish(), stop);
   save_trace();
   if (input.bytes_read() % 2 != 0 && !stop.caught()) {
     throw AudioError(
