@@ -232,3 +232,24 @@ def test_the_manual_has_the_presets_latencies():
         graph = badline.Graph(preset)
         for id in range(4):
             assert int(least_ms) <= round(graph.stream(RATE, id=id).latency / 16) <= int(most_ms)
+
+
+@pytest.mark.parametrize("step", ["babble", "overlap"])
+def test_a_speech_clip_that_is_damaged_further_on_is_passed_over(step, tmp_path):
+    for name in "abc":
+        badline.save(tmp_path / f"{name}.flac", voice(ord(name)), RATE)
+    damaged = tmp_path / "damaged.flac"
+    badline.save(damaged, np.random.default_rng(0).normal(0, 0.1, 60 * RATE), RATE)
+    with damaged.open("r+b") as file:
+        file.seek(damaged.stat().st_size * 6 // 10)
+        file.write(bytes(9000))
+    graph = badline.Graph([{"type": step, "snr_db": 10}], speech=tmp_path)
+    traces = [graph.stream(RATE, id=id).trace for id in range(6)]
+    assert {name for (entry,) in traces for name in entry.get("unreadable", [])} == {"damaged"}
+
+
+def test_a_stream_and_a_clip_list_what_lc3_measures_in_one_order():
+    graph = badline.Graph([{"type": "lc3", "frame_ms": 7.5}])
+    for (entry,) in graph(AUDIO, RATE, id=1).trace, graph.stream(RATE, id=1).trace:
+        assert list(entry)[-3:] == ["packets", "lost_packets", "coded_kbps"]
+        assert entry["coded_kbps"] == 32

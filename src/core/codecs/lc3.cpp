@@ -42,6 +42,12 @@ class Lc3Codec : public FrameCodec {
   // Given no packet, the decoder conceals.
   void conceal(Packet, std::span<float> frame) override { decode({}, frame); }
 
+  Value::Map measurements() const override {
+    const double frame_ms =
+        1000.0 * static_cast<double>(format_.frame_samples) / format_.sample_rate;
+    return {{"coded_kbps", 8 * static_cast<double>(format_.max_packet_bytes) / frame_ms}};
+  }
+
  private:
   Format format_;
   std::vector<std::byte> encoder_memory_;

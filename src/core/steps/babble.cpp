@@ -11,6 +11,7 @@ namespace {
 
 /// In a stream, each voice goes from clip to clip.
 constexpr int clips_per_live_voice = 4;
+constexpr std::size_t longest_live_clip_s = 20;
 
 class Crowd : public Sound {
  public:
@@ -34,9 +35,11 @@ class Crowd : public Sound {
 void draw_babble(DrawContext& step) {
   const int clips = step.integer("voices") * (step.is_live() ? clips_per_live_voice : 1);
   Value::List sources;
-  for (const Excerpt& talker : draw_other_talkers(step, clips)) {
+  draw_other_talkers(step, clips, [&](const Excerpt& talker) {
+    // A stream reads more of the clip than the draw has, and damage there should show now.
+    if (step.is_live()) talker.hold(longest_live_clip_s * step.sample_rate());
     sources.emplace_back(talker.describe());
-  }
+  });
   step.record(step.is_live() ? "pool" : "sources", std::move(sources));
 }
 
@@ -47,7 +50,8 @@ void apply_live_babble(StepContext& step) {
   std::size_t samples = 0;
   for (const Value& source : step.values().at("pool").list()) {
     auto& voice = voices[clips++ % voices.size()];
-    voice.push_back(Excerpt::recall(step.bank("speech"), source, rate).hold(20 * rate));
+    voice.push_back(
+        Excerpt::recall(step.bank("speech"), source, rate).hold(longest_live_clip_s * rate));
     samples += voice.back().size;
   }
   const Random random = step.random();

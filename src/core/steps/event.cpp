@@ -70,12 +70,12 @@ void add_event(StepContext& step, const Bank& bank, const Value& event, float ga
 }
 
 void draw_event_pool(DrawContext& step, double duration_s,
-                     const std::function<std::vector<Excerpt>(std::size_t)>& draw) {
+                     const std::function<void(std::size_t, const ExcerptTaker&)>& draw) {
   const std::size_t size = std::llround(duration_s * step.sample_rate());
   Value::List pool;
-  for (const Excerpt& excerpt : draw(std::lround(std::clamp(60 / duration_s, 2.0, 24.0)))) {
+  draw(std::lround(std::clamp(60 / duration_s, 2.0, 24.0)), [&](const Excerpt& excerpt) {
     pool.emplace_back(excerpt.liveliest(size, step.random()).describe());
-  }
+  });
   step.record("pool", std::move(pool));
 }
 

@@ -13,9 +13,9 @@ Value::Map draw_event(DrawContext& step, const Excerpt& excerpt, double duration
 void add_event(StepContext& step, const Bank& bank, const Value& event, float gain);
 
 /// A stream has no end to draw events up to. It gets a `pool` of lively stretches of the excerpts
-/// that `draw` gives when asked for so many.
+/// that `draw` hands over when asked for so many.
 void draw_event_pool(DrawContext& step, double duration_s,
-                     const std::function<std::vector<Excerpt>(std::size_t)>& draw);
+                     const std::function<void(std::size_t, const ExcerptTaker&)>& draw);
 
 /// Adds one event of that pool, at a drawn time, to every `period_s` of a stream. The first comes
 /// early enough for a short call to have it.

@@ -168,7 +168,7 @@ Excerpt draw_noise_excerpt(DrawContext& step) {
   fail<AudioError>("every recording in the noise bank is silent");
 }
 
-std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
+void draw_other_talkers(DrawContext& step, std::size_t count, const ExcerptTaker& take) {
   const Bank& bank = step.bank("speech");
   const Origin given = step.origin();
   Origin own = given;
@@ -180,16 +180,19 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
       if (const auto listed = bank.find(prefix + name)) own.add(bank.origin(*listed));
     }
   }
-  std::vector<Excerpt> talkers;
+  std::size_t talkers = 0;
   Value::List unreadable;
-  while (talkers.size() < count) {
-    const std::size_t before = talkers.size();
+  while (talkers < count) {
+    const std::size_t before = talkers;
     BankShuffle shuffle(bank, step);
-    for (auto index = shuffle.next(); index && talkers.size() < count; index = shuffle.next()) {
+    for (auto index = shuffle.next(); index && talkers < count; index = shuffle.next()) {
       if (own.overlaps(bank.origin(*index))) continue;
       try {
         if (is_the_clip_itself(step, bank, *index)) continue;
-        if (const auto excerpt = Excerpt::draw(step, bank, *index)) talkers.push_back(*excerpt);
+        if (const auto excerpt = Excerpt::draw(step, bank, *index)) {
+          take(*excerpt);
+          ++talkers;
+        }
       } catch (const AudioError&) {
         // The bank is often the input itself, where one bad clip must not fail the others.
         constexpr std::size_t most_unreadable = 20;
@@ -198,14 +201,13 @@ std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count) {
         if (unreadable.size() > most_unreadable || unreadable.size() + 1 >= bank.size()) throw;
       }
     }
-    if (talkers.size() > before) continue;
+    if (talkers > before) continue;
     fail<AudioError>(
         "the speech bank has no sound from another recording and another speaker than this clip's; "
         "pass {}",
         option("speech"));
   }
   if (!unreadable.empty()) step.record("unreadable", std::move(unreadable));
-  return talkers;
 }
 
 }  // namespace badline::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -83,9 +84,11 @@ std::size_t recall_recording(const Bank& bank, const Value& described);
 /// An excerpt of any recording of the noise bank that is not silent.
 Excerpt draw_noise_excerpt(DrawContext& step);
 
-/// Excerpts of `count` clips of the speech bank. None shares a recording or a speaker with the
-/// clip, and they are of different clips while those last. Clips that cannot be read are passed
-/// over, and recorded as `unreadable`.
-std::vector<Excerpt> draw_other_talkers(DrawContext& step, std::size_t count);
+using ExcerptTaker = std::function<void(const Excerpt&)>;
+
+/// Hands `take` excerpts of `count` clips of the speech bank. None shares a recording or a speaker
+/// with the clip, and they are of different clips while those last. Clips that cannot be read, here
+/// or by `take`, are passed over, and recorded as `unreadable`.
+void draw_other_talkers(DrawContext& step, std::size_t count, const ExcerptTaker& take);
 
 }  // namespace badline::detail

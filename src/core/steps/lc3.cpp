@@ -21,7 +21,6 @@ void check_lc3(const StepSetup& setup) {
 void apply_lc3(StepContext& step) {
   const double frame_ms = step.number("frame_ms");
   const int bytes = lc3_bytes(step.number("bitrate_kbps"), frame_ms);
-  step.record("coded_kbps", 8 * bytes / frame_ms);
   transmit(step, make_lc3(lc3_rate_for(step.sample_rate()), frame_ms, bytes));
 }
 

@@ -8,11 +8,10 @@ namespace {
 
 void draw_noise_events(DrawContext& step) {
   if (step.is_live()) {
-    return draw_event_pool(step, step.number("duration_s"), [&](std::size_t count) {
-      std::vector<Excerpt> excerpts;
-      while (excerpts.size() < count) excerpts.push_back(draw_noise_excerpt(step));
-      return excerpts;
-    });
+    return draw_event_pool(step, step.number("duration_s"),
+                           [&](std::size_t count, const ExcerptTaker& take) {
+                             for (std::size_t i = 0; i < count; ++i) take(draw_noise_excerpt(step));
+                           });
   }
   const double minutes = static_cast<double>(step.input().size()) / step.input_rate() / 60;
   // Rounding up by chance keeps the mean.

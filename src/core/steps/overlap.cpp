@@ -11,12 +11,14 @@ double viewed_s(StepContext& step) {
 void draw_overlap(DrawContext& step) {
   const double talk_s = step.number("share") * viewed_s(step);
   if (step.is_live()) {
-    return draw_event_pool(step, talk_s,
-                           [&](std::size_t count) { return draw_other_talkers(step, count); });
+    return draw_event_pool(step, talk_s, [&](std::size_t count, const ExcerptTaker& take) {
+      draw_other_talkers(step, count, take);
+    });
   }
   const double place = step.random().uniform();
-  const Excerpt talker = draw_other_talkers(step, 1)[0];
-  step.record(draw_event(step, talker, talk_s, place));
+  std::optional<Excerpt> talker;
+  draw_other_talkers(step, 1, [&](const Excerpt& drawn) { talker = drawn; });
+  step.record(draw_event(step, talker.value(), talk_s, place));
 }
 
 void apply_overlap(StepContext& step) {
