@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from badline._checks import AnyPath
@@ -70,6 +69,7 @@ def fit(
     *,
     speech: ClipSource,
     output: AnyPath | None = None,
+    overwrite: bool = False,
     noise: BankSource = None,
     harvest_noise: AnyPath | None = None,
     sample_rate: int = 16000,
@@ -78,11 +78,10 @@ def fit(
 ) -> FittedRecipe:
     """A recipe through which `speech` sounds like `calls`. It is also written to `output`.
 
+    A file that is there may hold your edits, so replacing it takes `overwrite`.
     With `noise`, or pauses that were written to the folder `harvest_noise`, the recipe needs
     that bank.
     """
-    if output is not None and Path(output).suffix.lower() not in (".yaml", ".yml"):
-        raise UsageError(f"output is '{output}', and must end in .yaml")
     real, clean = (as_clips(each, threads=threads) for each in (calls, speech))
     bank = as_bank(noise, threads)
     definition, yaml, report, failures = _native.fit(

@@ -1,5 +1,4 @@
 #include "badline/fit.hpp"
-#include "base/files.hpp"
 #include "clip_list.hpp"
 #include "keywords.hpp"
 
@@ -25,13 +24,11 @@ void bind_matching(nb::module_& module) {
       [](const ClipList& calls, const ClipList& speech, const Bank* noise, nb::dict given) {
         const Keywords field{std::move(given)};
         FitOptions options{.noise = noise ? *noise : Bank(), .progress = interruptible()};
-        BADLINE_FIELDS(options.sample_rate, options.draws, options.threads);
+        BADLINE_FIELDS(options.sample_rate, options.overwrite, options.draws, options.threads);
         using OptionalPath = std::optional<std::filesystem::path>;
         options.harvest_noise = field.get<OptionalPath>("harvest_noise").value_or("");
-        const auto output = field.get<OptionalPath>("output");
-        if (output) detail::make_folder(output->parent_path());
+        options.output = field.get<OptionalPath>("output").value_or("");
         const Fit result = without_gil([&] { return fit(calls.clips, speech.clips, options); });
-        if (output) detail::write_file(*output, result.yaml);
         return nb::make_tuple(to_python(result.recipe().definition()), result.yaml,
                               to_python(result.to_value()), failure_tuples(result.failures));
       },

@@ -40,8 +40,12 @@ def test_a_fitted_recipe_is_what_a_graph_takes(calls, tmp_path):
     assert pickle.loads(pickle.dumps(recipe)).yaml == recipe.yaml
 
 
-def test_a_fit_writes_over_nothing_but_a_recipe(calls, tmp_path):
+def test_a_fit_writes_over_nothing_unasked(calls, tmp_path):
     with pytest.raises(badline.UsageError, match=r"must end in \.yaml"):
         badline.fit(calls, speech=SPEECH, output=tmp_path / "train.jsonl")
+    (edited := tmp_path / "mine.yaml").write_text("# My own.")
+    with pytest.raises(badline.UsageError, match="pass overwrite=True"):
+        badline.fit(calls, speech=SPEECH, output=edited)
+    assert edited.read_text() == "# My own."
     with pytest.raises(badline.UsageError, match="new or empty folder"):
         badline.fit(calls, speech=SPEECH, harvest_noise=calls)

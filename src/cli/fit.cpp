@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "base/files.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tool_arguments.hpp"
 #include "fit/figures.hpp"
@@ -30,6 +29,9 @@ void print_fit(const Fit& result, const FitArguments& given) {
                           {"after: that speech through the recipe", cell(check->after)},
                           {"between halves: the other calls", cell(check->between_halves)}},
                  .note = "What is left: " + detail::matching::largest_parts(check->parts) + "."});
+    if (!check->helps()) {
+      fmt::print("The recipe brings the speech no nearer. Fit again to more calls.\n");
+    }
   } else {
     fmt::print("The recipe is not checked: it takes four calls to hold some out.\n");
   }
@@ -47,7 +49,6 @@ void print_fit(const Fit& result, const FitArguments& given) {
 
 ExitStatus run_fit(const FitArguments& given) {
   const ToolArguments& tool = given.tool;
-  require_extension(tool.output, {".yaml", ".yml"});
   const std::vector<Clip> calls = tool.reading.list_to_load(tool.input, "", tool.threads);
   const ReadArguments plainly{.allow_commands = tool.reading.allow_commands};
   const std::vector<Clip> speech = plainly.list_to_load(given.speech, "", tool.threads);
@@ -56,13 +57,12 @@ ExitStatus run_fit(const FitArguments& given) {
     options.noise = Bank(plainly.list_to_load(given.noise, "", tool.threads));
   options.harvest_noise = given.harvest_noise;
   options.threads = tool.threads;
-  detail::make_folder(std::filesystem::path(tool.output).parent_path());
+  options.output = tool.output;
   const Fit result = [&] {
     ProgressBar bar;
     options.progress = bar.callback();
     return fit(calls, speech, options);
   }();
-  detail::write_file(tool.output, result.yaml);
   if (!tool.printed_json(result.to_value())) print_fit(result, given);
   return report_failures(result.failures);
 }
@@ -81,6 +81,7 @@ Command fit_command() {
           {{"CALLS", &given->tool.input, "Real calls: a file, a folder or a manifest", "", true},
            {"--speech", &given->speech, "The clean speech that the recipe is for", "CLEAN", true},
            {"-o,--output", &given->tool.output, "The recipe to write", "RECIPE.yaml", true},
+           {"--overwrite", &given->options.overwrite, "Replace a recipe that is there"},
            {"--noise", &given->noise, "Recordings to add in place of generated noise", "BANK"},
            {"--harvest-noise", &given->harvest_noise, "Write a noise bank from the calls' pauses",
             "FOLDER"},

@@ -145,7 +145,7 @@ TEST(FitCommand, GivesTheSameRecipeAnywhereAndNamesNoCall) {
   const auto recipe_from = [&](const char* calls, const char* threads) {
     const CommandResult run =
         run_badline({"fit", folder / calls, "--speech", speech_folder, "-o", folder / "mine.yaml",
-                     "--sample-rate", "8000", "--draws", "4", "--threads", threads});
+                     "--overwrite", "--sample-rate", "8000", "--draws", "4", "--threads", threads});
     EXPECT_EQ(run.status, 0) << run.err;
     EXPECT_TRUE(contains(run.out, "between halves"));
     return detail::read_file(folder / "mine.yaml");

@@ -16,6 +16,9 @@ namespace badline {
 
 struct FitOptions {
   int sample_rate = 16000;  ///< The recipe's.
+  /// A YAML file to write the recipe to. One that is there may hold edits, so it takes `overwrite`.
+  std::filesystem::path output;
+  bool overwrite = false;
   /// Recordings for the recipe to add in place of generated noise.
   Bank noise;
   /// A new or empty folder for the calls' pauses, which are the bank if `noise` is not given.
@@ -32,6 +35,8 @@ struct FitCheck {
   double after = 0;                          ///< Of that speech through the second fit's recipe.
   double between_halves = 0;                 ///< Of the other half.
   std::vector<ProfileDistance::Part> parts;  ///< Of `after`.
+
+  bool helps() const { return after < before; }
 };
 
 struct Fit {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "fit/distance.hpp"
 #include "fit/figures.hpp"
 #include "fit/harvest.hpp"
@@ -28,6 +30,16 @@ void check_fit_options(const FitOptions& options) {
   if (exists(folder, absent) && !(is_directory(folder, absent) && is_empty(folder, absent))) {
     fail("{} is {}, and must be a new or empty folder", option("harvest_noise"), folder.string());
   }
+  if (options.output.empty()) return;
+  if (const std::string end = ascii_lower(options.output.extension().string());
+      end != ".yaml" && end != ".yml") {
+    fail("{} is '{}', and must end in .yaml", option("output"), options.output.string());
+  }
+  if (!options.overwrite && exists(options.output, absent)) {
+    fail("{} is there already, and may hold your edits; give another name, or pass {}",
+         options.output.string(), option("overwrite=True", "--overwrite"));
+  }
+  make_folder(options.output.parent_path());
 }
 
 [[noreturn]] void fail_for_no_speech(std::string_view where,
@@ -74,6 +86,9 @@ std::string heading_of(const Fit& fit, bool has_bank) {
                           "{:.2f} after, and {:.2f} for other calls.\n",
                           fit.check->before, fit.check->after, fit.check->between_halves)
                     : "# Not checked: it takes four calls to hold some out.\n";
+  if (fit.check && !fit.check->helps()) {
+    text += "# That is no nearer, so do not rely on this recipe: fit again to more calls.\n";
+  }
   if (has_bank) text += "# It needs the noise bank that it was fitted with.\n";
   return text +
          "# Assumed: no room, no concealed loss, and no mobile or VoIP codec, since these leave "
@@ -145,6 +160,7 @@ Fit fit(std::span<const Clip> calls, std::span<const Clip> speech, const FitOpti
   result.kinds = kinds.size();
   result.yaml = heading_of(result, studio.has_noise()) + recipe_for(kinds, studio, options.draws);
   result.harvested = harvest.save_to(options.harvest_noise);
+  if (!options.output.empty()) detail::write_file(options.output, result.yaml);
   report(100);
   return result;
 }
