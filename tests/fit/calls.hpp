@@ -23,6 +23,10 @@ inline const Samples& long_speech() {
   return all;
 }
 
+inline Samples words_with_no_pause() {
+  return {long_speech().begin() + 16000, long_speech().begin() + 40000};
+}
+
 inline Profile profile_of(const Samples& samples, int sample_rate = 16000) {
   const TempFolder folder;
   save(folder / "call.wav", samples, sample_rate, AudioFormat::wav_float);

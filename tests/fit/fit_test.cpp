@@ -128,6 +128,26 @@ TEST(Fit, HarvestsPausesWithNoSpeechInThem) {
   EXPECT_ERROR(fit(calls, calls, {.harvest_noise = folder / "bank"}), "new or empty folder");
 }
 
+TEST(Fit, FillsPausesFromTheBankThatItIsGiven) {
+  const TempFolder folder;
+  const std::vector<Clip> clean = read_clips(speech_folder);
+  const Graph line = graph_of("{type: colored_noise, snr_db: 12, snr_reference: active}", {}, 8000);
+  const Bank bank(std::vector<BankEntry>{{"private-hiss", {white_noise(80000), 8000}}});
+  const Fit found = fit(make_calls(line, clean, 3, folder.path()), clean,
+                        {.sample_rate = 8000, .noise = bank, .draws = 5});
+  SCOPED_TRACE(found.yaml);
+  EXPECT_TRUE(found.recipe().needs_bank("noise"));
+  for (const char* word : {"colored_noise", "private"}) EXPECT_FALSE(contains(found.yaml, word));
+  const Graph fitted(found.recipe(), {.noise = bank});
+  EXPECT_NEAR(profile(make_calls(fitted, clean, 10, folder / "made")).median("snr_db"), 12, 2);
+}
+
+TEST(Fit, RefusesCallsThatHoldNoPause) {
+  const TempFolder folder;
+  save(folder / "cut.wav", words_with_no_pause(), 16000);
+  EXPECT_ERROR(fit(read_clips(folder.path()), read_clips(speech_folder)), "hold no pause");
+}
+
 TEST(Fit, SaysWhenThereIsNoSpeechAndCanBeStopped) {
   const TempFolder folder;
   save(folder / "silent.wav", Samples(16000), 8000);

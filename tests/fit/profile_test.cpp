@@ -118,6 +118,23 @@ TEST(Profile, IsTheSameWithHoldSilenceAnOffsetOrAHigherRate) {
   }
 }
 
+TEST(Profile, MeasuresNoiseBesideTightSegmentsOrSaysThatItCannot) {
+  const TempFolder folder;
+  const Samples words = words_with_no_pause();
+  Samples call = white_noise(words.size() + 32000, 1, 0.0001);
+  for (std::size_t i = 0; i < words.size(); ++i) call[16000 + i] += words[i];
+  save(folder / "call.wav", call, 16000, AudioFormat::wav_float);
+  std::vector<Clip> rows = read_clips(folder / "call.wav");
+  const double whole = profile(rows).median("pause_depth_db");
+  rows[0].segment = {.offset_s = 1, .duration_s = static_cast<double>(words.size()) / 16000};
+  EXPECT_NEAR(profile(rows).median("pause_depth_db"), whole, 1);
+
+  const Profile cut = profile_of(words);
+  EXPECT_EQ(cut.values("level_dbov").size(), 1);
+  EXPECT_TRUE(cut.values("snr_db").empty());
+  EXPECT_TRUE(cut.values("pause_depth_db").empty());
+}
+
 TEST(Profile, TakesEachSideApart) {
   const TempFolder folder;
   const auto at = [](int dbov) {

@@ -1,6 +1,7 @@
 #include "badline/fit.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/files.hpp"
@@ -133,8 +134,15 @@ Fit fit(std::span<const Clip> calls, std::span<const Clip> speech, const FitOpti
       harvest.listen(audio, group, place);
     };
   }
-  const Profile real = survey(calls, reading);
+  Profile real = survey(calls, reading);
   if (real.stretches.empty()) fail_for_no_speech("the calls", real.failures);
+  std::erase_if(real.stretches,
+                [](const MarkedStretch& each) { return std::isnan(each.marks[mark::snr_db]); });
+  if (real.stretches.empty()) {
+    detail::fail<AudioError>(
+        "the noise of the calls cannot be measured, since most of them hold no pause; give whole "
+        "recordings, or a manifest of segments in them");
+  }
   Fit result{.sides = real.sides - real.sides_without_speech, .talk_s = real.talk_s};
   auto clean = sample_speech(speech, std::size_t{5} * options.draws, options.sample_rate,
                              options.threads, result.failures);

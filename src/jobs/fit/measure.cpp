@@ -173,7 +173,8 @@ void mark_edges(std::span<const float> talk, std::span<const float> pause,
 }
 
 /// `samples` are at 8 or 16 kHz, and have no offset. Returns false if they hold too little.
-bool mark_sound(std::span<const float> samples, int sample_rate, Marks& marks) {
+bool mark_sound(std::span<const float> samples, int sample_rate, double shortest_pause_s,
+                Marks& marks) {
   const double speech = measure_active_speech(samples, sample_rate).power;
   const Dropouts dropouts = find_dropouts(block_powers(samples, sample_rate), speech);
   const Spectra spectra(samples, sample_rate);
@@ -196,6 +197,9 @@ bool mark_sound(std::span<const float> samples, int sample_rate, Marks& marks) {
     if (under > 10 * noise && depth_db(speech, under) < 24) noise = under;
   }
   marks[mark::snr_db] = depth_db(std::max(speech - noise, noise / 10), noise);
+  if (static_cast<double>(pauses.size()) * Spectra::hop_ms < 1000 * shortest_pause_s) {
+    forget_pauses(marks);
+  }
   mark_dynamics(spectra, frames, speech, marks);
   mark_bands(talk, pause, marks);
   mark_edges(talk, pause, spectra.unsteadiness(frames), marks);
@@ -209,6 +213,13 @@ bool mark_sound(std::span<const float> samples, int sample_rate, Marks& marks) {
 }
 
 }  // namespace
+
+void forget_pauses(std::span<double> marks) {
+  for (const std::size_t index : {mark::snr_db, mark::pause_depth_db, mark::pause_low_db,
+                                  mark::pause_slope_db, mark::pause_high_db}) {
+    marks[index] = unmeasured;
+  }
+}
 
 void SideMeter::add(std::span<const float> samples) {
   const std::size_t rate = sample_rate_;
@@ -228,7 +239,7 @@ void SideMeter::measure(std::size_t count) {
   const std::vector<float> converted =
       rate == sample_rate_ ? std::vector<float>() : badline::resample(samples, sample_rate_, rate);
   if (mark_sound(rate == sample_rate_ ? std::span<const float>(samples) : converted, rate,
-                 stretch.marks)) {
+                 shortest_pause_s_, stretch.marks)) {
     stretches_.push_back(std::move(stretch));
     talk_s_ += static_cast<double>(count) / sample_rate_;
   }

@@ -7,11 +7,16 @@
 
 namespace badline::detail::matching {
 
+/// Leaves the SNR and the marks of the pauses unmeasured.
+void forget_pauses(std::span<double> marks);
+
 /// Takes one side a piece at a time, leaves out its hold silence, and measures the rest in
 /// stretches of about ten seconds, so that long calls and short clips can be compared.
 class SideMeter {
  public:
-  explicit SideMeter(int sample_rate) : sample_rate_(sample_rate) {}
+  /// A stretch with less than `shortest_pause_s` of pause has no SNR and no marks of its pauses.
+  explicit SideMeter(int sample_rate, double shortest_pause_s = 0)
+      : sample_rate_(sample_rate), shortest_pause_s_(shortest_pause_s) {}
 
   void add(std::span<const float> samples);
   /// Without stretches far below the side's own speech, which are crosstalk.
@@ -22,6 +27,7 @@ class SideMeter {
   void measure(std::size_t count);
 
   int sample_rate_;
+  double shortest_pause_s_;
   std::vector<float> talk_;
   std::vector<MarkedStretch> stretches_;
   double talk_s_ = 0;

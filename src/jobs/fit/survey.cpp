@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
@@ -13,6 +14,7 @@
 #include "badline/random.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "fit/marks.hpp"
 #include "fit/measure.hpp"
 #include "fit/talk.hpp"
 
@@ -24,6 +26,8 @@ constexpr std::size_t sampled_minutes = 400;
 /// About half a minute's work for one core.
 constexpr std::size_t sampled_samples_to_decode = 400'000'000;
 constexpr std::size_t recordings_at_a_time = 16;
+/// With less, the quietest of a stretch is the gaps within its words, and not the line's noise.
+constexpr double shortest_pause_s = 0.2;
 
 /// The clips of one file, in the order of their times.
 struct CallRecording {
@@ -56,6 +60,45 @@ bool seeks_cheaply(const Clip& clip) {
   constexpr std::array extensions = {".wav", ".flac", ".sph", ".au", ".aif", ".aiff"};
   const std::string extension = ascii_lower(std::filesystem::path(clip.path).extension().string());
   return clip.source == AudioSource::file && std::ranges::count(extensions, extension) > 0;
+}
+
+/// The segments of one side's rows. Rows are often cut tight to the words, so each takes in a
+/// little of the pause on either side, and no more than half of the way to another row of its
+/// channel.
+std::vector<Segment> with_margins(std::span<const Clip* const> side, const CallRecording& recording,
+                                  int channel) {
+  constexpr double margin_s = 0.3;
+  std::vector<const Clip*> rows = recording.clips;
+  std::erase_if(rows,
+                [&](const Clip* row) { return row->segment.channel.value_or(channel) != channel; });
+  const auto margin_in = [&](double gap_s) { return std::clamp(gap_s / 2, 0.0, margin_s); };
+  std::vector<Segment> segments;
+  double last_end_s = -HUGE_VAL;
+  for (std::size_t i = 0; i < rows.size() && segments.size() < side.size(); ++i) {
+    Segment segment = rows[i]->segment;
+    const double end_s = segment.offset_s + segment.duration_s.value_or(HUGE_VAL);
+    const double before_s = std::min(margin_in(segment.offset_s - last_end_s), segment.offset_s);
+    last_end_s = std::max(last_end_s, end_s);
+    if (rows[i] != side[segments.size()]) continue;
+    segment.offset_s -= before_s;
+    if (segment.duration_s) {
+      const bool is_last = i + 1 == rows.size();
+      *segment.duration_s +=
+          before_s + (is_last ? margin_s : margin_in(rows[i + 1]->segment.offset_s - last_end_s));
+    }
+    segments.push_back(segment);
+  }
+  return segments;
+}
+
+/// A margin neither saves a row that lies outside its recording, nor fails one that lies within.
+FrameRange locate_wider(AudioReader& reader, const Segment& own, const Segment& wider) {
+  const FrameRange range = reader.locate(own);
+  try {
+    return wider == own ? range : reader.locate(wider);
+  } catch (const AudioError&) {
+    return range;
+  }
 }
 
 /// Equal pieces of about `frames`.
@@ -143,11 +186,12 @@ class Surveyor {
     HeardSide side{reader.sample_rate(), reader.channels()};
     const std::size_t minute = std::size_t{60} * side.sample_rate;
     std::vector<FrameRange> pieces;
-    for (const Clip* clip : clips) {
+    const std::vector<Segment> segments = with_margins(clips, recordings_[index], channel);
+    for (std::size_t i = 0; i < clips.size(); ++i) {
       try {
-        append_pieces(reader.locate(clip->segment), minute, pieces);
+        append_pieces(locate_wider(reader, clips[i]->segment, segments[i]), minute, pieces);
       } catch (const AudioError& error) {
-        heard.failures.push_back({clip->id, clip->path, error.what()});
+        heard.failures.push_back({clips[i]->id, clips[i]->path, error.what()});
       }
     }
     if (pieces.empty()) return;
@@ -157,7 +201,7 @@ class Surveyor {
     if (options_.sampled)
       thin_out(pieces, minute * sampled_minutes / size(), recordings_[index].key);
     const std::size_t group = speakers_.empty() ? index : speakers_.at(clips[0]->speaker);
-    SideMeter meter(side.sample_rate);
+    SideMeter meter(side.sample_rate, shortest_pause_s);
     for (const FrameRange& piece : pieces) {
       const Audio audio{reader.read(piece), side.sample_rate};
       side.duration_s += audio.duration_s();
@@ -212,6 +256,10 @@ Profile survey(std::span<const Clip> clips, const SurveyOptions& options) {
       add_recording(each, profile);
     }
     if (decoded > sampled_samples_to_decode) break;
+  }
+  // Where most stretches hold no pause, the clips were cut tight, and the rest are no fair sample.
+  if (2 * column(profile.stretches, mark::snr_db).size() < profile.stretches.size()) {
+    for (MarkedStretch& stretch : profile.stretches) forget_pauses(stretch.marks);
   }
   std::ranges::sort(profile.failures, {}, &ClipFailure::id);
   return profile;
