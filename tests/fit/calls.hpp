@@ -24,7 +24,7 @@ inline const Samples& long_speech() {
 }
 
 inline Samples words_with_no_pause() {
-  return {long_speech().begin() + 16000, long_speech().begin() + 40000};
+  return {long_speech().begin() + 16000, long_speech().begin() + 32000};
 }
 
 inline Profile profile_of(const Samples& samples, int sample_rate = 16000) {

@@ -140,7 +140,7 @@ Fit fit(std::span<const Clip> calls, std::span<const Clip> speech, const FitOpti
                 [](const MarkedStretch& each) { return std::isnan(each.marks[mark::snr_db]); });
   if (real.stretches.empty()) {
     detail::fail<AudioError>(
-        "the noise of the calls cannot be measured, since most of them hold no pause; give whole "
+        "the noise of the calls cannot be measured, since over a third hold no pause; give whole "
         "recordings, or a manifest of segments in them");
   }
   Fit result{.sides = real.sides - real.sides_without_speech, .talk_s = real.talk_s};

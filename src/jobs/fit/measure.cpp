@@ -48,16 +48,19 @@ Frames whole_frames(std::size_t count, std::span<const SampleRange> holes) {
 }
 
 /// Splits frames into the quietest twentieth, with all that are within 1.5 dB of it, and the rest.
-void find_pauses(const Spectra& spectra, const Frames& frames, Frames& pauses, Frames& rest) {
+/// Returns the seconds that are within 6 dB of it, since a real pause is not quite steady.
+double find_pauses(const Spectra& spectra, const Frames& frames, Frames& pauses, Frames& rest) {
   std::vector<double> powers;
   for (std::size_t i = 0; i < frames.size(); ++i) {
     powers.push_back(spectra.power(frames[i]) +
                      spectra.power(frames[std::min(i + 1, frames.size() - 1)]));
   }
-  const double limit = 1.4 * quantile(powers, 0.05);
+  const double floor = quantile(powers, 0.05);
   for (std::size_t i = 0; i < frames.size(); ++i) {
-    (powers[i] <= limit ? pauses : rest).push_back(frames[i]);
+    (powers[i] <= 1.4 * floor ? pauses : rest).push_back(frames[i]);
   }
+  const auto quiet = std::ranges::count_if(powers, [&](double each) { return each <= 4 * floor; });
+  return static_cast<double>(quiet) * Spectra::hop_ms / 1000;
 }
 
 /// The noise that goes on under speech: the low points of each 250 Hz, in frames that are open.
@@ -181,7 +184,7 @@ bool mark_sound(std::span<const float> samples, int sample_rate, double shortest
   const Frames frames = whole_frames(spectra.size(), dropouts.holes);
   Frames pauses;
   Frames rest;
-  find_pauses(spectra, frames, pauses, rest);
+  const double pause_s = find_pauses(spectra, frames, pauses, rest);
   if (speech == 0 || rest.size() < 10) return false;
   const std::vector<float> pause = spectra.mean(pauses);
   const std::vector<float> talk = spectra.mean(rest);
@@ -197,9 +200,7 @@ bool mark_sound(std::span<const float> samples, int sample_rate, double shortest
     if (under > 10 * noise && depth_db(speech, under) < 24) noise = under;
   }
   marks[mark::snr_db] = depth_db(std::max(speech - noise, noise / 10), noise);
-  if (static_cast<double>(pauses.size()) * Spectra::hop_ms < 1000 * shortest_pause_s) {
-    forget_pauses(marks);
-  }
+  if (pause_s < shortest_pause_s) forget_pauses(marks);
   mark_dynamics(spectra, frames, speech, marks);
   mark_bands(talk, pause, marks);
   mark_edges(talk, pause, spectra.unsteadiness(frames), marks);

@@ -257,8 +257,8 @@ Profile survey(std::span<const Clip> clips, const SurveyOptions& options) {
     }
     if (decoded > sampled_samples_to_decode) break;
   }
-  // Where most stretches hold no pause, the clips were cut tight, and the rest are no fair sample.
-  if (2 * column(profile.stretches, mark::snr_db).size() < profile.stretches.size()) {
+  // Where over a third hold no pause, the clips were cut tight, and the rest are no fair sample.
+  if (3 * column(profile.stretches, mark::snr_db).size() < 2 * profile.stretches.size()) {
     for (MarkedStretch& stretch : profile.stretches) forget_pauses(stretch.marks);
   }
   std::ranges::sort(profile.failures, {}, &ClipFailure::id);
