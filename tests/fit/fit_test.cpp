@@ -94,6 +94,21 @@ TEST(Fit, PartsTwoHumpsAndNotOneWideSpread) {
             2);
 }
 
+TEST(Fit, PartsByTheBandOnlyWhereSpeechEndsInTwoPlaces) {
+  using namespace detail::matching;
+  const auto kinds = [](double other_speech_edge_hz) {
+    std::vector<MarkedStretch> calls;
+    for (std::size_t i = 0; i < 20; ++i) {
+      calls.push_back({.marks = std::vector<double>(mark::count), .side = i, .group = i});
+      calls.back().marks[mark::high_edge_hz] = i < 10 ? 6500 : 8000;
+      calls.back().marks[mark::speech_edge_hz] = i < 10 ? 6500 : other_speech_edge_hz;
+    }
+    return kinds_of(calls).size();
+  };
+  EXPECT_EQ(kinds(6500), 1);
+  EXPECT_EQ(kinds(8000), 2);
+}
+
 TEST(Fit, WritesKindsOfCallAsBranches) {
   const TempFolder folder;
   const std::vector<Clip> clean = read_clips(speech_folder);

@@ -64,6 +64,14 @@ Parting part_by(Stretches calls, const Telltale& telltale, std::size_t least_str
     const std::vector<MarkedStretch>& own = by_side[order[i].second];
     part.insert(part.end(), own.begin(), own.end());
   }
+  // Noise above a band can lie just over or just under what counts as sound. That is one kind of
+  // call, unless the speech ends in two places as well.
+  if (telltale.mark == mark::high_edge_hz) {
+    const auto edge = [](Stretches some) {
+      return quantile(column(some, mark::speech_edge_hz), 0.5);
+    };
+    if (edge(best.high) - edge(best.low) < telltale.least_gap) return {};
+  }
   return best;
 }
 
