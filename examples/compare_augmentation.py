@@ -25,7 +25,7 @@ ARMS = ["untuned", "none", "audiomentations", "call-train", "fitted"]
 BASELINE = "none"
 RATE = 16000
 UNTOUCHED = {"sample_rate": RATE, "steps": []}
-# No arm trains on AMR or on the speakerphone's processing, and these hear none of the arms' noise.
+# No arm trains on AMR, a handset's response or the `room` step, and these hear no recorded noise.
 CONDITIONS = {
     "calls": [{"name": "calls", "steps": []}],
     "test": [
