@@ -38,7 +38,11 @@ void require_banks(std::span<const BankNeed> needs, const GraphOptions& options)
 void refuse_misnamed_banks(std::span<const Recipe> recipes, const GraphOptions& options) {
   std::map<std::string, std::set<std::string>> read;
   for (const Recipe& recipe : recipes) {
-    require_banks(recipe.plan().required_banks, options);
+    // A bank that is absent may still be supplied, as an evaluation does with its input.
+    std::vector<BankNeed> needs = recipe.plan().required_banks;
+    std::erase_if(needs,
+                  [&](const BankNeed& need) { return bank_named(options, need.kind).empty(); });
+    require_banks(needs, options);
     for (const auto& [kind, names] : recipe.plan().banks)
       read[kind].insert(names.begin(), names.end());
   }

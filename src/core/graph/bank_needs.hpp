@@ -18,9 +18,9 @@ struct BankNeed {
 /// Throws UsageError, naming each option that is missing.
 void require_banks(std::span<const BankNeed> needs, const GraphOptions& options);
 
-/// Does `require_banks` first. `if_bank` leaves out a step whose named bank is missing. Throws
-/// UsageError if a bank was given in its place: one that none of the recipes reads, or one with
-/// nearly that name.
+/// Does `require_banks` for those that were given. `if_bank` leaves out a step whose named bank is
+/// missing. Throws UsageError if a bank was given in its place: one that none of the recipes reads,
+/// or one with nearly that name.
 void refuse_misnamed_banks(std::span<const Recipe> recipes, const GraphOptions& options);
 
 }  // namespace badline::detail
